@@ -1,0 +1,64 @@
+"""Finds a base model's files: in the user's folder, in the hub's cache, or else by downloading them."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from tokenizers import CompiledTokenizer
+
+Progress = Callable[[str], None]
+
+
+class ModelUnavailableError(Exception):
+    """A model cannot be had. The message says why, as the end of a sentence."""
+
+
+def fetch(repository: str, file: str, *, models: Path | None, progress: Progress | None = None) -> Path:
+    """With `models` set, the file must be at `models/OWNER/NAME/FILE`, and nothing is downloaded."""
+    if models is not None:
+        path = models / repository / file
+        if not path.is_file():
+            raise ModelUnavailableError(f"{path} is missing")
+        return path
+
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    cached = try_to_load_from_cache(repository, file)
+    if isinstance(cached, str):
+        return Path(cached)
+    if progress:
+        progress(f"Downloading {file} of {repository} (first run only)")
+    try:
+        return Path(hf_hub_download(repository, file))
+    except Exception as error:  # The hub's client raises its own errors, its HTTP library's and the disk's.
+        raise ModelUnavailableError(
+            f"{repository} could not be downloaded ({type(error).__name__})"
+        ) from error
+
+
+def open_session(graph: Path, *, threads: int = 0) -> Any:
+    """An ONNX Runtime session on the CPU; `threads=0` uses every core."""
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    options.log_severity_level = 4
+    # Spinning threads starve each other on a busy machine.
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    try:
+        return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no narrower base.
+        raise ModelUnavailableError(f"{graph} is damaged; delete it to have it set up again") from error
+
+
+def open_tokenizer(file: Path) -> "CompiledTokenizer":
+    from tokenizers import Tokenizer
+
+    try:
+        return Tokenizer.from_file(str(file)).compile()
+    except (OSError, ValueError) as error:
+        raise ModelUnavailableError(f"{file} is damaged; delete it to have it set up again") from error
