@@ -1,0 +1,27 @@
+"""A file in, a typed `Transcript` out. Formats are recognised by content, never by extension."""
+
+from transcripts.dates import DateHint
+from transcripts.documents import document_text
+from transcripts.encoding import decode_text
+from transcripts.errors import TranscriptError
+from transcripts.files import find_transcripts, load_bytes
+from transcripts.model import Participant, Side, Transcript, Turn
+from transcripts.names import is_anonymous, match_person
+from transcripts.reading import read_bytes, read_file
+
+__all__ = [
+    "DateHint",
+    "Participant",
+    "Side",
+    "Transcript",
+    "TranscriptError",
+    "Turn",
+    "decode_text",
+    "document_text",
+    "find_transcripts",
+    "is_anonymous",
+    "load_bytes",
+    "match_person",
+    "read_bytes",
+    "read_file",
+]

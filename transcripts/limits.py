@@ -1,0 +1,12 @@
+"""How much one file may hold. A full-day meeting is about 0.5 MB of speech, or 30 MB of word-level JSON."""
+
+MB = 1_000_000
+
+MAX_FILE_BYTES = 100 * MB
+MAX_UNPACKED_BYTES = 100 * MB
+MAX_TEXT_CHARACTERS = 20_000_000
+MAX_LINES = 500_000
+MAX_VALUES = 5_000_000  # JSON values, or XML and HTML elements
+MAX_NESTING = 100
+MAX_PAGES = 2_000
+MAX_SPEAKERS = 1_000
