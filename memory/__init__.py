@@ -1,5 +1,7 @@
 """The ledger, and what is remembered from it. Internal: programs use `deal_agent`."""
 
+from memory.database import Database
+from memory.embedded import Memory
 from memory.errors import InvalidRequestError, LedgerError, NotFoundError
 from memory.model import (
     CATEGORIES,
@@ -19,17 +21,21 @@ from memory.model import (
     Status,
     Step,
 )
+from memory.state import DealState
 
 __all__ = [
     "CATEGORIES",
     "Call",
     "Category",
+    "Database",
     "Deal",
+    "DealState",
     "Evidence",
     "InvalidRequestError",
     "Kind",
     "LedgerError",
     "Linker",
+    "Memory",
     "NotFoundError",
     "Objection",
     "Observation",

@@ -1,0 +1,85 @@
+"""Deals, found by the name that a person types."""
+
+import difflib
+import unicodedata
+
+from sqlalchemy import select
+
+from memory.database import Database
+from memory.errors import InvalidRequestError, NotFoundError
+from memory.events import record_event
+from memory.ids import unused_id
+from memory.model import Deal
+from memory.schema.calls import deals
+
+_LONGEST_NAME = 200
+
+
+class Deals:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Deal]:
+        with self._database.read() as connection:
+            rows = connection.execute(select(deals).order_by(deals.c.name_key))
+            return [Deal(id=row.id, name=row.name) for row in rows]
+
+    def find(self, name: str) -> Deal | None:
+        """By name, whatever its case and spacing, or by id."""
+        name = clean_name(name)
+        with self._database.read() as connection:
+            row = connection.execute(
+                select(deals).where((deals.c.name_key == name.casefold()) | (deals.c.id == name))
+            ).first()
+        return Deal(id=row.id, name=row.name) if row else None
+
+    def get(self, name: str) -> Deal:
+        if deal := self.find(name):
+            return deal
+        if nearest := self.nearest(name):
+            raise NotFoundError(f'There is no deal called "{name}"; did you mean "{nearest.name}"?')
+        raise NotFoundError(
+            f'There is no deal called "{name}"; `deal-agent deals` lists them, and `ingest` starts one.'
+        )
+
+    def nearest(self, name: str, *, cutoff: float = 0.6) -> Deal | None:
+        typed = clean_name(name).casefold()
+        by_key = {deal.name.casefold(): deal for deal in self.all()}
+        alike = difflib.get_close_matches(typed, by_key, n=1, cutoff=cutoff)
+        alike += [key for key in by_key if f" {typed}" in f" {key}" or f" {key} " in f" {typed} "]
+        return by_key[alike[0]] if alike else None
+
+    def ensure(self, name: str) -> Deal:
+        with self._database.write() as connection:
+            if deal := self.find(name):
+                return deal
+            deal = Deal(id=unused_id(connection, deals.c.id, "d"), name=clean_name(name))
+            connection.execute(
+                deals.insert().values(id=deal.id, name=deal.name, name_key=deal.name.casefold())
+            )
+            record_event(connection, "deal created", {"name": deal.name}, deal_id=deal.id)
+            return deal
+
+    def rename(self, deal: Deal, name: str) -> Deal:
+        name = clean_name(name)
+        with self._database.write() as connection:
+            if (other := self.find(name)) and other.id != deal.id:
+                raise InvalidRequestError(
+                    f'A deal called "{other.name}" already exists; choose another name, or move the calls '
+                    "with `deal-agent calls move`."
+                )
+            connection.execute(
+                deals.update().where(deals.c.id == deal.id).values(name=name, name_key=name.casefold())
+            )
+            record_event(connection, "deal renamed", {"name": name}, deal_id=deal.id)
+        return Deal(id=deal.id, name=name)
+
+
+def clean_name(name: str) -> str:
+    cleaned = " ".join(unicodedata.normalize("NFC", name).split())
+    unprintable = any(unicodedata.category(character) in ("Cc", "Cs") for character in cleaned)
+    if not cleaned or unprintable or len(cleaned) > _LONGEST_NAME:
+        raise InvalidRequestError(
+            f'A deal needs a name of 1 to {_LONGEST_NAME} printable characters, such as "Acme renewal".'
+        )
+    return cleaned

@@ -1,0 +1,64 @@
+"""The one way into memory: retain a call, reflect on a deal, recall what was said."""
+
+import datetime as dt
+
+from memory.calls import Calls
+from memory.corrections import Corrections
+from memory.database import Database
+from memory.deals import Deals
+from memory.errors import NotFoundError
+from memory.history import objections_from
+from memory.model import Call, Deal, Linker, Objection, Reading
+from memory.readings import Readings
+from memory.state import DealState
+from memory.threads import best_match, build_threads
+
+
+class Memory:
+    def __init__(self, database: Database, linker: Linker) -> None:
+        self.database = database
+        self.deals = Deals(database)
+        self.calls = Calls(database)
+        self.readings = Readings(database)
+        self.corrections = Corrections(database)
+        self._linker = linker
+
+    def retain(self, call: Call, original: bytes, reading: Reading) -> bool:
+        """Store a call with its first reading, whole or not at all. False if the deal already has it."""
+        with self.database.write():
+            if self.calls.with_fingerprint(call.deal_id, call.fingerprint):
+                return False
+            self.calls.add(call, original)
+            self.readings.add(call, reading)
+            return True
+
+    def reflect(self, deal: Deal, *, as_of: dt.date | None = None) -> DealState:
+        """Fold the deal's readings and corrections into its objections. Nothing is searched or left out."""
+        with self.database.read():
+            calls = [call for call in self.calls.of_deal(deal.id) if as_of is None or call.date <= as_of]
+            evidence = self.readings.evidence(calls)
+            corrections = self.corrections.of_deal(deal.id)
+        threads = build_threads(calls, evidence, corrections, self._linker)
+        objections = objections_from(threads, calls, as_of)
+        return DealState(deal, tuple(calls), tuple(objections), tuple(evidence), as_of)
+
+    def objection(self, objection_id: str) -> tuple[DealState, Objection]:
+        """The objection that an id names, even after a merge, a move or a re-read."""
+        name = objection_id.strip().lower()
+        found = self.readings.find(name) or self.corrections.find(name)
+        if found is None or not name.startswith("o-"):
+            raise NotFoundError(
+                f'There is no objection "{objection_id}"; `deal-agent objections --deal NAME` lists them.'
+            )
+        deal_id, span = found
+        state = self.reflect(self.deals.get(deal_id))
+        same_words = best_match(span, (m for objection in state.objections for m in objection.mentions))
+        for wanted in (name, same_words and same_words.id):
+            for objection in state.objections:
+                if wanted in (objection.id, *objection.aliases):
+                    return state, objection
+        call = state.call(span.call_id)
+        raise NotFoundError(
+            f'{name} was "{call.text(span)}" in call {call.number} of {state.deal.name}, which is no longer '
+            "read as an objection; `deal-agent objections add --quote` brings it back."
+        )
