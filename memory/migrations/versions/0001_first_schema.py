@@ -30,6 +30,37 @@ def upgrade() -> None:
         sa.UniqueConstraint("name_key", name=op.f("uq_deals_name_key")),
     )
     op.create_table(
+        "read_passages",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("deal_id", sa.String(), nullable=False),
+        sa.Column("fingerprint", sa.String(), nullable=False),
+        sa.Column("setup", sa.String(), nullable=False),
+        sa.Column("result", sa.JSON(), nullable=False),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_read_passages")),
+    )
+    op.create_index(op.f("ix_read_passages_deal_id"), "read_passages", ["deal_id"], unique=False)
+    op.create_table(
+        "spend_jobs",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("task", sa.String(), nullable=False),
+        sa.Column("deal_id", sa.String(), nullable=True),
+        sa.Column("policy", sa.String(), nullable=False),
+        sa.Column("budget", sa.BigInteger(), nullable=False),
+        sa.Column("tier", sa.String(), nullable=True),
+        sa.Column("trace", sa.JSON(), nullable=False),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_spend_jobs")),
+    )
+    op.create_index(op.f("ix_spend_jobs_deal_id"), "spend_jobs", ["deal_id"], unique=False)
+    op.create_table(
+        "team_caps",
+        sa.Column("scope", sa.String(), nullable=False),
+        sa.Column("amount", sa.BigInteger(), nullable=False),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("scope", name=op.f("pk_team_caps")),
+    )
+    op.create_table(
         "calls",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("deal_id", sa.String(), nullable=False),
@@ -46,6 +77,29 @@ def upgrade() -> None:
         sa.UniqueConstraint("deal_id", "fingerprint", name=op.f("uq_calls_deal_id_fingerprint")),
     )
     op.create_index(op.f("ix_calls_deal_id"), "calls", ["deal_id"], unique=False)
+    op.create_table(
+        "spend",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("job_id", sa.String(), nullable=False),
+        sa.Column("tier", sa.String(), nullable=False),
+        sa.Column("model", sa.Text(), nullable=False),
+        sa.Column("label", sa.Text(), nullable=False),
+        sa.Column("escalation", sa.Text(), nullable=True),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.Column("reserved", sa.BigInteger(), nullable=False),
+        sa.Column("amount", sa.BigInteger(), nullable=False),
+        sa.Column("input_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("output_tokens", sa.BigInteger(), nullable=False),
+        sa.Column("premium_estimate", sa.BigInteger(), nullable=False),
+        sa.Column("reserved_at", sa.DateTime(), nullable=False),
+        sa.Column("lease_until", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["spend_jobs.id"], name=op.f("fk_spend_job_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_spend")),
+    )
+    op.create_index(op.f("ix_spend_job_id"), "spend", ["job_id"], unique=False)
+    op.create_index(op.f("ix_spend_reserved_at"), "spend", ["reserved_at"], unique=False)
     op.create_table(
         "correction_spans",
         sa.Column("correction_id", sa.String(), nullable=False),
