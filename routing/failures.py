@@ -1,0 +1,113 @@
+"""Reads a provider's error: was it billed, is it worth another try, and what should a person change?
+
+A provider's own message is never repeated, because it can hold part of a key or of the prompt.
+"""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic_ai import exceptions as errors
+
+from routing.settings import HostedTier, ModelSettings
+
+_REFUSALS = frozenset({401, 402, 403, 404, 413, 429})
+_FAILED_GENERATIONS = ("json_validate_failed", "output_parse_failed")
+_NEVER_CONNECTED = ("ConnectError", "ConnectTimeout")
+_LONGEST_WAIT_SECONDS = 90
+
+
+@dataclass(frozen=True)
+class Failure:
+    kind: Literal["rate limit", "outage", "settings", "invalid output", "too large", "truncated"]
+    message: str
+    billed: bool = True
+    """Unless the provider clearly refused the request, assume that it was."""
+    tries: int = 1
+    whole_account: bool = False
+    """Any other model behind the same address and key would fail too."""
+    retry_after: float | None = None
+    tokens_per_minute: int | None = None
+
+
+def diagnose(error: Exception, tier: HostedTier, model: ModelSettings) -> Failure:
+    table = f"[models.{tier}]"
+    if isinstance(error, errors.ModelHTTPError):
+        return _refusal(error, table, model) or _http_failure(error, table, model)
+    if isinstance(error, errors.UserError):
+        message = f"{model.model} cannot give typed answers; change model under {table}."
+        return Failure("settings", message, billed=False)
+    if _never_connected(error):
+        message = f"Cannot reach {model.host}; check the network, or base_url under {table}."
+        return Failure("outage", message, billed=False, tries=2, whole_account=True)
+    if isinstance(error, TimeoutError | errors.ModelTimeoutError):
+        seconds = f"{model.seconds_allowed:g}"
+        message = f"{model.model} did not answer in {seconds} s; try again, or raise timeout under {table}."
+        return Failure("outage", message, tries=2)
+    message = f"{model.host} sent a reply that cannot be read; try again, or check base_url under {table}."
+    return Failure("outage", message, tries=2)
+
+
+def _refusal(error: errors.ModelHTTPError, table: str, model: ModelSettings) -> Failure | None:
+    if error.status_code == 413 or isinstance(error, errors.ModelContextWindowExceededError):
+        return Failure("too large", f"A request was too large for {model.model}.", billed=False)
+    if error.status_code == 404 or error.provider_error_code == "model_decommissioned":
+        message = (
+            f"{model.host} does not serve {model.model}, which may be retired; change model under {table}."
+        )
+        return Failure("settings", message, billed=False)
+    if error.status_code not in _REFUSALS:
+        return None
+    if error.status_code == 402 or isinstance(error, errors.ModelQuotaExceededError):
+        message = f"The account at {model.host} has no credit left; add some, or change {table}."
+        return Failure("settings", message, billed=False, whole_account=True)
+    if error.status_code == 429:
+        return _rate_limit(error, model)
+    setting = model.key_variable or f"api_key_env under {table}"
+    if error.status_code == 403:
+        message = (
+            f"{model.host} does not allow {model.model}; check {setting}, or change model under {table}."
+        )
+        return Failure("settings", message, billed=False)
+    message = f"{model.host} refused the key; check {setting}."
+    return Failure("settings", message, billed=False, whole_account=True)
+
+
+def _rate_limit(error: errors.ModelHTTPError, model: ModelSettings) -> Failure:
+    wait = error.retry_after
+    if wait and wait > _LONGEST_WAIT_SECONDS:
+        message = f"{model.model} is at its rate limit; try again in about {wait / 60:.0f} minutes."
+        return Failure("outage", message, billed=False)
+    limit = (error.headers or {}).get("x-ratelimit-limit-tokens", "")
+    return Failure(
+        "rate limit",
+        f"{model.model} stayed at its rate limit; try again later.",
+        billed=False,
+        tries=5,
+        retry_after=wait,
+        tokens_per_minute=int(limit) if limit.isdecimal() else None,
+    )
+
+
+def _http_failure(error: errors.ModelHTTPError, table: str, model: ModelSettings) -> Failure:
+    if error.provider_error_code in _FAILED_GENERATIONS:
+        if "max completion tokens" in str(error.body):
+            return truncation(model)
+        return Failure("invalid output", f"{model.model} gave no valid answer.", tries=2)
+    if error.status_code >= 500 or error.status_code in (408, 409, 498):
+        message = f"{model.model} kept failing (HTTP {error.status_code}); try again later."
+        return Failure("outage", message, tries=3)
+    message = f"{model.host} rejected the request (HTTP {error.status_code}); check {table}."
+    return Failure("settings", message)
+
+
+def truncation(model: ModelSettings) -> Failure:
+    return Failure("truncated", f"An answer from {model.model} was cut off at its token limit.")
+
+
+def _never_connected(error: BaseException | None) -> bool:
+    # By name, because the two SDKs use different HTTP libraries.
+    while error is not None:
+        if type(error).__name__ in _NEVER_CONNECTED:
+            return True
+        error = error.__cause__
+    return False

@@ -1,0 +1,137 @@
+"""The model that agents are given. It sits beneath retries and escalations, so each request reserves."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from pydantic_ai.exceptions import UserError
+from pydantic_ai.messages import ModelMessage, ModelResponse
+from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.models.wrapper import WrapperModel
+from pydantic_ai.settings import ModelSettings as RequestSettings
+from pydantic_ai.usage import RequestUsage
+
+from routing.failures import Failure, diagnose, truncation
+from routing.messages import rewritten, texts_of, with_instructions_rewritten
+from routing.pacing import Pacer
+from routing.prices import Price
+from routing.providers import build_model, request_settings
+from routing.purse import Charge
+from routing.redaction import Redactor
+from routing.settings import HostedTier, ModelSettings
+from routing.tokens import estimate_tokens, most_tokens
+
+FIRST_BACKOFF_SECONDS = 0.5
+
+
+class RequestFailedError(Exception):
+    """Not a `ModelAPIError`, which Pydantic AI might act on."""
+
+    def __init__(self, failure: Failure) -> None:
+        super().__init__(failure.message)
+        self.failure = failure
+
+
+@dataclass(frozen=True)
+class Meter:
+    tier: HostedTier
+    settings: ModelSettings
+    price: Price
+    pacer: Pacer
+    max_tokens: int
+    redact: bool
+    reserve: Callable[[int], AbstractAsyncContextManager[Charge]]
+    premium_estimate: Callable[[int, int], int]
+
+
+class MeteredModel(WrapperModel):
+    def __init__(self, meter: Meter) -> None:
+        super().__init__(build_model(meter.settings))
+        self._meter = meter
+        self._redactor = Redactor()
+
+    async def request(
+        self,
+        messages: list[ModelMessage],
+        model_settings: RequestSettings | None,
+        model_request_parameters: ModelRequestParameters,
+    ) -> ModelResponse:
+        """The agent's own settings are ignored: one of them could lift `max_tokens` past the reservation."""
+        mask = self._redactor.mask if self._meter.redact else str
+        masked = [rewritten(message, mask) for message in messages]
+        response = await self._send_patiently(
+            masked, with_instructions_rewritten(model_request_parameters, mask)
+        )
+        if response.finish_reason == "length":
+            raise RequestFailedError(truncation(self._meter.settings))
+        return rewritten(response, self._redactor.unmask)
+
+    def request_stream(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise UserError("Streamed requests are not metered.")
+
+    async def batch_create(self, *args: Any, **kwargs: Any) -> NoReturn:
+        raise UserError("Batched requests are not metered.")
+
+    async def _send_patiently(
+        self, messages: list[ModelMessage], request: ModelRequestParameters
+    ) -> ModelResponse:
+        meter = self._meter
+        texts = list(texts_of(messages, request))
+        worst_case = meter.price.worst_case(most_tokens(*texts), meter.max_tokens)
+        tokens = estimate_tokens(*texts) + meter.max_tokens
+        failures, answered = 0, meter.pacer.answered
+        while True:
+            await meter.pacer.wait(tokens)
+            outcome = await self._send(messages, request, worst_case)
+            if isinstance(outcome, ModelResponse):
+                meter.pacer.answered += 1
+                return outcome
+            if outcome.kind == "rate limit" and meter.pacer.answered > answered:
+                # Another request took the turn. That is progress, not a failure.
+                answered = meter.pacer.answered
+            else:
+                failures += 1
+            if failures >= outcome.tries:
+                raise RequestFailedError(outcome)
+            backoff = FIRST_BACKOFF_SECONDS * 2 ** max(failures - 1, 0)
+            if outcome.kind == "rate limit":
+                seconds = outcome.retry_after or 4 * backoff
+                meter.pacer.back_off(seconds, tokens=tokens, tokens_per_minute=outcome.tokens_per_minute)
+            else:
+                await asyncio.sleep(backoff)
+
+    async def _send(
+        self, messages: list[ModelMessage], request: ModelRequestParameters, worst_case: int
+    ) -> ModelResponse | Failure:
+        meter = self._meter
+        settings = request_settings(meter.settings, meter.max_tokens, request)
+        async with meter.reserve(worst_case) as charge:
+            try:
+                # The SDK's timeout is per read, so a reply that trickles in would outlive its lease.
+                async with asyncio.timeout(meter.settings.seconds_allowed):
+                    response = await self.wrapped.request(messages, settings, request)
+            except Exception as error:  # noqa: BLE001 - a malformed reply can raise anything inside an SDK
+                failure = diagnose(error, meter.tier, meter.settings)
+                if not failure.billed:
+                    charge.release()
+                return failure
+            self._settle(charge, response.usage)
+        if charge.amount > worst_case:
+            message = (
+                f"{meter.settings.host} billed more than a request's worst case, so it gets no more; "
+                f"check that the server under [models.{meter.tier}] honours max_tokens."
+            )
+            return Failure("settings", message, whole_account=True)
+        return response
+
+    def _settle(self, charge: Charge, usage: RequestUsage) -> None:
+        if usage.input_tokens <= 0 or usage.output_tokens <= 0:
+            return
+        tokens = charge.input_tokens, charge.output_tokens = usage.input_tokens, usage.output_tokens
+        charge.premium_estimate = self._meter.premium_estimate(*tokens)
+        price = self._meter.price
+        charge.settle(
+            price.cost(*tokens, cache_read=usage.cache_read_tokens, cache_write=usage.cache_write_tokens)
+        )

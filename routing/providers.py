@@ -1,0 +1,60 @@
+"""Builds a Pydantic AI model on each provider's own SDK."""
+
+import re
+
+import pydantic_ai
+from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.settings import ModelSettings as RequestSettings
+
+from routing.settings import ModelSettings
+
+# The banner also starts a version check over the network.
+pydantic_ai.BANNER_ENABLED = False
+
+# Without a key of our own, an SDK would look for another in the environment.
+_NO_KEY = "none"
+_OPENAI_OWN_MODEL = re.compile(r"gpt-\d|o\d")
+_TEMPERATURE = 0.2
+
+
+def build_model(settings: ModelSettings) -> Model:
+    key = settings.key or _NO_KEY
+    if settings.provider == "groq":
+        from pydantic_ai.models.groq import GroqModel
+        from pydantic_ai.providers.groq import GroqProvider
+
+        return GroqModel(settings.model, provider=GroqProvider(api_key=key, base_url=settings.url))
+
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.profiles.openai import OpenAIModelProfile
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    profile = OpenAIModelProfile(
+        supports_json_schema_output=True,
+        # Compatible servers may ignore the newer name, and then nothing would bound the answer.
+        openai_chat_supports_max_completion_tokens=_is_openai_own(settings),
+    )
+    provider = OpenAIProvider(api_key=key, base_url=settings.url)
+    return OpenAIChatModel(settings.model, provider=provider, profile=profile)
+
+
+def request_settings(
+    settings: ModelSettings, max_tokens: int, request: ModelRequestParameters
+) -> RequestSettings:
+    # An SDK's own retries would be requests that nobody reserved for.
+    chosen = RequestSettings(max_tokens=max_tokens, max_retries=0, timeout=settings.seconds_allowed)
+    if not settings.self_hosted:
+        chosen["thinking"] = settings.reasoning
+    if not _is_openai_own(settings):
+        chosen["temperature"] = _TEMPERATURE
+    if settings.provider == "llamacpp" and request.output_object:
+        # The one spelling that both llama.cpp's server and llama-cpp-python's accept.
+        response_format = {"type": "json_object", "schema": request.output_object.json_schema}
+        chosen["extra_body"] = {"response_format": response_format}
+    return chosen
+
+
+def _is_openai_own(settings: ModelSettings) -> bool:
+    if settings.provider != "openai":
+        return False
+    return settings.base_url is None or _OPENAI_OWN_MODEL.match(settings.model) is not None

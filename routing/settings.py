@@ -1,0 +1,166 @@
+"""The `[models.*]`, `[budgets]` and `[routing]` tables of config.toml."""
+
+import os
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
+
+from routing.money import MOST_DOLLARS
+
+HostedTier = Literal["cheap", "premium"]
+Tier = Literal["local", "cheap", "premium"]
+Policy = Literal["offline", "thrifty", "balanced", "premium"]
+Task = Literal["ingest", "propose", "ask", "research", "learn", "eval"]
+Provider = Literal["groq", "openai", "ollama", "llamacpp"]
+Dollars = Annotated[Decimal, Field(ge=0, le=MOST_DOLLARS, allow_inf_nan=False)]
+
+HOSTED_TIERS: tuple[HostedTier, ...] = ("cheap", "premium")
+
+
+@dataclass(frozen=True)
+class _ProviderDefaults:
+    base_url: str
+    key_variable: str | None = None
+    url_variable: str | None = None
+    models: dict[HostedTier, str] = field(default_factory=dict)
+
+
+# With no [models] table, the first provider whose key is set serves both tiers.
+_DEFAULTS: dict[Provider, _ProviderDefaults] = {
+    "groq": _ProviderDefaults(
+        "https://api.groq.com",
+        "GROQ_API_KEY",
+        "GROQ_BASE_URL",
+        {"cheap": "openai/gpt-oss-20b", "premium": "openai/gpt-oss-120b"},
+    ),
+    "openai": _ProviderDefaults(
+        "https://api.openai.com/v1",
+        "OPENAI_API_KEY",
+        "OPENAI_BASE_URL",
+        {"cheap": "gpt-6-luna", "premium": "gpt-6.1-terra"},
+    ),
+    "ollama": _ProviderDefaults("http://127.0.0.1:11434/v1"),
+    "llamacpp": _ProviderDefaults("http://127.0.0.1:8080/v1"),
+}
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class ModelSettings(_Table):
+    provider: Provider = "groq"
+    model: str = Field(min_length=1)
+    base_url: str | None = None
+    api_key_env: str | None = Field(default=None, pattern=r"^[A-Z_][A-Z0-9_]*$")
+    """The variable that holds the key, where it is not the provider's usual one."""
+    input_price: Dollars | None = None
+    """Dollars per million tokens."""
+    output_price: Dollars | None = None
+    reasoning: Literal["low", "medium", "high"] = "low"
+    tokens_per_minute: int | None = Field(default=None, gt=0)
+    timeout: float | None = Field(default=None, gt=0, le=3600)
+    """Seconds that one request may take."""
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_web_address(cls, value: str | None) -> str | None:
+        if value is None:
+            return None
+        parts = urlsplit(value)
+        if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+            raise ValueError("give a full address, such as http://127.0.0.1:8080/v1")
+        return value
+
+    @model_validator(mode="after")
+    def _has_both_prices_or_neither(self) -> Self:
+        if (self.input_price is None) != (self.output_price is None):
+            raise ValueError("set both input_price and output_price, or neither")
+        return self
+
+    @property
+    def self_hosted(self) -> bool:
+        return self.provider in ("ollama", "llamacpp")
+
+    @property
+    def url(self) -> str:
+        defaults = _DEFAULTS[self.provider]
+        return self.base_url or _variable(defaults.url_variable) or defaults.base_url
+
+    @property
+    def host(self) -> str:
+        """The address without any password or path, for messages."""
+        return urlsplit(self.url).netloc.rpartition("@")[2]
+
+    @property
+    def key_variable(self) -> str | None:
+        return self.api_key_env or _DEFAULTS[self.provider].key_variable
+
+    @property
+    def key(self) -> str | None:
+        return _variable(self.key_variable)
+
+    @property
+    def lacks_key(self) -> bool:
+        """A server at an address of the user's choosing may need none."""
+        needs_key = self.api_key_env is not None or not (self.self_hosted or self.base_url)
+        return needs_key and self.key is None
+
+    @property
+    def seconds_allowed(self) -> float:
+        return self.timeout or (600 if self.self_hosted else 60)
+
+
+class Models(_Table):
+    cheap: ModelSettings | None = None
+    premium: ModelSettings | None = None
+
+    def by_tier(self) -> dict[HostedTier, ModelSettings]:
+        """The configured models, completed with defaults that send text to nobody new."""
+        configured = {tier: model for tier in HOSTED_TIERS if (model := getattr(self, tier))}
+        if not configured:
+            keyed = (name for name, defaults in _DEFAULTS.items() if _variable(defaults.key_variable))
+            provider = next(keyed, None)
+            return _default_models(provider, None) if provider else {}
+        first: ModelSettings = next(iter(configured.values()))
+        if first.base_url:
+            return configured
+        return _default_models(first.provider, first.api_key_env) | configured
+
+
+class Budgets(_Table):
+    """Dollars for one run of each task, for one deal's whole life, and for a UTC month."""
+
+    ingest: Dollars = Decimal("0.02")
+    propose: Dollars = Decimal("0.08")
+    ask: Dollars = Decimal("0.04")
+    research: Dollars = Decimal("0.15")
+    learn: Dollars = Decimal("0.02")
+    eval: Dollars = Decimal("2.00")
+    deal: Dollars = Decimal("2.00")
+    month: Dollars = Decimal("25.00")
+
+
+class RoutingOptions(_Table):
+    policy: Policy = "balanced"
+    redact: bool = False
+
+
+class RoutingSettings(_Table):
+    models: Models = Models()
+    budgets: Budgets = Budgets()
+    routing: RoutingOptions = RoutingOptions()
+
+
+def _variable(name: str | None) -> str | None:
+    return (os.environ.get(name, "").strip() or None) if name else None
+
+
+def _default_models(provider: Provider, api_key_env: str | None) -> dict[HostedTier, ModelSettings]:
+    return {
+        tier: ModelSettings(provider=provider, model=model, api_key_env=api_key_env)
+        for tier, model in _DEFAULTS[provider].models.items()
+    }
