@@ -1,0 +1,134 @@
+"""A deal's price and schedule. Every figure is computed by code, and names what it was computed from."""
+
+import datetime as dt
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import computed_field
+
+from memory import Evidence, Record
+
+Period = Literal["once", "month", "year"]
+
+
+class Inputs(Record):
+    """What a figure rests on."""
+
+    facts: tuple[str, ...] = ()
+    """Fact ids."""
+    evidence: tuple[Evidence, ...] = ()
+    """The buyer's words."""
+    set_by: str | None = None
+    """The person who typed or confirmed it."""
+
+
+class LineItem(Record):
+    id: str
+    description: str
+    quantity: Decimal
+    """What is charged for, which a minimum may raise above what was asked for."""
+    unit: str | None
+    """What one of `quantity` is, such as "user"; None for a flat fee."""
+    unit_price: Decimal
+    period: Period
+    amount: Decimal
+    """For one period, before discounts."""
+    total: Decimal
+    """Over the whole term, before discounts."""
+    working: str
+    """The sum in words, as in "40 users × $30 a month × 12 months = $14,400". Fit for the customer."""
+    condition: str | None = None
+    """What the price list attaches to this price."""
+    confirmed: bool
+    """False while it is only suggested from the calls and the price list."""
+    inputs: Inputs
+
+
+class Discount(Record):
+    id: str
+    description: str
+    percent: Decimal
+    amount: Decimal
+    """What it takes off the total, or would take off if it is only on offer."""
+    condition: str | None
+    working: str
+    needs_approval: bool = False
+    """The rep gave it, and no approved fact allows it."""
+    inputs: Inputs
+
+
+class BudgetFit(Record):
+    stated: str
+    """The buyer's current budget in their own words."""
+    amount: Decimal
+    basis: Literal["month", "year", "first year", "term"]
+    """What the budget was taken to cover."""
+    price: Decimal
+    """Our price on that same basis."""
+    fits: bool
+    difference: Decimal
+    """How far under or over the budget the price is; never negative."""
+    working: str
+    objection: str
+    inputs: Inputs
+
+
+class Pricing(Record):
+    deal: str
+    currency: str | None = None
+    term_months: int = 12
+    term_confirmed: bool = False
+    """False where twelve months were assumed."""
+    lines: tuple[LineItem, ...] = ()
+    discounts: tuple[Discount, ...] = ()
+    """Those that are in the totals."""
+    offers: tuple[Discount, ...] = ()
+    """Approved discounts whose condition this deal does not yet meet. They are not in the totals."""
+    one_off: Decimal | None = None
+    per_year: Decimal | None = None
+    first_year: Decimal | None = None
+    total: Decimal | None = None
+    """Over the whole term. All four totals are after discounts, and None where there are no lines."""
+    budget: BudgetFit | None = None
+    questions: tuple[str, ...] = ()
+    """For the rep: each missing input, with the command that supplies it."""
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def confirmed(self) -> bool:
+        """There is a price, a person confirmed each line, and no discount awaits approval."""
+        approved = not any(discount.needs_approval for discount in self.discounts)
+        return bool(self.lines) and approved and all(line.confirmed for line in self.lines)
+
+    @property
+    def amounts(self) -> set[Decimal]:
+        """Every sum of money that code derived, for checking a draft against."""
+        found = {self.one_off, self.per_year, self.first_year, self.total}
+        found |= {value for line in self.lines for value in (line.unit_price, line.amount, line.total)}
+        found |= {discount.amount for discount in (*self.discounts, *self.offers)}
+        if self.lines:
+            found.add(sum((line.total for line in self.lines), Decimal(0)))
+        if self.budget:
+            found |= {self.budget.price, self.budget.difference}
+        return {value for value in found if value is not None}
+
+
+class Schedule(Record):
+    deadline: dt.date | None = None
+    deadline_stated: str | None = None
+    """The current deadline in the buyer's own words."""
+    objection: str | None = None
+    """The objection that holds the deadline."""
+    lead_days: int | None = None
+    """Calendar days from signature to go-live; the longer end of a range."""
+    lead_stated: str | None = None
+    """The lead time in the fact's own words."""
+    sign_by: dt.date | None = None
+    earliest_finish: dt.date | None = None
+    """If the contract were signed today."""
+    feasible: bool | None = None
+    """None where the deadline or the lead time is unknown."""
+    working: str | None = None
+    """The reckoning in words. Fit for the customer."""
+    inputs: Inputs = Inputs()
+    questions: tuple[str, ...] = ()
