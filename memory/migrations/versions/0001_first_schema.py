@@ -78,6 +78,38 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_calls_deal_id"), "calls", ["deal_id"], unique=False)
     op.create_table(
+        "facts",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("product", sa.Text(), nullable=True),
+        sa.Column("deal_id", sa.String(), nullable=True),
+        sa.Column("condition", sa.Text(), nullable=True),
+        sa.Column("approver", sa.Text(), nullable=True),
+        sa.Column("valid_until", sa.Date(), nullable=True),
+        sa.Column("internal", sa.Boolean(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=True),
+        sa.Column("section", sa.Text(), nullable=True),
+        sa.Column("answers", sa.String(), nullable=True),
+        sa.Column("meets", sa.Boolean(), nullable=True),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["deal_id"], ["deals.id"], name=op.f("fk_facts_deal_id"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_facts")),
+    )
+    op.create_index(op.f("ix_facts_deal_id"), "facts", ["deal_id"], unique=False)
+    op.create_table(
+        "price_decisions",
+        sa.Column("deal_id", sa.String(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("data", sa.JSON(), nullable=False),
+        sa.Column("actor", sa.Text(), nullable=True),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["deal_id"], ["deals.id"], name=op.f("fk_price_decisions_deal_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("deal_id", "position", name=op.f("pk_price_decisions")),
+    )
+    op.create_table(
         "spend",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("job_id", sa.String(), nullable=False),
@@ -157,6 +189,19 @@ def upgrade() -> None:
     op.create_index(op.f("ix_events_call_id"), "events", ["call_id"], unique=False)
     op.create_index(op.f("ix_events_deal_id"), "events", ["deal_id"], unique=False)
     op.create_index(op.f("ix_events_subject"), "events", ["subject"], unique=False)
+    op.create_table(
+        "fact_retirements",
+        sa.Column("fact_id", sa.String(), nullable=False),
+        sa.Column("date", sa.Date(), nullable=False),
+        sa.Column("replaced_by", sa.String(), nullable=True),
+        sa.Column("by_revision", sa.Boolean(), nullable=False),
+        sa.Column("actor", sa.Text(), nullable=True),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["fact_id"], ["facts.id"], name=op.f("fk_fact_retirements_fact_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("fact_id", name=op.f("pk_fact_retirements")),
+    )
     op.create_table(
         "originals",
         sa.Column("call_id", sa.String(), nullable=False),
