@@ -1,0 +1,3 @@
+from deal_agent.cli import main
+
+main()

@@ -1,0 +1,170 @@
+"""Lists calls, and corrects their date, deal and speakers."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from deal_agent.errors import InputError
+from deal_agent.ingest import Change, changes_made_by
+from deal_agent.reading import read_call
+from deal_agent.speakers import people_named, stated_sides
+from deal_agent.workspace import Workspace
+from memory import Call, Evidence, Record, Speaker
+from memory.calls import with_speakers
+from memory.readings import quote_from
+from routing import JobReport, Policy
+
+
+class CallSummary(Record):
+    id: str
+    deal: str
+    number: int
+    kind: Literal["call", "note"]
+    date: dt.date
+    date_assumed: bool
+    source: str
+    format: str
+    title: str | None
+    turns: int
+    speakers: tuple[Speaker, ...]
+    tier: str
+    reader: str
+
+
+class CorrectedCall(Record):
+    call: CallSummary
+    changes: tuple[Change, ...] = ()
+    """What the call holds after a re-read."""
+    notices: tuple[str, ...] = ()
+    usage: JobReport | None = None
+    """Present if the call was read again."""
+
+
+def list_calls(workspace: Workspace, deal_name: str | None = None) -> list[CallSummary]:
+    memory = workspace.memory
+    summaries = []
+    for deal in [memory.deals.get(deal_name)] if deal_name else memory.deals.all():
+        with memory.database.read():
+            calls = memory.calls.of_deal(deal.id)
+            readers = memory.readings.readers(calls)
+        summaries += [_summary(call, deal.name, *readers[call.id]) for call in calls]
+    return summaries
+
+
+def find_call(workspace: Workspace, reference: str, deal_name: str | None = None) -> Call:
+    """By id, or by its number within a deal."""
+    reference = reference.strip().lower()
+    if not reference.isdecimal():
+        return workspace.memory.calls.get(reference)
+    if deal_name is None:
+        raise InputError(f"Call {reference} of which deal? Add --deal NAME, or give the call's id.")
+    deal = workspace.memory.deals.get(deal_name)
+    calls = {
+        str(call.number): call for call in workspace.memory.calls.of_deal(deal.id) if call.kind == "call"
+    }
+    if reference not in calls:
+        raise InputError(f"{deal.name} has no call {reference}; `deal-agent calls` lists its calls.")
+    return calls[reference]
+
+
+def turns_of(call: Call) -> list[Evidence]:
+    return [quote_from(call, call.whole_turn(turn)) for turn in range(len(call.turns))]
+
+
+def edit_call(
+    workspace: Workspace,
+    call: Call,
+    *,
+    date: dt.date | None = None,
+    sellers: Sequence[str] = (),
+    buyers: Sequence[str] = (),
+    names: Mapping[str, str] | None = None,
+    reread: bool = False,
+    policy: Policy | None = None,
+) -> CorrectedCall:
+    """Changing anyone's side reads the call again; the change and the new reading are stored together."""
+    if not (date or sellers or buyers or names or reread):
+        raise InputError("Nothing to change; give --date, --seller, --buyer, --speaker or --reread.")
+    memory, deal = workspace.memory, workspace.memory.deals.get(call.deal_id)
+    speakers = _corrected_speakers(call, sellers, buyers, names or {})
+    corrected = with_speakers(call, speakers)
+    reading, notices, job = None, list[str](), None
+    if reread or any(speaker.side != call.speakers[name].side for name, speaker in speakers.items()):
+        job = workspace.router.job("ingest", deal_id=deal.id, policy=policy)
+        reading, notices = read_call(workspace, job, corrected, deal)
+    with memory.database.write():
+        if date:
+            memory.calls.redate(call, date, actor=workspace.actor)
+        memory.calls.correct_speakers(call, speakers, actor=workspace.actor)
+        if reading:
+            memory.readings.add(corrected, reading)
+    return CorrectedCall(
+        call=_summary_of(workspace, call.id, deal.name),
+        changes=changes_made_by(call.id, memory.reflect(deal)) if reading else (),
+        notices=tuple(notices),
+        usage=job.report() if job else None,
+    )
+
+
+def move_call(workspace: Workspace, call: Call, deal_name: str) -> CorrectedCall:
+    """Its objections, and the corrections to them, go with it. A deal that does not exist is created."""
+    memory = workspace.memory
+    with memory.database.write():
+        is_new = memory.deals.find(deal_name) is None
+        deal = memory.deals.ensure(deal_name)
+        if deal.id != call.deal_id:
+            memory.calls.move(call, deal, actor=workspace.actor)
+    notices = (f'"{deal.name}" is a new deal.',) if is_new else ()
+    return CorrectedCall(call=_summary_of(workspace, call.id, deal.name), notices=notices)
+
+
+def _corrected_speakers(
+    call: Call, sellers: Sequence[str], buyers: Sequence[str], names: Mapping[str, str]
+) -> dict[str, Speaker]:
+    """By each speaker's present name. A side may be given under the present name or the new one."""
+    speakers = dict(call.speakers)
+    for label, name in names.items():
+        present = _speaker_called(label, list(speakers))
+        speakers[present] = speakers[present].model_copy(update={"name": name, "person": name})
+    new_names = [speaker.name for speaker in speakers.values()]
+
+    def as_renamed(typed: str) -> str:
+        renamed = people_named([typed], new_names)
+        return renamed[0] if renamed else speakers[_speaker_called(typed, list(speakers))].name
+
+    stated = stated_sides(new_names, sellers=[*map(as_renamed, sellers)], buyers=[*map(as_renamed, buyers)])
+    for present, speaker in speakers.items():
+        if speaker.name in stated:
+            speakers[present] = speaker.model_copy(
+                update={"side": stated[speaker.name], "side_source": "user"}
+            )
+    sides = {(speaker.name, speaker.side) for speaker in speakers.values()}
+    if len(sides) > len(set(new_names)):
+        raise InputError(
+            "That gives one name to a buyer and a seller; add --seller or --buyer for that name."
+        )
+    return speakers
+
+
+def _speaker_called(typed: str, names: Sequence[str]) -> str:
+    if found := people_named([typed], names):
+        return found[0]
+    raise InputError(
+        f'Nobody called "{typed}" speaks in this call; choose from: {", ".join(names) or "nobody"}.'
+    )
+
+
+def _summary_of(workspace: Workspace, call_id: str, deal_name: str) -> CallSummary:
+    return next(summary for summary in list_calls(workspace, deal_name) if summary.id == call_id)
+
+
+def _summary(call: Call, deal_name: str, tier: str, reader: str) -> CallSummary:
+    copied = ("id", "number", "kind", "date", "date_assumed", "source", "format", "title")
+    return CallSummary(
+        deal=deal_name,
+        turns=len(call.turns),
+        speakers=tuple(call.speakers.values()),
+        tier=tier,
+        reader=reader,
+        **{name: getattr(call, name) for name in copied},
+    )

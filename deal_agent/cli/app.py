@@ -1,0 +1,44 @@
+"""Registers every command, in the order that `--help` lists them."""
+
+from typing import Annotated
+
+import typer
+
+from deal_agent.cli import calls, deals, ingest, objections, why
+
+app = typer.Typer(
+    help="Remembers every objection a buyer raised, and drafts the proposal that answers them.",
+    no_args_is_help=True,
+    add_completion=False,
+    # Plain help is drawn without importing Rich, and a traceback's locals could hold keys.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"deal-agent {version('deal-agent')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _global_options(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+app.command()(ingest.ingest)
+app.command()(ingest.read)
+app.add_typer(objections.app, name="objections")
+app.command()(objections.findings)
+app.command()(why.why)
+app.add_typer(deals.app, name="deals")
+app.add_typer(calls.app, name="calls")
+app.command()(deals.verify)

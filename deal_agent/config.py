@@ -1,0 +1,78 @@
+"""`config.toml`, and where the home folder is."""
+
+import difflib
+import os
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from deal_agent.errors import InputError
+from routing.settings import RoutingSettings
+from transcripts import TranscriptError, decode_text
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class SellerSettings(Section):
+    name: str | None = None
+    """Who signs proposals and corrections."""
+    company: str | None = None
+    team: tuple[str, ...] = ()
+    """Colleagues who join calls on the seller's side."""
+
+
+class LocalSettings(Section):
+    reader: Literal["encoder", "basic"] = "encoder"
+    """`basic` is weaker, and downloads nothing."""
+    models: Path | None = None
+    """A folder of base models to use instead of the Hugging Face hub."""
+
+
+class MemorySettings(Section):
+    database_url: str | None = None
+
+
+class Config(RoutingSettings):
+    seller: SellerSettings = SellerSettings()
+    local: LocalSettings = LocalSettings()
+    memory: MemorySettings = MemorySettings()
+
+
+def default_home() -> Path:
+    return Path(os.environ.get("DEAL_AGENT_HOME") or "~/.deal-agent").expanduser()
+
+
+def load_config(home: Path) -> Config:
+    path = home / "config.toml"
+    try:
+        content = path.read_bytes() if path.exists() else b""
+        return Config.model_validate(
+            tomllib.loads(decode_text(content, str(path))) if content.strip() else {}
+        )
+    except OSError as error:
+        raise InputError(f"Cannot read {path} ({error.strerror}); check its permissions.") from None
+    except TranscriptError:
+        raise InputError(f"{path} is not a text file; save it as plain text, or remove it.") from None
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path} is not valid TOML: {error}; correct that line.") from None
+    except ValidationError as error:
+        # Not chained, and without the value: a URL in it may hold a password.
+        raise InputError(f"{path}: {_explain(error)}.") from None
+
+
+def _explain(error: ValidationError) -> str:
+    first = error.errors()[0]
+    location = [str(part) for part in first["loc"]]
+    setting = ".".join(location)
+    if first["type"] != "extra_forbidden":
+        problem = first["msg"].removeprefix("Value error, ").rstrip(".")
+        return f"{setting or 'a setting'} is wrong ({problem[0].lower()}{problem[1:]}); correct or remove it"
+    schema = Config.model_json_schema()
+    names = {name for part in (schema, *schema["$defs"].values()) for name in part.get("properties", ())}
+    nearest = difflib.get_close_matches(location[-1], names - {location[-1]}, n=1)
+    fix = f'did you mean "{nearest[0]}"' if nearest else "remove it or move it to its section"
+    return f"there is no setting {setting} ({fix}{'?' if nearest else ''})"

@@ -1,0 +1,38 @@
+"""The errors that callers see. Each message is one sentence with the cause and the fix.
+
+DealAgentError    it failed (exit 1)
+├── InputError    wrong usage or input (exit 2)
+└── RefusedError  a budget or a rule said no (exit 3)
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class DealAgentError(Exception):
+    exit_code = 1
+
+
+class InputError(DealAgentError):
+    exit_code = 2
+
+
+class RefusedError(DealAgentError):
+    exit_code = 3
+
+
+@contextmanager
+def public_errors() -> Iterator[None]:
+    """Turn the internal packages' errors into ours. Every front end calls use cases inside this."""
+    from memory import InvalidRequestError, LedgerError
+    from routing import BudgetExceededError, RoutingError
+    from transcripts import TranscriptError
+
+    try:
+        yield
+    except (TranscriptError, InvalidRequestError) as error:
+        raise InputError(str(error)) from error
+    except BudgetExceededError as error:
+        raise RefusedError(str(error)) from error
+    except (LedgerError, RoutingError) as error:
+        raise DealAgentError(str(error)) from error

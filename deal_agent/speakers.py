@@ -1,0 +1,106 @@
+"""Decides who on a call is selling and who is buying."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from deal_agent.errors import InputError
+from deal_agent.reader.sides import guess_sellers
+from deal_agent.workspace import Workspace
+from memory import Call, SideSource, Speaker
+from transcripts import Side, Transcript, is_anonymous, match_person
+
+_Sides = dict[str, tuple[Side, SideSource]]
+
+
+def assign_sides(
+    workspace: Workspace,
+    transcript: Transcript,
+    earlier: Sequence[Call],
+    *,
+    sellers: Sequence[str],
+    buyers: Sequence[str],
+) -> dict[str, Speaker]:
+    """The user's word comes first, then the file's, the config's and earlier calls'; how people talk is last."""
+    names = [participant.name for participant in transcript.participants]
+    stated = stated_sides(names, sellers=sellers, buyers=buyers)
+    ours = workspace.config.seller
+    team = people_named([*ours.team, *filter(None, [ours.name])], names)
+    team += [p.name for p in transcript.participants if _same_company(p.company, ours.company)]
+
+    sides: _Sides = {
+        name: (side, "earlier call") for name, side in _remembered(workspace, names, earlier).items()
+    }
+    sides |= dict.fromkeys(team, ("seller", "config"))
+    sides |= {p.name: (p.side, "file") for p in transcript.participants if p.side}
+    sides |= {name: (side, "user") for name, side in stated.items()}
+    if "seller" in stated.values():
+        sides = dict.fromkeys(names, ("buyer", "user")) | sides
+    if unknown := [name for name in names if name not in sides]:
+        guessed = guess_sellers(transcript.turns, {name: side for name, (side, _) in sides.items()})
+        sides |= {name: ("seller" if name in guessed else "buyer", "speech") for name in unknown}
+    return {
+        p.name: Speaker(
+            name=p.name,
+            person=p.name,
+            role=p.role,
+            company=p.company,
+            side=sides[p.name][0],
+            side_source=sides[p.name][1],
+        )
+        for p in transcript.participants
+    }
+
+
+def stated_sides(names: Sequence[str], *, sellers: Sequence[str], buyers: Sequence[str]) -> dict[str, Side]:
+    selling, buying = people_named(sellers, names), people_named(buyers, names)
+    if both := sorted(set(selling) & set(buying)):
+        raise InputError(f"{both[0]} is named as both seller and buyer; choose one side.")
+    stated: dict[str, Side] = dict.fromkeys(selling, "seller")
+    return stated | dict.fromkeys(buying, "buyer")
+
+
+def people_named(typed: Iterable[str], names: Sequence[str]) -> list[str]:
+    """The speakers that these names mean. A name that is nobody's, or could be two people's, means no one."""
+    exact = {name.casefold(): name for name in names}
+    found = (exact.get(name.strip().casefold()) or match_person(name, names) for name in typed)
+    return [name for name in found if name]
+
+
+def notices_about_sides(call: Call, sellers: Sequence[str]) -> list[str]:
+    """What was assumed about the speakers, and how to correct it."""
+    names, notices = list(call.speakers), []
+    if sellers and not people_named(sellers, names):
+        notices.append(
+            f"Nobody called {' or '.join(sellers)} speaks in this call; it has {', '.join(names)}."
+        )
+    if guessed := [speaker for speaker in call.speakers.values() if speaker.side_source == "speech"]:
+        assumed = ", ".join(f"{speaker.name} is a {speaker.side}" for speaker in guessed)
+        notices.append(
+            f"Assumed from how they talk that {assumed}; "
+            f"correct it with `deal-agent calls edit {call.id} --seller NAME --buyer NAME`."
+        )
+    if all(speaker.side == "seller" for speaker in call.speakers.values()):
+        notices.append(
+            "Every speaker is a seller, so no objection can be found; "
+            f"correct it with `deal-agent calls edit {call.id} --buyer NAME`."
+        )
+    return notices
+
+
+def _remembered(workspace: Workspace, names: Sequence[str], earlier: Sequence[Call]) -> Mapping[str, Side]:
+    named = [name for name in names if not is_anonymous(name)]
+    # In another deal, a bare first name is probably somebody else.
+    colleagues = workspace.memory.calls.confirmed_sellers([name for name in named if " " in name])
+    sides: dict[str, Side] = dict.fromkeys(colleagues, "seller")
+    # A guess is not passed on as knowledge, and the user's word overrides the rest.
+    heard = [
+        s
+        for call in earlier
+        for s in call.speakers.values()
+        if s.side_source not in ("speech", "earlier call")
+    ]
+    known = {s.person: s.side for s in sorted(heard, key=lambda speaker: speaker.side_source == "user")}
+    return sides | {name: known[person] for name in named if (person := match_person(name, known))}
+
+
+def _same_company(theirs: str | None, ours: str | None) -> bool:
+    return bool(theirs and ours and theirs.casefold() == ours.casefold())

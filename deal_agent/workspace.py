@@ -1,0 +1,106 @@
+"""Wires the ledger, the router and the local models together. Every use case takes a `Workspace`."""
+
+import datetime as dt
+import getpass
+import os
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from deal_agent.config import Config, default_home, load_config
+from deal_agent.errors import InputError
+from deal_agent.reader.linking import LearnedLinker
+from memory import Database, Memory
+from memory.spend import SpendLedger
+from routing import Router
+
+if TYPE_CHECKING:
+    from deal_agent.reader import Reader
+    from deal_agent.reader.embedding import Embedder
+
+Progress = Callable[[str], None]
+
+
+def _quiet(_message: str) -> None:
+    pass
+
+
+class Workspace:
+    def __init__(
+        self,
+        database: Database,
+        config: Config,
+        *,
+        home: Path | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        self.database = database
+        self.config = config
+        self.home = home
+        self.progress = progress or _quiet
+        """Told what is happening, in a few words, during slow work."""
+        self.memory = Memory(database, LearnedLinker())
+        self.spend = SpendLedger(database)
+        self.router = Router(config, self.spend)
+
+    @classmethod
+    def open(
+        cls, home: Path | None = None, *, config: Config | None = None, progress: Progress | None = None
+    ) -> Self:
+        home = (home or default_home()).expanduser()
+        try:
+            home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"Cannot use {home} as the home folder ({error.strerror}); set DEAL_AGENT_HOME to another."
+            ) from None
+        config = config or load_config(home)
+        url = os.environ.get("DEAL_AGENT_DATABASE_URL") or config.memory.database_url
+        database = Database.from_url(url) if url else Database.at(home / "ledger.db")
+        return cls(database, config, home=home, progress=progress)
+
+    @classmethod
+    def in_memory(cls, config: Config | None = None, *, progress: Progress | None = None) -> Self:
+        return cls(Database.in_memory(), config or Config(), progress=progress)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    @cached_property
+    def reader(self) -> "Reader":
+        from deal_agent.reader import load_reader
+
+        return load_reader(models=self._models, basic=self._without_downloads, progress=self.progress)
+
+    @cached_property
+    def embedder(self) -> "Embedder | None":
+        """None where it cannot be downloaded, or the user chose to download nothing."""
+        from deal_agent.reader.embedding import load_embedder
+
+        return None if self._without_downloads else load_embedder(models=self._models, progress=self.progress)
+
+    @property
+    def actor(self) -> str:
+        """Whose name goes on a correction or an approval."""
+        try:
+            return self.config.seller.name or getpass.getuser()
+        except (KeyError, OSError):  # a container's user may have no name
+            return "unknown"
+
+    def today(self) -> dt.date:
+        return dt.datetime.now().astimezone().date()
+
+    @property
+    def _models(self) -> Path | None:
+        return self.config.local.models and self.config.local.models.expanduser()
+
+    @property
+    def _without_downloads(self) -> bool:
+        return (os.environ.get("DEAL_AGENT_READER") or self.config.local.reader) == "basic"

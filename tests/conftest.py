@@ -1,0 +1,73 @@
+"""Every test gets a scratch home, no keys, the basic reader, and no way off this machine."""
+
+import ipaddress
+import json
+import os
+import socket
+
+import pytest
+from typer.testing import CliRunner
+
+from deal_agent.cli.app import app
+from deal_agent.workspace import Workspace
+
+_SETTINGS = ("GROQ_", "OPENAI_", "HINDSIGHT_", "TAVILY_", "DEAL_AGENT_")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    for name in list(os.environ):
+        if name.startswith(_SETTINGS):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("DEAL_AGENT_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("DEAL_AGENT_READER", "basic")
+    return tmp_path / "home"
+
+
+@pytest.fixture(autouse=True)
+def _loopback_only(request, monkeypatch):
+    """Tests marked `downloads` may fetch base models; they still have no key."""
+    if request.node.get_closest_marker("downloads"):
+        return
+    resolve = socket.getaddrinfo
+
+    def resolve_loopback(host, *args, **kwargs):
+        name = host.decode() if isinstance(host, bytes) else host
+        if name not in (None, "localhost") and not _is_loopback(name):
+            raise socket.gaierror(f"tests may not reach {name}")
+        return resolve(host, *args, **kwargs)
+
+    monkeypatch.setattr(socket, "getaddrinfo", resolve_loopback)
+
+
+def _is_loopback(host):
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return False
+
+
+@pytest.fixture
+def workspace(home):
+    """The same ledger that `run` uses."""
+    with Workspace.open(home) as opened:
+        yield opened
+
+
+class Command:
+    """Runs the real command in this process."""
+
+    def __call__(self, *arguments, exit_code=0, stdin=None):
+        result = CliRunner().invoke(
+            app, [str(each) for each in arguments], input=stdin, catch_exceptions=False
+        )
+        assert result.exit_code == exit_code, result.output
+        return result
+
+    def json(self, *arguments, **options):
+        return json.loads(self(*arguments, "--json", **options).stdout)
+
+
+@pytest.fixture
+def run():
+    return Command()
