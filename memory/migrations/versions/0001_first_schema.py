@@ -110,6 +110,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("deal_id", "position", name=op.f("pk_price_decisions")),
     )
     op.create_table(
+        "proposals",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("deal_id", sa.String(), nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["deal_id"], ["deals.id"], name=op.f("fk_proposals_deal_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_proposals")),
+        sa.UniqueConstraint("deal_id", "version", name=op.f("uq_proposals_deal_id_version")),
+    )
+    op.create_index(op.f("ix_proposals_deal_id"), "proposals", ["deal_id"], unique=False)
+    op.create_table(
         "spend",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("job_id", sa.String(), nullable=False),
@@ -132,6 +146,24 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_spend_job_id"), "spend", ["job_id"], unique=False)
     op.create_index(op.f("ix_spend_reserved_at"), "spend", ["reserved_at"], unique=False)
+    op.create_table(
+        "verdicts",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("deal_id", sa.String(), nullable=True),
+        sa.Column("subject", sa.String(), nullable=False),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.Column("topic", sa.Text(), nullable=True),
+        sa.Column("outcome", sa.String(), nullable=False),
+        sa.Column("tier", sa.String(), nullable=False),
+        sa.Column("reasons", sa.JSON(), nullable=False),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["deal_id"], ["deals.id"], name=op.f("fk_verdicts_deal_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_verdicts")),
+    )
+    op.create_index(op.f("ix_verdicts_deal_id"), "verdicts", ["deal_id"], unique=False)
+    op.create_index(op.f("ix_verdicts_subject"), "verdicts", ["subject"], unique=False)
     op.create_table(
         "correction_spans",
         sa.Column("correction_id", sa.String(), nullable=False),
@@ -227,6 +259,19 @@ def upgrade() -> None:
         sa.UniqueConstraint("call_id", "version", name=op.f("uq_readings_call_id_version")),
     )
     op.create_index(op.f("ix_readings_call_id"), "readings", ["call_id"], unique=False)
+    op.create_table(
+        "sent_offers",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("proposal_id", sa.String(), nullable=False),
+        sa.Column("sent_on", sa.Date(), nullable=False),
+        sa.Column("actor", sa.Text(), nullable=False),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["proposal_id"], ["proposals.id"], name=op.f("fk_sent_offers_proposal_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_sent_offers")),
+    )
+    op.create_index(op.f("ix_sent_offers_proposal_id"), "sent_offers", ["proposal_id"], unique=False)
     op.create_table(
         "speakers",
         sa.Column("call_id", sa.String(), nullable=False),
