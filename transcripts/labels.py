@@ -37,7 +37,8 @@ _NOT_ABOUT_THE_PERSON = re.compile(
 )
 _NUMBERED_VOICE = re.compile(
     r"(?:(?:unknown|unidentified) )?"
-    r"(?:speaker|spk|ch|channel|participant|person|guest|caller|user|voice|attendee)(?:[ _#-]*\d+|[ _-][a-z])?"
+    r"(?:speaker|spk|ch|channel|participant|person|guest|caller|user|voice|attendee)"
+    r"(?:[ _#-]*\d+|[ _-][a-z])?"
     r"|s?\d+|[a-z]|\+?\d[\d ()*.-]{5,}",
     re.I,
 )

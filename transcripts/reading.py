@@ -1,32 +1,32 @@
-"""From bytes to a transcript."""
+"""From a file's bytes to its transcript."""
 
-import re
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from transcripts.dates import find_date
-from transcripts.draft import Draft, Piece, finish
-from transcripts.encoding import decode
+from transcripts.documents import open_source
+from transcripts.draft import finish
 from transcripts.errors import naming
 from transcripts.files import load_bytes
+from transcripts.formats import READERS
 from transcripts.model import Transcript
 
 
-def read_file(path: Path) -> Transcript:
-    return read_bytes(load_bytes(path), path.name)
-
-
 def read_bytes(data: bytes, name: str = "") -> Transcript:
+    """Read a transcript in any known format. The name is for messages, and may give the date."""
+    return _read(data, name, None)
+
+
+def read_file(path: Path) -> Transcript:
+    """Read a file, with the help of Gong's parties file beside it or the name of Zoom's folder."""
+    return _read(load_bytes(path), path.name, path)
+
+
+def _read(data: bytes, name: str, path: Path | None) -> Transcript:
     with naming(name):
-        text, warnings = decode(data)
-        cues = text.startswith("WEBVTT")
-        draft = Draft("vtt" if cues else "text", whole_turns=not cues, warnings=warnings)
-        for number, line in enumerate(text.replace("**", "").replace("</v>", "").split("\n"), 1):
-            said = re.match(r"<v ([^>]+)>(.*)", line) or re.match(r"([^\W\d][^:]{0,80}): (.*)", line)
-            if said and said[1] == "Date":
-                draft.dates.append(find_date(said[2]))
-            elif said and said[1] not in ("Call", "Title", "Attendees", "Participants"):
-                draft.pieces.append(Piece(said[1], said[2], None, number))
-            elif draft.pieces and "-->" not in line and not line.isdigit():
-                draft.pieces[-1].text += " " + line
-        draft.dates.append(find_date(name))
+        source = open_source(data, PurePath(name).name)
+        source.path = path
+        # The last reader takes any text.
+        draft = next(draft for read in READERS if (draft := read(source)))
+        draft.dates.append(find_date(source.name))
+        draft.warnings += source.warnings
         return finish(draft)

@@ -1,0 +1,244 @@
+"""WebVTT and SRT, as Zoom, Teams, Otter and others write them, and older Teams documents."""
+
+import html
+import json
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from transcripts.clock import seconds
+from transcripts.dates import date_from_value
+from transcripts.dialogue.header import read_header
+from transcripts.dialogue.shapes import Opening, split_at_colon
+from transcripts.dialogue.speakers import regulars_among
+from transcripts.dialogue.words import could_name, looks_like_name
+from transcripts.draft import Draft, Piece
+from transcripts.encoding import clean
+from transcripts.errors import UnreadableError
+from transcripts.formats.values import at, text_of
+from transcripts.lines import Line, check_length
+from transcripts.source import Source
+
+_TIME = r"-?\d{1,3}:-?\d\d?(?::-?\d\d?)?(?:[.,]-?\d{1,7})?"
+_TIMING = re.compile(rf"({_TIME}) ?(?:--?>|[–—]>|→) ?{_TIME}(?: \w+:\S+){{0,8}}")
+_UNPADDED = re.compile(r":\d(?!\d)")
+_HALF_A_TIMING = re.compile(r"\d\d?:[\d:.,]{0,12}(?: -{0,2}>? ?[\d:.,]{0,12})?")
+_NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?: |$)")
+_VOICE = re.compile(r"<v(?:\.[^\s<>]{1,100})? ([^<>]{1,200})>")
+_TAG = re.compile(r"</?(?:[bciuv]|font|lang|ruby|rt|span)(?:[. ][^<>]{0,200})?>|<[\d:.]{5,14}>|\{\\an\d\}")
+_ENTITY = re.compile(r"&(?:\w{2,10}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_SPEAKER_CHANGE = re.compile(r"^(?:>>|-) ?(?=[^\d-])")
+_BRACKETED_NAME = re.compile(r"\[([^\[\]]{1,80})\] (.+)")
+_TEAMS_ID = re.compile(r"([\w-]{36}/\d+)-\d+")
+
+
+@dataclass(slots=True)
+class _Cue:
+    identifier: str
+    stamp: str
+    line: int
+    rows: list[str] = field(default_factory=list)
+
+
+def read(source: Source) -> Draft | None:
+    is_vtt = source.text.lstrip()[:6].upper() == "WEBVTT"
+    if not is_vtt and not any(map(_TIMING.fullmatch, source.head[:20])):
+        return None
+    check_length(source.text)
+    rows = [clean(row) for row in source.text.split("\n")]
+    cues = _cues(rows)
+    _check_ending(rows, cues)
+    header = read_header(_header_lines(rows[: cues[0].line - 1 - bool(cues[0].identifier)] if cues else []))
+    draft = Draft(
+        "vtt" if is_vtt else "srt", title=header.title, dates=header.dates, attendees=header.attendees
+    )
+
+    _unpack_graph_metadata(cues, draft)
+    _drop_rolled_rows(cues)
+    has_voices = any(_VOICE.search(row) for cue in cues for row in cue.rows)
+    said = [_by_voice_tag(cue) for cue in cues] if has_voices else _by_name(cues)
+    if (not has_voices and not is_vtt) or _named_on_first_cue_only(said):
+        _carry_names_forward(said)
+
+    unpadded = any(_UNPADDED.search(cue.stamp) for cue in cues)
+    if has_voices or unpadded:
+        draft.format = "teams"
+    starts = [
+        0.0 if "-" in cue.stamp else seconds(cue.stamp, fraction_counts_ms=unpadded) or 0.0 for cue in cues
+    ]
+    for index in _speaking_order(cues, starts):
+        draft.pieces += [Piece(it.label, it.speech, starts[index], cues[index].line) for it in said[index]]
+    return draft
+
+
+def _cues(rows: list[str]) -> list[_Cue]:
+    cues: list[_Cue] = []
+    in_note = False
+    for index, row in enumerate(rows):
+        starts_block = index == 0 or not rows[index - 1]
+        if timing := _TIMING.fullmatch(row):
+            cues.append(_Cue(_take_identifier(rows, index, cues), timing[1], index + 1))
+            in_note = False
+        elif starts_block and row:
+            in_note = bool(_NOT_A_CUE.match(row))
+        if row and cues and not timing and not in_note:
+            cues[-1].rows.append(row)
+    return cues
+
+
+def _take_identifier(rows: list[str], index: int, cues: list[_Cue]) -> str:
+    """The line over a timing line is the cue's id, unless it is the speech of the cue before."""
+    near = [row for row in rows[max(0, index - 2) : index] if row]
+    if not near or _TIMING.fullmatch(near[-1]):
+        return ""
+    if not cues:
+        return near[-1] if rows[index - 1] and not _NOT_A_CUE.match(near[-1]) else ""
+    above = cues[-1].rows
+    heads_block = bool(rows[index - 1]) and not rows[index - 2]
+    is_counter = (near[-1].isdigit() and cues[-1].identifier.isdigit()) or _TEAMS_ID.fullmatch(near[-1])
+    if above and above[-1] == near[-1] and (heads_block or is_counter):
+        return above.pop()
+    return near[-1] if heads_block else ""
+
+
+def _check_ending(rows: list[str], cues: list[_Cue]) -> None:
+    filled = [index for index, row in enumerate(rows) if row]
+    last = rows[filled[-1]]
+    above = rows[filled[-1] - 1]
+    follows_cue = bool(cues and len(cues[-1].rows) > 1) and (not above or above.isdigit() or "/" in above)
+    is_next_id = follows_cue and not above and cues[-1].identifier != "" and re.fullmatch(r"[\da-f/-]+", last)
+    closed = ["</v>" in cue.rows[-1] for cue in cues if cue.rows and "<v" in cue.rows[0]]
+    left_open = len(closed) > 2 and all(closed[:-1]) and not closed[-1]
+    if (follows_cue and _HALF_A_TIMING.fullmatch(last)) or is_next_id or left_open:
+        raise UnreadableError(f"is cut off in the middle of a cue, at line {filled[-1] + 1}; export it again")
+
+
+def _header_lines(rows: list[str]) -> list[Line]:
+    texts = (re.sub(r"^(?:WEBVTT|NOTE)\b[ -]*", "", row) for row in rows)
+    return [Line(number, text) for number, text in enumerate(texts, 1)]
+
+
+def _unpack_graph_metadata(cues: list[_Cue], draft: Draft) -> None:
+    """Microsoft Graph can give each cue as a JSON object."""
+    for cue in cues:
+        if cue.rows and cue.rows[0].startswith("{") and "spokenText" in (payload := " ".join(cue.rows)):
+            try:
+                fields = json.loads(payload)
+            except (ValueError, RecursionError):
+                raise UnreadableError(f"is cut off or damaged at line {cue.line}; export it again") from None
+            name, speech = (html.escape(text_of(at(fields, key))) for key in ("speakerName", "spokenText"))
+            cue.rows = [f"<v {name}>{speech}" if name else speech]
+            draft.dates += [date_from_value(at(fields, "startDateTime"))] if cue is cues[0] else []
+
+
+def _drop_rolled_rows(cues: list[_Cue]) -> None:
+    """Rolling captions open each cue with the last line of the one before."""
+    shown = [[_plain(row) for row in cue.rows] for cue in cues]
+    rolled = [bool(above and below and above[-1] == below[0]) for above, below in pairwise(shown)]
+    if sum(rolled) * 2 > len(rolled) and any(len(rows) > 1 for rows in shown):
+        for cue, repeats in zip(cues[1:], rolled, strict=True):
+            cue.rows = cue.rows[repeats:]
+
+
+def _plain(text: str) -> str:
+    """Tags go first, so that an escaped "&lt;b&gt;" survives. A bare "R&D" is not an entity."""
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub("", text)).strip()
+
+
+def _by_voice_tag(cue: _Cue) -> list[Opening]:
+    untagged, *voices = _VOICE.split(" ".join(cue.rows))
+    pairs = [("", untagged), *zip(voices[::2], voices[1::2], strict=True)]
+    return [Opening(_plain(name), None, text) for name, speech in pairs if (text := _plain(speech))]
+
+
+def _by_name(cues: list[_Cue]) -> list[list[Opening]]:
+    """The name may be the cue's id, its first line, or the start of its first line."""
+    texts = [[text for row in cue.rows if (text := _plain(row))] for cue in cues]
+    filled = [rows for rows in texts if rows]
+    prefixes = [opening.label for rows in filled if (opening := _prefixed(rows[0]))]
+    regulars = regulars_among(prefixes)
+    mostly_named = sum(label in regulars for label in prefixes) > 0.8 * len(filled)
+    if len(prefixes) <= len(filled) / 2:
+        if _are_names([rows[0] if len(rows) > 1 else "" for rows in filled]):
+            return [_named_by_first_row(rows) for rows in texts]
+        if _are_names([cue.identifier for cue in cues], repeating=True):
+            return [
+                [Opening(cue.identifier, None, " ".join(rows))] for cue, rows in zip(cues, texts, strict=True)
+            ]
+
+    said: list[list[Opening]] = []
+    sentence_ended = True
+    for rows in texts:
+        parts: list[tuple[str, list[str]]] = [("", [])]
+        for place, row in enumerate(rows):
+            opening = _prefixed(row)
+            may_be_new = place == 0 and (sentence_ended or mostly_named)
+            if opening and _is_speaker(opening, regulars, may_be_new=may_be_new, lenient=mostly_named):
+                parts.append((opening.label, [opening.speech]))
+            else:
+                parts[-1][1].append(row)
+            sentence_ended = Line(0, row).ends_sentence
+        said.append([Opening(label, None, " ".join(speech)) for label, speech in parts if speech])
+    return said
+
+
+def _prefixed(row: str) -> Opening | None:
+    row = _SPEAKER_CHANGE.sub("", row)
+    if (bracketed := _BRACKETED_NAME.fullmatch(row)) and looks_like_name(bracketed[1]):
+        return Opening(bracketed[1], None, bracketed[2])
+    opening = split_at_colon(row)
+    return opening if opening and not opening.stamp else None
+
+
+def _is_speaker(opening: Opening, regulars: frozenset[str], *, may_be_new: bool, lenient: bool) -> bool:
+    label = opening.label
+    if label in regulars:
+        return may_be_new or looks_like_name(label)
+    if looks_like_name(label):
+        return " " in label or (may_be_new and (lenient or not opening.speech[:1].islower()))
+    return may_be_new and lenient and could_name(label)
+
+
+def _are_names(labels: list[str], *, repeating: bool = False) -> bool:
+    names = [label for label in labels if _is_bare_name(label)]
+    if repeating and len(set(names)) == len(names) and not all(" " in name for name in names):
+        return False
+    return len(names) > len(labels) / 2
+
+
+def _is_bare_name(label: str) -> bool:
+    return (
+        len(label) > 1 and not label.isdigit() and not label.endswith((".", ",")) and looks_like_name(label)
+    )
+
+
+def _named_by_first_row(rows: list[str]) -> list[Opening]:
+    if len(rows) > 1 and could_name(rows[0]):
+        return [Opening(rows[0], None, " ".join(rows[1:]))]
+    return [Opening("", None, " ".join(rows))]
+
+
+def _named_on_first_cue_only(said: list[list[Opening]]) -> bool:
+    """Zoom and Teams name every cue that they can, so there a cue with no name is an unknown voice."""
+    labels = [opening.label for openings in said for opening in openings]
+    repeats = any(above and above == below for above, below in pairwise(labels))
+    return not repeats and labels.count("") * 2 >= len(labels) > 2
+
+
+def _carry_names_forward(said: list[list[Opening]]) -> None:
+    label = ""
+    for openings in said:
+        for place, opening in enumerate(openings):
+            label = opening.label or label
+            openings[place] = Opening(label, None, opening.speech)
+
+
+def _speaking_order(cues: list[_Cue], starts: list[float]) -> list[int]:
+    """By time, but with the pieces of one Teams utterance together though another voice cut in."""
+    began: dict[str, tuple[float, int]] = {}
+    keys = []
+    for index in sorted(range(len(cues)), key=starts.__getitem__):
+        utterance = _TEAMS_ID.fullmatch(cues[index].identifier)
+        own = (starts[index], index)
+        keys.append((began.setdefault(utterance[1], own) if utterance else own, own))
+    return [index for _, (_, index) in sorted(keys)]

@@ -1,0 +1,93 @@
+"""A file's content, in each of the forms that a format's reader may want."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from transcripts import limits
+from transcripts.errors import UnreadableError
+from transcripts.lines import Line, looks_like_markdown, split_lines
+
+# "[00:03]" and "[Dana]" open text files too.
+_JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[{"\]]|\[\s*["\[{\d]))')
+_SPACE = re.compile(r"\s*")
+
+
+@dataclass
+class Source:
+    text: str
+    container: str = "text"
+    """What the text came out of: "text", "docx", "pdf" or "html"."""
+    name: str = ""
+    path: Path | None = None
+    """Set only when the files beside it may be looked at."""
+    warnings: list[str] = field(default_factory=list)
+
+    @cached_property
+    def is_markdown(self) -> bool:
+        if self.container != "text":
+            return False
+        return self.name.lower().endswith((".md", ".markdown")) or looks_like_markdown(self.text)
+
+    @cached_property
+    def lines(self) -> list[Line]:
+        return split_lines(self.text, markdown=self.is_markdown)
+
+    @cached_property
+    def head(self) -> list[str]:
+        """The first lines that have text, for recognising a layout."""
+        return [line.text[:500] for line in self.lines[:200] if line.text][:60]
+
+    @cached_property
+    def json(self) -> Any:
+        """The parsed document, or None if this is not JSON. JSON Lines gives a list."""
+        return parse_json(self.text) if _JSON_START.match(self.text) else None
+
+
+def parse_json(text: str) -> Any:
+    if sum(map(text.count, ",[{")) > limits.MAX_VALUES:
+        raise UnreadableError(f"holds more than {limits.MAX_VALUES:,} JSON values; give one call to a file")
+    try:
+        values = list(_json_values(text))
+    except RecursionError:
+        raise too_deep() from None
+    except json.JSONDecodeError as error:
+        if error.msg.startswith("Unterminated") or not text.rstrip().endswith(("}", "]")):
+            raise UnreadableError("is JSON that is cut off before its end; export it again") from None
+        raise UnreadableError(
+            f"is JSON that is cut off or broken at line {error.lineno}, column {error.colno}; "
+            "correct it there or export it again"
+        ) from None
+    except ValueError:
+        raise UnreadableError("is JSON with a number too long to read; export it again") from None
+    document = values[0] if len(values) == 1 else values
+    _check_nesting(document)
+    return document
+
+
+def too_deep() -> UnreadableError:
+    return UnreadableError(f"is nested more than {limits.MAX_NESTING} levels deep; export it again as text")
+
+
+def _json_values(text: str) -> Iterator[Any]:
+    decoder = json.JSONDecoder(strict=False)
+    end = 0
+    while (space := _SPACE.match(text, end)) and space.end() < len(text):
+        value, end = decoder.raw_decode(text, space.end())
+        yield value
+
+
+def _check_nesting(document: Any) -> None:
+    level = [document]
+    for _ in range(limits.MAX_NESTING + 1):
+        containers = [value for value in level if isinstance(value, dict | list)]
+        if not containers:
+            return
+        level = [
+            item for value in containers for item in (value.values() if isinstance(value, dict) else value)
+        ]
+    raise too_deep()
