@@ -30,17 +30,6 @@ def upgrade() -> None:
         sa.UniqueConstraint("name_key", name=op.f("uq_deals_name_key")),
     )
     op.create_table(
-        "read_passages",
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("deal_id", sa.String(), nullable=False),
-        sa.Column("fingerprint", sa.String(), nullable=False),
-        sa.Column("setup", sa.String(), nullable=False),
-        sa.Column("result", sa.JSON(), nullable=False),
-        sa.Column("recorded_at", sa.DateTime(), nullable=False),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_read_passages")),
-    )
-    op.create_index(op.f("ix_read_passages_deal_id"), "read_passages", ["deal_id"], unique=False)
-    op.create_table(
         "spend_jobs",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("task", sa.String(), nullable=False),
@@ -124,6 +113,20 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_proposals_deal_id"), "proposals", ["deal_id"], unique=False)
     op.create_table(
+        "read_passages",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("deal_id", sa.String(), nullable=False),
+        sa.Column("fingerprint", sa.String(), nullable=False),
+        sa.Column("setup", sa.String(), nullable=False),
+        sa.Column("result", sa.JSON(), nullable=False),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["deal_id"], ["deals.id"], name=op.f("fk_read_passages_deal_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_read_passages")),
+    )
+    op.create_index(op.f("ix_read_passages_deal_id"), "read_passages", ["deal_id"], unique=False)
+    op.create_table(
         "spend",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("job_id", sa.String(), nullable=False),
@@ -147,6 +150,18 @@ def upgrade() -> None:
     op.create_index(op.f("ix_spend_job_id"), "spend", ["job_id"], unique=False)
     op.create_index(op.f("ix_spend_reserved_at"), "spend", ["reserved_at"], unique=False)
     op.create_table(
+        "standing_questions",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("deal_id", sa.String(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["deal_id"], ["deals.id"], name=op.f("fk_standing_questions_deal_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_standing_questions")),
+    )
+    op.create_index(op.f("ix_standing_questions_deal_id"), "standing_questions", ["deal_id"], unique=False)
+    op.create_table(
         "verdicts",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("deal_id", sa.String(), nullable=True),
@@ -164,6 +179,17 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_verdicts_deal_id"), "verdicts", ["deal_id"], unique=False)
     op.create_index(op.f("ix_verdicts_subject"), "verdicts", ["subject"], unique=False)
+    op.create_table(
+        "call_vectors",
+        sa.Column("call_id", sa.String(), nullable=False),
+        sa.Column("model", sa.String(), nullable=False),
+        sa.Column("sha256", sa.String(), nullable=False),
+        sa.Column("vectors", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["call_id"], ["calls.id"], name=op.f("fk_call_vectors_call_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("call_id", "model", name=op.f("pk_call_vectors")),
+    )
     op.create_table(
         "correction_spans",
         sa.Column("correction_id", sa.String(), nullable=False),
@@ -285,6 +311,30 @@ def upgrade() -> None:
             ["call_id"], ["calls.id"], name=op.f("fk_speakers_call_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("call_id", "speaker", name=op.f("pk_speakers")),
+    )
+    op.create_table(
+        "standing_answers",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("question_id", sa.String(), nullable=False),
+        sa.Column("deal_id", sa.String(), nullable=False),
+        sa.Column("basis", sa.String(), nullable=False),
+        sa.Column("answer", sa.JSON(), nullable=False),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["deal_id"], ["deals.id"], name=op.f("fk_standing_answers_deal_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["question_id"],
+            ["standing_questions.id"],
+            name=op.f("fk_standing_answers_question_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_standing_answers")),
+        sa.UniqueConstraint("question_id", "deal_id", name=op.f("uq_standing_answers_question_id_deal_id")),
+    )
+    op.create_index(op.f("ix_standing_answers_deal_id"), "standing_answers", ["deal_id"], unique=False)
+    op.create_index(
+        op.f("ix_standing_answers_question_id"), "standing_answers", ["question_id"], unique=False
     )
     op.create_table(
         "turns",
