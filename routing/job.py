@@ -96,6 +96,10 @@ class Job:
         """What the tightest cap leaves, less anything set aside."""
         return to_dollars(self.purse.available())
 
+    def shortfall(self, work: str) -> BudgetExceededError:
+        """Names the tightest cap and how to raise it, for a caller that foresees running out."""
+        return self.purse.tightest().refusal(work)
+
     def tier_for(self, start: HostedTier) -> HostedTier:
         """The tier whose prices apply to the first request, for estimates."""
         wanted = "premium" if self.policy == "premium" else start
@@ -130,8 +134,7 @@ class Job:
         if work.answer is None and isinstance(work.obstacle, RequestTooLargeError):
             raise work.obstacle
         if work.obstacle and (work.answer or because):
-            self._refuse_if_strict(work.obstacle)
-            self.notice(f"{work.obstacle} A doubtful answer got no second opinion.")
+            self.no_second_opinion(work.obstacle)
         elif work.obstacle:
             self.fall_back(work.obstacle)
         if work.answer:
@@ -197,6 +200,10 @@ class Job:
         self._refuse_if_strict(cause)
         self.log.fell_back = True
         self.notice(f"{cause} The local tier took over.")
+
+    def no_second_opinion(self, cause: RoutingError) -> None:
+        self._refuse_if_strict(cause)
+        self.notice(f"{cause} A doubtful answer got no second opinion.")
 
     def report(self) -> JobReport:
         """So far, and with the jobs under this one."""

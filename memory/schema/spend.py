@@ -52,7 +52,7 @@ read_passages = Table(
     "read_passages",
     metadata,
     Column("id", String, primary_key=True),
-    Column("deal_id", String, nullable=False, index=True),
+    owned_by("deal_id", "deals.id"),
     Column("fingerprint", String, nullable=False),
     # A digest of whatever else shaped the answer, such as the model and the speakers' sides.
     Column("setup", String, nullable=False),
