@@ -24,15 +24,15 @@ class RefusedError(DealAgentError):
 @contextmanager
 def public_errors() -> Iterator[None]:
     """Turn the internal packages' errors into ours. Every front end calls use cases inside this."""
+    import routing
     from memory import InvalidRequestError, LedgerError
-    from routing import BudgetExceededError, RoutingError
     from transcripts import TranscriptError
 
     try:
         yield
-    except (TranscriptError, InvalidRequestError) as error:
+    except (TranscriptError, InvalidRequestError, routing.InvalidBudgetError) as error:
         raise InputError(str(error)) from error
-    except BudgetExceededError as error:
+    except routing.RefusedError as error:
         raise RefusedError(str(error)) from error
-    except (LedgerError, RoutingError) as error:
+    except (LedgerError, routing.RoutingError) as error:
         raise DealAgentError(str(error)) from error

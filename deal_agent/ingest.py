@@ -256,7 +256,7 @@ class _FileIngest:
         return self._result("unchanged", call)
 
     def _other_export(self, transcript: Transcript, earlier: Sequence[Call]) -> Call | None:
-        """A stored call that this file adds nothing to. A mere likeness is reported, and the file is kept."""
+        """A stored call that this file adds nothing to. A mere likeness is only reported."""
         new, date = phrases(transcript.turns), self.options.date or transcript.date
         for call in earlier if len(new) >= _PHRASES_TO_JUDGE_BY and not self.options.notes else ():
             old = phrases(call.turns)

@@ -19,7 +19,7 @@ def assign_sides(
     sellers: Sequence[str],
     buyers: Sequence[str],
 ) -> dict[str, Speaker]:
-    """The user's word comes first, then the file's, the config's and earlier calls'; how people talk is last."""
+    """By the user's word, else the file, the config, earlier calls, and last of all how people talk."""
     names = [participant.name for participant in transcript.participants]
     stated = stated_sides(names, sellers=sellers, buyers=buyers)
     ours = workspace.config.seller
