@@ -40,7 +40,7 @@ class Workspace:
         self.home = home
         self.progress = progress or _quiet
         """Told what is happening, in a few words, during slow work."""
-        self.memory = Memory(database, LearnedLinker())
+        self.memory = Memory(database, LearnedLinker(), lambda: self.embedder)
         self.spend = SpendLedger(database)
         self.router = Router(config, self.spend)
 

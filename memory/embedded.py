@@ -1,6 +1,7 @@
 """The one way into memory: retain a call, reflect on a deal, recall what was said."""
 
 import datetime as dt
+from collections.abc import Callable, Sequence
 
 from memory.calls import Calls
 from memory.corrections import Corrections
@@ -10,17 +11,22 @@ from memory.errors import NotFoundError
 from memory.history import objections_from
 from memory.model import Call, Deal, Linker, Objection, Reading
 from memory.readings import Readings
+from memory.search import Embedder, Recalled, Search
 from memory.state import DealState
 from memory.threads import best_match, build_threads
 
 
 class Memory:
-    def __init__(self, database: Database, linker: Linker) -> None:
+    def __init__(
+        self, database: Database, linker: Linker, embedder: Callable[[], Embedder | None] = lambda: None
+    ) -> None:
+        """`embedder` is not called before the first search."""
         self.database = database
         self.deals = Deals(database)
         self.calls = Calls(database)
         self.readings = Readings(database)
         self.corrections = Corrections(database)
+        self.search = Search(database, self.reflect, embedder)
         self._linker = linker
 
     def retain(self, call: Call, original: bytes, reading: Reading) -> bool:
@@ -41,6 +47,18 @@ class Memory:
         threads = build_threads(calls, evidence, corrections, self._linker)
         objections = objections_from(threads, calls, as_of)
         return DealState(deal, tuple(calls), tuple(objections), tuple(evidence), as_of)
+
+    def recall(
+        self,
+        query: str,
+        deals: Sequence[Deal],
+        *,
+        today: dt.date,
+        limit: int = 10,
+        progress: Callable[[str], None] = lambda _message: None,
+    ) -> Recalled:
+        """The turns of these deals that best fit the query. May store vectors, so call it outside a read."""
+        return self.search.run(query, deals, limit, today, progress)
 
     def objection(self, objection_id: str) -> tuple[DealState, Objection]:
         """The objection that an id names, even after a merge, a move or a re-read."""

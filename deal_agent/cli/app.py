@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from deal_agent.cli import calls, deals, ingest, objections, why
+from deal_agent.cli import calls, deals, ingest, objections, recall, why
 
 app = typer.Typer(
     help="Remembers every objection a buyer raised, and drafts the proposal that answers them.",
@@ -39,6 +39,7 @@ app.command()(ingest.read)
 app.add_typer(objections.app, name="objections")
 app.command()(objections.findings)
 app.command()(why.why)
+app.command()(recall.recall)
 app.add_typer(deals.app, name="deals")
 app.add_typer(calls.app, name="calls")
 app.command()(deals.verify)
