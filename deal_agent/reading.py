@@ -26,7 +26,7 @@ def read_call(workspace: Workspace, job: Job, call: Call, deal: Deal) -> tuple[R
 
         workspace.progress(f"Asking a hosted model about {call.source}")
         seen = run_blocking(extract(workspace, job, call, local, _known(workspace, call, deal)))
-    report = job.report()
+    report = job.finish()
     notices = [*filter(None, [reader.notice]), *report.notices]
     if not looks_english(" ".join(turn.text for turn in call.turns)):
         notices.append(

@@ -1,0 +1,77 @@
+import datetime as dt
+from decimal import Decimal
+
+import pytest
+
+from memory.figures import find_figures
+from memory.limits import stated_limit
+
+SAID_ON = dt.date(2026, 2, 10)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "value", "unit"),
+    [
+        ("It is $84,000.", "money", 84_000, "USD"),
+        ("about £1.2m all told", "money", 1_200_000, "GBP"),
+        ("EUR 40k", "money", 40_000, "EUR"),
+        ("$0.25 a message", "money", "0.25", "USD"),
+        ("sixty-five thousand dollars", "money", 65_000, "USD"),
+        ("fifteen grand", "money", 15_000, None),
+        ("a hundred and twenty thousand", "count", 120_000, None),
+        ("two thousand five hundred", "count", 2_500, None),
+        ("99.95% uptime", "percent", "99.95", None),
+        ("thirty per cent", "percent", 30, None),
+        ("a 12-week rollout", "duration", 84, "week"),
+        ("sixty days", "duration", 60, "day"),
+        ("10 business days", "duration", 14, "day"),
+        ("$5 more", "money", 5, "USD"),
+    ],
+)
+def test_quantities_read_the_same_typed_or_spoken(text, kind, value, unit):
+    [figure] = find_figures(text, SAID_ON)
+    assert (figure.kind, figure.value, figure.unit) == (kind, Decimal(value), unit)
+    assert text[figure.start : figure.end] == figure.text
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("by March 1st", "2026-03-01"),
+        ("the twenty-first of April", "2026-04-21"),
+        ("January 15", "2027-01-15"),
+        ("3 June 2028", "2028-06-03"),
+        ("2026-09-30", "2026-09-30"),
+        ("live by May", "2026-05-31"),
+        ("mid-June", "2026-06-15"),
+        ("the end of Q3", "2026-09-30"),
+        ("before the end of the quarter", "2026-03-31"),
+    ],
+)
+def test_a_date_without_a_year_is_the_next_such_day(text, day):
+    [figure] = find_figures(text, SAID_ON)
+    assert figure.day.isoformat() == day
+
+
+@pytest.mark.parametrize("text", ["it may slip", "May I ask?", "Jan is away", "we march on", "our B2B arm"])
+def test_words_that_only_look_like_figures_are_not(text):
+    assert find_figures(text, SAID_ON) == []
+
+
+@pytest.mark.parametrize(
+    ("category", "quote", "limit"),
+    [
+        ("price", "Your quote is $84,000 a year, and our budget is $60,000.", "$60,000"),
+        ("price", "The budget was cut from $90k to $70k.", "$70k"),
+        ("price", "The cap is now $50,000, not $65,000.", "$50,000"),
+        ("price", "I have seventy thousand set aside for 40 vans.", "seventy thousand"),
+        ("price", "$84,000 is still too high.", None),
+        ("timeline", "We must be live within 60 days.", "60 days"),
+        ("timeline", "Go-live has moved from June 30 to May 15.", "May 15"),
+        ("timeline", "We started six months ago.", None),
+        ("security", "The audit is on March 3.", None),
+    ],
+)
+def test_the_buyers_own_limit_is_told_from_other_figures(category, quote, limit):
+    found = stated_limit(quote, category, SAID_ON)
+    assert (found and found.text) == limit
