@@ -30,6 +30,18 @@ def upgrade() -> None:
         sa.UniqueConstraint("name_key", name=op.f("uq_deals_name_key")),
     )
     op.create_table(
+        "hindsight_banks",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("server", sa.Text(), nullable=False),
+        sa.Column("deal_id", sa.String(), nullable=False),
+        sa.Column("revision", sa.String(), nullable=True),
+        sa.Column("leased_by", sa.String(), nullable=True),
+        sa.Column("lease_until", sa.DateTime(), nullable=True),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_hindsight_banks")),
+        sa.UniqueConstraint("deal_id", "server", name=op.f("uq_hindsight_banks_deal_id_server")),
+    )
+    op.create_table(
         "spend_jobs",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("task", sa.String(), nullable=False),
@@ -86,6 +98,20 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_facts")),
     )
     op.create_index(op.f("ix_facts_deal_id"), "facts", ["deal_id"], unique=False)
+    op.create_table(
+        "hindsight_documents",
+        sa.Column("bank_id", sa.String(), nullable=False),
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("digest", sa.String(), nullable=False),
+        sa.Column("state", sa.String(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["bank_id"],
+            ["hindsight_banks.id"],
+            name=op.f("fk_hindsight_documents_bank_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("bank_id", "id", name=op.f("pk_hindsight_documents")),
+    )
     op.create_table(
         "price_decisions",
         sa.Column("deal_id", sa.String(), nullable=False),
