@@ -93,6 +93,18 @@ class Database:
         """Everything in the block is stored, or nothing. Never wait for a model or a network inside it."""
         return self._transaction(writing=True)
 
+    def compact(self) -> bool:
+        """Rewrite a SQLite file so that no page keeps erased bytes. False if it is busy or the disk is full."""
+        if not self.is_sqlite:
+            return True
+        try:
+            with self._turn_taking, self._engine.connect() as connection:
+                connection.exec_driver_sql("VACUUM")
+                busy, *_ = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()
+        except DBAPIError:
+            return False
+        return not busy
+
     def close(self) -> None:
         self._engine.dispose()
 
