@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from deal_agent.reader.sentences import split_sentences
 
-WINDOW = 128  # tokens, exceeded only by a single long sentence
+WINDOW = 126  # tokens
 LONGEST_SENTENCE = 96
 CONTEXT = 24
 

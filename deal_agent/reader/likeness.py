@@ -1,0 +1,102 @@
+"""Measures how alike a remark is to each concern raised so far, as the linker's features."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from deal_agent.reader.arrays import Floats, load_weights, softmax
+from deal_agent.reader.lexicon import stems
+from deal_agent.reader.vectors import unpack
+from memory import Evidence
+
+Thread = Sequence[Evidence]
+
+_RETURNING = re.compile(r"\b(?:still|again|back to|said|mentioned|last time|earlier|now)\b", re.IGNORECASE)
+_MOVING_ON = re.compile(r"\b(?:also|another|other|second|separate|one more|as well)", re.IGNORECASE)
+_stems = lru_cache(maxsize=4096)(stems)
+
+
+class _Meaning(NamedTuple):
+    """Rows for the quote and for its lead-in."""
+
+    embeddings: Floats
+    topics: Floats
+
+
+def likeness(remark: Evidence, threads: Sequence[Thread]) -> Floats:
+    """A row for each thread, from words, categories, people and distance."""
+    latest = max(range(len(threads)), key=lambda index: _place(threads[index][-1]))
+    rivals = sum(any(each.category == remark.category for each in thread) for thread in threads)
+    situation = [
+        np.log(len(threads)),
+        min(rivals, 3),
+        any(thread[0].call != remark.call for thread in threads),
+        np.log1p(len(remark.quote.split())) - 3,
+        bool(_RETURNING.search(remark.quote)),
+        bool(_MOVING_ON.search(remark.quote)),
+    ]
+    overlaps = _with_margins(np.array([_overlap(remark, thread) for thread in threads]))
+    rows = [[*_ties(remark, thread), index == latest, *situation] for index, thread in enumerate(threads)]
+    return np.hstack([np.array(rows), overlaps]).astype(np.float32)
+
+
+def likeness_in_meaning(remark: Evidence, threads: Sequence[Thread]) -> Floats | None:
+    """More columns for each thread, from the vectors. Rows are NaN where a thread has none."""
+    mine = _meaning(remark.vector)
+    if mine is None:
+        return None
+    rows = np.full((len(threads), 8), np.nan, dtype=np.float32)
+    for index, thread in enumerate(threads):
+        if theirs := [meaning for each in thread if (meaning := _meaning(each.vector))]:
+            cosines = np.stack([mine.embeddings @ each.embeddings.T for each in theirs])
+            centre = np.sum([each.embeddings[0] for each in theirs], axis=0)
+            topic = np.mean([each.topics[0] for each in theirs], axis=0)
+            central = mine.embeddings @ centre / np.linalg.norm(centre)
+            rows[index] = [*cosines.max(axis=0).ravel(), *central, *np.sqrt(mine.topics @ topic)]
+    return 3 * _with_margins(rows)
+
+
+@lru_cache(maxsize=4096)
+def _meaning(vector: bytes | None) -> _Meaning | None:
+    embeddings = unpack(vector)
+    if embeddings is None:
+        return None
+    weights = load_weights("topics")
+    # Without the direction that all sales talk shares, cosines tell subjects apart better.
+    centred = embeddings - weights["mean"]
+    centred /= np.linalg.norm(centred, axis=1, keepdims=True)
+    return _Meaning(centred, softmax(embeddings @ weights["topic"] + weights["topic.bias"]))
+
+
+def _place(said: Evidence) -> tuple[object, ...]:
+    return said.date, said.call_number, said.turn, said.start
+
+
+def _ties(remark: Evidence, thread: Thread) -> list[float]:
+    last = thread[-1]
+    turns = abs(remark.turn - last.turn) if last.call == remark.call else np.inf
+    categories = [each.category == remark.category for each in thread]
+    return [
+        any(categories),
+        sum(categories) / len(thread),
+        any((each.person or each.speaker) == (remark.person or remark.speaker) for each in thread),
+        last.call == remark.call,
+        turns == 0,
+        0 < turns <= 2,
+        np.exp(-turns / 6),
+        np.log(min(len(thread), 5)),
+    ]
+
+
+def _overlap(remark: Evidence, thread: Thread) -> list[float]:
+    mine, theirs = _stems(remark.quote), set().union(*(_stems(each.quote) for each in thread))
+    shared = len(mine & theirs)
+    return [np.log1p(shared), 3 * shared / np.sqrt((1 + len(mine)) * (1 + len(theirs)))]
+
+
+def _with_margins(columns: Floats) -> Floats:
+    """The columns, then how far each thread falls behind the best in each."""
+    return np.hstack([columns, columns - np.nan_to_num(columns, nan=-1).max(axis=0)])

@@ -1,0 +1,48 @@
+"""Decides which concern a remark returns to, and which one an acceptance settles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from deal_agent.reader.arrays import Floats, load_weights, softmax
+from deal_agent.reader.likeness import Thread, likeness, likeness_in_meaning
+from memory import Evidence
+
+
+@dataclass(frozen=True)
+class LearnedLinker:
+    """A `memory.Linker` in which the threads compete with each other and with "none of them"."""
+
+    join_at: float = 0.45
+    settle_at: float = 0.6
+    """Higher, since closing a live objection costs far more than leaving a settled one open."""
+
+    def same_concern(self, mention: Evidence, threads: Sequence[Thread]) -> int | None:
+        if not threads:
+            return None
+        chances = _chances("join", mention, threads)
+        return int(chances.argmax()) if chances.max() >= self.join_at else None
+
+    def settled(self, acceptance: Evidence, threads: Sequence[Thread]) -> Sequence[int]:
+        if not threads:
+            return []
+        chances = _chances("settle", acceptance, threads) * acceptance.confidence
+        return [int(chances.argmax())] if chances.max() >= self.settle_at else []
+
+
+def _chances(task: str, remark: Evidence, threads: Sequence[Thread]) -> Floats:
+    plain = likeness(remark, threads)
+    logits = _network(f"{task}.plain", plain)
+    if (meaning := likeness_in_meaning(remark, threads)) is not None:
+        informed = _network(f"{task}.meaning", np.hstack([plain, meaning]))
+        logits = np.where(np.isnan(informed), logits, informed)
+    return softmax(np.append(logits, np.float32(0)))[:-1]
+
+
+def _network(name: str, features: Floats) -> Floats:
+    """A linear model, corrected by one small hidden layer."""
+    weights = load_weights("linker")
+    hidden = np.tanh(features @ weights[f"{name}.hidden.weight"].T + weights[f"{name}.hidden.bias"])
+    logits: Floats = np.hstack([features, hidden]) @ weights[f"{name}.out.weight"][0]
+    return logits + weights[f"{name}.out.bias"]

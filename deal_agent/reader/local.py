@@ -1,0 +1,66 @@
+"""Puts the reader together, falling back to the basic model when the encoder cannot be had."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from deal_agent.reader import LocalReading
+from deal_agent.reader.embedding import Embedder, load_embedder
+from deal_agent.reader.hub import Progress
+from deal_agent.reader.observations import observe
+from deal_agent.reader.promises import sellers_commitments
+from deal_agent.reader.replies import is_answered, replies
+from deal_agent.reader.rivals import rivals
+from deal_agent.reader.scoring import BasicModel, Model, score
+from deal_agent.reader.vectors import with_vectors
+from deal_agent.reader.windows import Speech
+from memory import Call, Observation
+
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class LocalReader:
+    model: Model
+    embedder: Embedder | None = None
+    notice: str | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.model.name}-{VERSION}"
+
+    def read(self, call: Call) -> LocalReading:
+        scores = [0.0] * len(call.turns)
+        if call.kind == "note":
+            return LocalReading([], scores)
+        turns = [Speech(call.side_of(index) == "seller", turn.text) for index, turn in enumerate(call.turns)]
+        scored = score(self.model, turns)
+        for each in scored:
+            scores[each.sentence.turn] = max(scores[each.sentence.turn], each.objection)
+
+        seen = [
+            each
+            for each in observe(call, scored)
+            if each.kind != "question" or not is_answered(call, each.span)
+        ]
+        seen += [*replies(call, seen), *rivals(call, scored)]
+        seen += sellers_commitments(call, [index for index, turn in enumerate(turns) if turn.seller])
+        return LocalReading(self.with_vectors(call, sorted(seen, key=lambda each: each.span)), scores)
+
+    def with_vectors(self, call: Call, observations: Sequence[Observation]) -> list[Observation]:
+        return with_vectors(call, observations, self.embedder) if self.embedder else list(observations)
+
+
+_LOADED: dict[Path | None, LocalReader] = {}
+
+
+def load(models: Path | None, basic: bool, progress: Progress | None) -> LocalReader:
+    if basic:
+        return LocalReader(BasicModel())
+    if models not in _LOADED:
+        _LOADED[models] = _best(models, progress)
+    return _LOADED[models]
+
+
+def _best(models: Path | None, progress: Progress | None) -> LocalReader:
+    return LocalReader(BasicModel(), load_embedder(models=models, progress=progress))

@@ -1,0 +1,145 @@
+"""Fits the linker on the concern letters: which earlier concern does each labelled remark belong to?"""
+
+import random
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from deal_agent.reader.arrays import Floats
+from deal_agent.reader.embedding import Embedder
+from deal_agent.reader.labels import CATEGORIES
+from deal_agent.reader.likeness import likeness, likeness_in_meaning
+from deal_agent.reader.training.calls import calls_of
+from deal_agent.reader.training.corpus import Deal
+from deal_agent.reader.training.examples import kind_and_category
+from deal_agent.reader.training.fit_ngrams import fit_linear
+from deal_agent.reader.training.store import save_weights
+from deal_agent.reader.vectors import unpack, with_vectors
+from memory import Evidence, Observation, Span
+from memory.readings import evidence_for
+
+HIDDEN = 12
+REPLAYS = 4
+# The linker must cope with the reader's mistakes, so each replay of a deal makes some of its own.
+MISSED, MISFILED = 0.15, 0.25
+
+
+class Remark(NamedTuple):
+    said: Evidence
+    concerns: tuple[str, ...]
+
+
+class Choice(NamedTuple):
+    plain: Floats
+    meaning: Floats
+    right: list[int]
+    """The threads that are right; empty when none is."""
+
+
+def labelled_remarks(deal: Deal, embedder: Embedder) -> list[Remark]:
+    remarks = []
+    for call, turns in zip(calls_of(deal), deal.calls, strict=True):
+        seen, concerns = [], []
+        for index, mark in ((index, mark) for index, turn in enumerate(turns) for mark in turn.marks):
+            kind, name = kind_and_category(deal, mark)
+            category = next((each for each in CATEGORIES if each == name), None)
+            if kind in ("objection", "accept") and mark.concerns:
+                span = Span(call.id, index, mark.start, mark.end)
+                seen.append(
+                    Observation("acceptance" if kind == "accept" else "objection", span, "", category)
+                )
+                concerns.append(mark.concerns)
+        for observation, letters in zip(with_vectors(call, seen, embedder), concerns, strict=True):
+            remarks.append(Remark(evidence_for(call, "", observation), letters))
+    return remarks
+
+
+def fit_linker(deals: Sequence[Sequence[Remark]]) -> None:
+    torch.manual_seed(0)
+    chance = random.Random(0)
+    topic, bias = _fit_topics([remark.said for deal in deals for remark in deal])
+    choices: dict[str, list[Choice]] = {"join": [], "settle": []}
+    for deal in [*deals] * REPLAYS:
+        for task, choice in replay([_misfiled(each, topic, bias, chance) for each in deal], chance, MISSED):
+            choices[task].append(choice)
+    weights = {}
+    for task, examples in choices.items():
+        right = [each.right for each in examples]
+        views = {
+            "plain": [each.plain for each in examples],
+            "meaning": [np.hstack([each.plain, each.meaning]) for each in examples],
+        }
+        for view, features in views.items():
+            fitted = _fit(features, right).state_dict()
+            weights |= {f"{task}.{view}.{key}": value.numpy() for key, value in fitted.items()}
+    save_weights("linker", weights)
+
+
+def replay(deal: Sequence[Remark], chance: random.Random, missed: float) -> Iterator[tuple[str, Choice]]:
+    threads: dict[str, list[Evidence]] = {}
+    for said, concerns in deal:
+        if threads:
+            meaning = likeness_in_meaning(said, list(threads.values()))
+            assert meaning is not None
+            right = [index for index, letter in enumerate(threads) if letter in concerns]
+            task = "join" if said.kind == "objection" else "settle"
+            yield task, Choice(likeness(said, list(threads.values())), meaning, right)
+        if said.kind == "objection" and chance.random() >= missed:
+            threads.setdefault(concerns[0], []).append(said)
+
+
+def _quote_embedding(said: Evidence) -> Floats:
+    embeddings = unpack(said.vector)
+    assert embeddings is not None
+    quote: Floats = embeddings[0]
+    return quote
+
+
+def _fit_topics(remarks: Sequence[Evidence]) -> tuple[Floats, Floats]:
+    embeddings = np.stack([_quote_embedding(each) for each in remarks if each.category])
+    labels = [CATEGORIES.index(each.category) for each in remarks if each.category]
+    topic, bias = fit_linear(embeddings, labels, strength=2)
+    save_weights("topics", {"mean": embeddings.mean(axis=0), "topic": topic, "topic.bias": bias})
+    return topic, bias
+
+
+def _misfiled(remark: Remark, topic: Floats, bias: Floats, chance: random.Random) -> Remark:
+    """Now and then, the category that the quote sounds like in place of the true one."""
+    if remark.said.category and chance.random() >= MISFILED * (1 + (remark.said.kind == "acceptance")):
+        return remark
+    odds = np.exp(_quote_embedding(remark.said) @ topic + bias)
+    (category,) = chance.choices(CATEGORIES, odds.tolist())
+    return Remark(remark.said.model_copy(update={"category": category}), remark.concerns)
+
+
+class _Network(nn.Module):  # type: ignore[misc]
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.hidden = nn.Linear(width, HIDDEN)
+        self.out = nn.Linear(width + HIDDEN, 1)
+
+    def forward(self, features: Tensor) -> Tensor:
+        return self.out(torch.cat([features, self.hidden(features).tanh()], dim=-1))[..., 0]
+
+
+def _fit(features: Sequence[Floats], right: Sequence[list[int]]) -> _Network:
+    rows = torch.from_numpy(np.concatenate(features))
+    sizes = torch.tensor([len(each) for each in features])
+    owner = torch.repeat_interleave(sizes)
+    is_right = torch.tensor(
+        [at in each for size, each in zip(sizes, right, strict=True) for at in range(size)]
+    )
+    is_new = torch.tensor([not each for each in right]).float()
+    network = _Network(rows.shape[1])
+    optimiser = torch.optim.Adam(network.parameters(), lr=0.02, weight_decay=0.002)
+    for _ in range(400):
+        odds = network(rows).exp()
+        total = torch.ones(len(sizes)).index_add(0, owner, odds)
+        loss = -(is_new.index_add(0, owner, odds * is_right) / total).log().mean()
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+    return network
