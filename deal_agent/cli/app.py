@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from deal_agent.cli import calls, deals, ingest, objections, recall, why
+from deal_agent.cli import calls, deals, facts, ingest, objections, recall, why
 
 app = typer.Typer(
     help="Remembers every objection a buyer raised, and drafts the proposal that answers them.",
@@ -40,6 +40,7 @@ app.add_typer(objections.app, name="objections")
 app.command()(objections.findings)
 app.command()(why.why)
 app.command()(recall.recall)
+app.add_typer(facts.app, name="facts")
 app.add_typer(deals.app, name="deals")
 app.add_typer(calls.app, name="calls")
 app.command()(deals.verify)

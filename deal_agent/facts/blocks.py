@@ -1,0 +1,192 @@
+"""Walks a sheet's Markdown, and gives each paragraph, bullet and row the headings that it stands under."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from deal_agent.facts.rows import Row, read_table
+from deal_agent.facts.wording import LIMITING_HEADING, any_phrase, is_internal_heading, is_internal_line
+
+_WRAPPED_AT = 60  # characters; a shorter line was ended on purpose
+_IMPLIED_LEVEL = 7  # a heading that only looks like one sits below every real one
+_SENTENCE_END = tuple(".!?")
+_WARNING_WORDS = any_phrase(
+    """internal, confidential, only, use, for, do, not, don.t, never, shared?, with, to, be, the, and, this
+    is, section, sheet, document, below, everything, customers?, clients?, prospects?, externally, strictly"""
+)
+_DANGLING = re.compile(r"(?:,|\b(?:a|an|the|and|or|of|to|for|in|on|with|by|at|is|are|from|per))$")
+
+
+@dataclass(frozen=True)
+class Heading:
+    level: int
+    text: str
+    is_title: bool = False
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Literal["paragraph", "bullet", "row"]
+    text: str
+    headings: tuple[Heading, ...]
+    """Outermost first."""
+    lead_ins: tuple[str, ...] = ()
+    """The line that introduces its list or table, and the bullets that it is nested in."""
+    row: Row | None = None
+
+
+def read_blocks(markdown: str) -> list[Block]:
+    parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("code")
+    return list(_Walk(SyntaxTreeNode(parser.parse(markdown))).blocks())
+
+
+class _Walk:
+    def __init__(self, root: SyntaxTreeNode) -> None:
+        self._nodes = [each for node in root.children for each in _unquoted(node)]
+        self._headings: tuple[Heading, ...] = ()
+        self._lead_in: tuple[str, ...] = ()
+        self._at_top = True
+
+    def blocks(self) -> Iterator[Block]:
+        for node, following in zip(self._nodes, [*self._nodes[1:], None], strict=False):
+            lead_in, self._lead_in = self._lead_in, ()
+            if node.type == "heading":
+                self._enter(int(node.tag[1]), " ".join(_plain(node).split()))
+            elif node.type == "table":
+                yield from self._table(node, lead_in)
+            elif node.type.endswith("_list"):
+                yield from self._bullets(node, lead_in)
+            elif node.type in ("paragraph", "fence"):
+                yield from self._paragraph(node, following)
+            self._at_top = False
+
+    def _enter(self, level: int, text: str) -> None:
+        rivals = sum(node.type == "heading" and node.tag == f"h{level}" for node in self._nodes)
+        is_title = self._at_top and rivals <= 1 and not (level > 1 and LIMITING_HEADING.search(text))
+        above = tuple(heading for heading in self._headings if heading.level < level or heading.is_title)
+        self._headings = (*above, Heading(level, text.rstrip(":"), is_title))
+        self._at_top = False
+
+    def _paragraph(self, node: SyntaxTreeNode, following: SyntaxTreeNode | None) -> Iterator[Block]:
+        lines = _unwrap(_plain(node).split("\n"))
+        introduces = following is not None and following.type in ("table", "bullet_list", "ordered_list")
+        for index, line in enumerate(lines):
+            last = index == len(lines) - 1
+            more = not last or (following is not None and following.type != "heading")
+            if last and introduces and line.endswith(":"):
+                *before, lead_in = re.split(r"(?<=[.!?]) (?=[A-Z])", line)
+                self._lead_in = (lead_in.rstrip(": "),)
+                if before:
+                    yield Block("paragraph", " ".join(before), self._headings)
+            elif _is_only_a_warning(line):
+                self._mark_internal(line)
+            elif more and _looks_like_heading(line, alone=len(lines) == 1, opens=index == 0):
+                self._enter(_IMPLIED_LEVEL, line)
+            else:
+                yield Block("paragraph", line, self._headings)
+            self._at_top = False
+
+    def _mark_internal(self, warning: str) -> None:
+        """A line that says only "Internal use only" covers the rest of its section."""
+        covers_sheet = all(heading.is_title for heading in self._headings)
+        if not covers_sheet:
+            self._headings = (*self._headings, Heading(self._headings[-1].level, warning))
+        elif (
+            warning.lower().strip(". ") != "confidential"
+        ):  # as stamped on every price list sent to a customer
+            self._headings = (*self._headings, Heading(0, warning, is_title=True))
+
+    def _bullets(self, node: SyntaxTreeNode, lead_ins: tuple[str, ...]) -> Iterator[Block]:
+        for item in node.children:
+            nested = [
+                child for child in item.children if child.type.endswith("_list") or child.type == "table"
+            ]
+            lines = _unwrap("\n".join(_plain(c) for c in item.children if c not in nested).split("\n"))
+            # In a PDF's text, no blank line parts the last bullet from the next heading.
+            ends = next((n for n, line in enumerate(lines) if n and _looks_like_heading(line)), len(lines))
+            text = " ".join(lines[:ends])
+            text = re.sub(r"^\[ \] ", "Not yet: ", re.sub(r"^\[[xX]\] ", "", text))
+            if text and (not nested or text.endswith(_SENTENCE_END) or re.search(r"[$£€₹%]", text)):
+                yield Block("bullet", text, self._headings, lead_ins)
+            for child in nested:
+                walk = self._table if child.type == "table" else self._bullets
+                yield from walk(child, (*lead_ins, text.rstrip(":. ")))
+            for line in lines[ends:]:
+                lead_ins = ()
+                if _looks_like_heading(line):
+                    self._enter(_IMPLIED_LEVEL, line)
+                else:
+                    yield Block("paragraph", line, self._headings)
+
+    def _table(self, node: SyntaxTreeNode, lead_ins: tuple[str, ...]) -> Iterator[Block]:
+        headers, *cells = (
+            [" ".join(_plain(cell).split()) for cell in row.children]
+            for part in node.children
+            for row in part.children
+        )
+        for row in read_table(headers, cells):
+            yield Block("row", "; ".join(row.details), self._headings, lead_ins, row)
+
+
+def _unquoted(node: SyntaxTreeNode) -> list[SyntaxTreeNode]:
+    return (
+        [each for child in node.children for each in _unquoted(child)]
+        if node.type == "blockquote"
+        else [node]
+    )
+
+
+def _plain(node: SyntaxTreeNode) -> str:
+    if node.type in ("softbreak", "hardbreak"):
+        return "\n"
+    if node.type in ("s", "image"):  # what is struck out no longer holds
+        return ""
+    if node.type in ("text", "code_inline", "fence"):
+        return re.sub(r"</?(?:br|b|i|u|p|em|strong|span|sup) ?/?>", " ", node.content)
+    return "".join(map(_plain, node.children))
+
+
+def _unwrap(lines: list[str]) -> list[str]:
+    """Joins the lines that a margin broke, and leaves those that are each a statement."""
+    joined: list[str] = []
+    previous = ""
+    for line in filter(None, (" ".join(line.split()) for line in lines)):
+        labelled = re.match(r"[A-Z][^:.]{0,30}: ", line)
+        runs_on = len(previous) >= _WRAPPED_AT and not labelled and not _looks_like_heading(line)
+        if previous.endswith((*_SENTENCE_END, ":")):
+            continues = runs_on and line.endswith(_SENTENCE_END) and not previous.endswith(":")
+        else:
+            mid_sentence = _DANGLING.search(previous) or (line[0].islower() and not _is_title(previous))
+            continues = runs_on or bool(mid_sentence)
+        if joined and continues:
+            joined[-1] += f" {line}"
+        else:
+            joined.append(line)
+        previous = line
+    return joined
+
+
+def _is_title(line: str) -> bool:
+    return len(line.split()) == 1 and line[0].isupper()
+
+
+def _looks_like_heading(line: str, *, alone: bool = False, opens: bool = False) -> bool:
+    words = line.split()
+    if len(words) > 8 or line.endswith((".", "!", ",", "?")) or ": " in line or re.search(r"[$£€₹%]", line):
+        return False
+    if line.endswith(":") or (line.isupper() and not re.search(r"\d", line) and len(line) > 5):
+        return True
+    if not line[0].isupper() or re.search(r"\b(?:is|are|has|have|takes?)\b", line):
+        return False
+    if LIMITING_HEADING.match(line) or is_internal_heading(line):
+        return len(words) <= 4 and not line.lower().startswith("no ")
+    return (alone or opens) and len(words) <= 4 and not re.search(r"\d", line)
+
+
+def _is_only_a_warning(line: str) -> bool:
+    rest = re.sub(r"\W", "", _WARNING_WORDS.sub("", line))
+    return not rest and (is_internal_line(line) or is_internal_heading(line))

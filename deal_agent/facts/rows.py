@@ -1,0 +1,96 @@
+"""Reads a table's row as a sentence: "Pro plan — Price: $30 per user; Minimum: 10 users"."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from deal_agent.facts.wording import any_phrase, is_internal_heading, is_internal_line
+
+SUBJECT_MARK = " — "
+
+_SAYS_NOTHING = any_phrase(
+    r"""items?, features?, capabilit(?:y|ies), products?, services?, names?, topics?, areas?, categor(?:y|ies)
+    notes?, details?, descriptions?, values?, facts?, statements?, text, comments?, questions?, answers?
+    what, spec(?:ification)?s?, components?, options?, requirements?, fees?, charges?"""
+)
+_NAMES_A_KIND = any_phrase("plan, tier, edition, package, module, add-on")
+_ROW_NUMBER = any_phrase(r"#, no\.?, id, ref")
+_AUDIENCE = any_phrase(r"internal(?: only)?\??, confidential\??, visibility, audience")
+_SELLERS_OWN = any_phrase(
+    r"margin, cogs, our cost, cost price, floor price, price floor, walk-?away, commission"
+)
+_YES, _NO, _BLANK = set("✓✔✅☑"), set("✗✘✕❌×"), {"-", "–", "—"}
+
+
+@dataclass(frozen=True)
+class Row:
+    subject: str
+    details: tuple[str, ...]
+    internal: bool
+
+    @property
+    def lead(self) -> str:
+        labelled = any(": " in detail for detail in self.details)
+        return f"{self.subject}{SUBJECT_MARK if labelled else ': '}" if self.subject else ""
+
+
+def read_table(headers: Sequence[str], cells: Sequence[Sequence[str]]) -> list[Row]:
+    """A row for each of the table's, and another for whatever its internal columns hold."""
+    ticked = any(_YES & set(cell) for row in cells for cell in row)
+    rows: list[Row] = []
+    above = ""
+    for row in cells:
+        if not any(row):
+            continue
+        pairs = [(h, _in_words(c, ticked)) for h, c in zip(headers, row, strict=True)]
+        pairs = [(header, cell) for header, cell in pairs if not _ROW_NUMBER.fullmatch(header)] or pairs
+        above = pairs[0][1] or above  # a merged cell is written once
+        rows += _read_row([(pairs[0][0], above), *pairs[1:]])
+    return rows
+
+
+def _read_row(pairs: Sequence[tuple[str, str]]) -> list[Row]:
+    flags = [(h, c) for h, c in pairs if _AUDIENCE.fullmatch(h) and len(c.split()) < 3]
+    internal = any(c.lower() in ("yes", "y", "true", "x", "1") or is_internal_heading(c) for _, c in flags)
+    filled = [pair for pair in pairs if pair[1] and pair not in flags]
+    if not filled:
+        return []
+    first, *rest = filled
+    internal |= is_internal_line(first[1])
+    if not rest:
+        return [Row("", (_detail(*first),), internal or _is_private(first[0]))]
+    subject = _subject(*first)
+    private = [pair for pair in rest if _is_private(pair[0])]
+    shared = [pair for pair in rest if pair not in private]
+    internal |= any(is_internal_line(cell) for _, cell in shared)
+    return [
+        Row(subject, tuple(_detail(*pair) for pair in group), hidden)
+        for group, hidden in ((shared, internal), (private, True))
+        if group
+    ]
+
+
+def _is_private(header: str) -> bool:
+    return is_internal_heading(header) or bool(_SELLERS_OWN.search(header))
+
+
+def _in_words(cell: str, ticked: bool) -> str:
+    sign = cell.replace("\ufe0f", "")
+    if sign[:1] in _YES or (sign[:1] in _NO and not sign[1:2].isdigit()):
+        return ("yes" if sign[0] in _YES else "no") + sign[1:]
+    if sign in _BLANK:
+        return "no" if ticked else ""
+    return cell
+
+
+def _subject(header: str, cell: str) -> str:
+    if not header or _SAYS_NOTHING.fullmatch(header) or header.lower() in cell.lower():
+        return cell
+    if _NAMES_A_KIND.fullmatch(header) and not re.search(r"\d", cell):
+        return f"{cell} {header.lower()}"
+    return f"{header}: {cell}"
+
+
+def _detail(header: str, cell: str) -> str:
+    cell = cell.removesuffix(".")
+    return cell if not header or _SAYS_NOTHING.fullmatch(header) else f"{header.removesuffix(':')}: {cell}"

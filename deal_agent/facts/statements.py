@@ -1,0 +1,192 @@
+"""Cuts a product sheet into statements that can each be read alone, in the sheet's own words."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from deal_agent.facts import wording
+from deal_agent.facts.blocks import Block, read_blocks
+from deal_agent.facts.layout import NOTE, tidy
+
+LONGEST_FACT = 400
+_LONGEST_WHOLE_BULLET = 260
+_LEAST_ROOM = 120
+
+_REFERENCE = re.compile(rf"{NOTE}(\d+){NOTE}")
+_SENTENCE_BREAK = re.compile(rf"(?<=[.!?{NOTE}])(?<!\b[A-Z]\.)(?<!\be\.g\.)(?<!\bi\.e\.) (?=[A-Z0-9$£€(\"“])")
+_ABBREVIATION = re.compile(r"\b(?:approx|incl|excl|min|max|no|vs|inc|ltd|co|st|dr|ex)\.$", re.IGNORECASE)
+_LEANS_BACK = wording.any_phrase(
+    r"""it, its, this, that, these, those, they, both, such, but, however, otherwise, yes, no(?=[,.]), only
+    billed, minimum, requires, excludes, includes, subject to, applies, valid, available, not, except
+    (?:after|beyond|above) that, thereafter, the (?:discount|price|fee|offer|rate|report)"""
+)
+_ABOUT_ALL_PRICES = re.compile(
+    r"(?:all )?(?:list )?(?:prices|rates|fees) (?:above |below |shown )?\w", re.IGNORECASE
+)
+_NAMES_A_PLAN = wording.any_phrase(
+    r"""\w+ (?:plan|tier|edition|package|module)
+    starter, basic, standard, pro, professional, premium, enterprise"""
+)
+_LABEL = re.compile(r"(?P<label>[A-Z][\w&/ -]{1,30})[:.] (?=[A-Z])")
+_BOOKKEEPING = re.compile(
+    r"(?:last )?(?:updated|revised|reviewed|version|owner|author)\b.{0,30}$|©", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    section: str | None
+    condition: str | None
+    internal: bool
+    sheet_is_internal: bool
+    """The mark is on the sheet as a whole."""
+
+
+def read_statements(document: str) -> list[Statement]:
+    page = tidy(document)
+    blocks = [block for block in read_blocks(page.markdown) if not _BOOKKEEPING.match(block.text)]
+    price_notes: dict[object, list[str]] = {}
+    for block in blocks:
+        if block.kind != "row" and not _is_internal(block):
+            notes = [each for each in _sentences(block.text) if _covers_all_prices(each)]
+            price_notes.setdefault(block.headings, []).extend(notes)
+    found = [
+        statement
+        for block in blocks
+        for statement in _statements(block, page.notes, price_notes.get(block.headings, [])[:2])
+    ]
+    return list({(each.text, each.internal): each for each in found}.values())
+
+
+def _covers_all_prices(sentence: str) -> bool:
+    return bool(_ABOUT_ALL_PRICES.match(sentence)) and len(sentence) < 130 and not wording.has_price(sentence)
+
+
+def _statements(block: Block, footnotes: Sequence[str], price_notes: Sequence[str]) -> Iterator[Statement]:
+    sections = [heading.text for heading in block.headings if not heading.is_title]
+    marked = any(_title_is_internal(heading.text) for heading in block.headings if heading.is_title)
+    for index, body in enumerate(_bodies(block)):
+        lead = "".join(
+            f"{each} " if each.endswith("?") else f"{each}: " for each in _context(block, body, index)
+        )
+        lead += block.row.lead if block.row else ""
+        notes = [footnotes[int(number)] for number in _REFERENCE.findall(lead + body)]
+        if wording.has_price(body):
+            notes += [footnotes[int(number)] for number in _REFERENCE.findall(" ".join(sections))]
+            notes += price_notes
+        private = [note for note in notes if wording.is_internal_line(note)]
+        note = " ".join(_finished(_bare(each)) for each in dict.fromkeys(notes) if each not in private)
+        lead, section = _bare(lead), _bare(" > ".join(sections)) or None
+        for piece in _fitted(_bare(body), LONGEST_FACT - len(lead) - len(note) - 3):
+            text = f"{lead}{_finished(piece)} {note}".strip()
+            condition = note.removesuffix(".") or wording.condition_in(text)
+            yield Statement(text, section, condition, _is_internal(block), marked)
+        for each in private:
+            yield Statement(f"{lead}{_finished(_bare(body))} {each}", section, None, True, marked)
+
+
+def _title_is_internal(title: str) -> bool:
+    return wording.is_internal_heading(re.sub("confidential", "", title, flags=re.IGNORECASE))
+
+
+def _is_internal(block: Block) -> bool:
+    above = [heading.text for heading in block.headings if not heading.is_title]
+    if any(map(wording.is_internal_heading, above)) or any(map(_introduces_internal, block.lead_ins)):
+        return True
+    return block.row.internal if block.row else wording.is_internal_line(block.text)
+
+
+def _introduces_internal(lead_in: str) -> bool:
+    short = len(lead_in.split()) <= 5
+    return wording.is_internal_heading(lead_in) if short else wording.is_internal_line(lead_in)
+
+
+def _bodies(block: Block) -> list[str]:
+    """A short bullet stays whole: its second sentence is so often the catch in its first."""
+    if block.kind == "row" or (block.kind == "bullet" and len(block.text) <= _LONGEST_WHOLE_BULLET):
+        return [block.text]
+    found = _LABEL.match(block.text)
+    label = found["label"] if found and len(found["label"].split()) <= 3 and ":" in found[0] else None
+    bodies: list[str] = []
+    for sentence in _sentences(block.text):
+        before = bodies[-1] if bodies else ""
+        is_scrap = min(len(before.split()), len(sentence.split())) < 3
+        leans = is_scrap or _LEANS_BACK.match(sentence) or before.endswith("?")
+        if before and leans and len(before) + len(sentence) < LONGEST_FACT - 60:
+            bodies[-1] += f" {sentence}"
+        elif before and label and (wording.LIMITING_HEADING.search(label) or _NAMES_A_PLAN.search(label)):
+            bodies.append(f"{label}: {sentence}")
+        else:
+            bodies.append(sentence)
+    return bodies
+
+
+def _sentences(text: str) -> list[str]:
+    sentences: list[str] = []
+    for piece in _SENTENCE_BREAK.split(text):
+        if sentences and (
+            _ABBREVIATION.search(sentences[-1]) or not _bare(sentences[-1]).endswith(tuple(".!?"))
+        ):
+            sentences[-1] += f" {piece}"
+        else:
+            sentences.append(piece)
+    return sentences
+
+
+def _context(block: Block, body: str, index: int) -> list[str]:
+    """The headings and lead-ins without which the statement would say something else, or nothing."""
+    headings = [heading.text for heading in block.headings if not heading.is_title]
+    words = _bare(body).split()
+    is_sentence = _bare(body).endswith((".", "!")) and len(words) > 3
+    is_fragment = block.kind != "row" and not is_sentence and len(words) < 9 and not block.lead_ins
+    needed = []
+    for depth, heading in enumerate(headings, 1):
+        nearest = depth == len(headings)
+        if heading.endswith("?"):
+            wanted = nearest and index == 0
+        elif wording.LIMITING_HEADING.search(heading):
+            wanted = not (is_sentence and _says_so_itself(body, heading))
+        elif _NAMES_A_PLAN.fullmatch(heading) or re.search(r"\bper\b|[$£€₹]|\(.+\)", heading):
+            wanted = bool(_NAMES_A_PLAN.fullmatch(heading)) or wording.has_price(body) or is_fragment
+        else:
+            wanted = nearest and is_fragment
+        if (
+            wanted
+            and not wording.is_internal_heading(heading)
+            and not body.lower().startswith(heading.lower())
+        ):
+            needed.append(heading)
+    return [*needed, *filter(None, block.lead_ins)]
+
+
+def _says_so_itself(sentence: str, heading: str) -> bool:
+    if wording.FUTURE_HEADING.search(heading) and wording.NOT_YET.search(sentence):
+        return True
+    return bool(wording.REFUSAL.search(sentence)) and not wording.FUTURE_HEADING.search(heading)
+
+
+def _fitted(text: str, room: int) -> list[str]:
+    """Pieces that fit, cut between sentences or a row's cells where there are any."""
+    room = max(room, _LEAST_ROOM)
+    pieces: list[str] = []
+    for part in re.split(r"(?<=[;.]) ", text) if len(text) > room else [text]:
+        if pieces and len(pieces[-1]) + len(part) < room:
+            pieces[-1] += f" {part}"
+        elif len(part) <= room:
+            pieces.append(part)
+        else:
+            first, *rest = textwrap.wrap(part, room - 2, break_on_hyphens=False)
+            cut = [first, *(f"…{each}" for each in rest)]
+            pieces += [*(f"{each}…" for each in cut[:-1]), cut[-1]]
+    return [piece for piece in pieces if any(character.isalnum() for character in piece)]
+
+
+def _bare(text: str) -> str:
+    return "".join(character for character in _REFERENCE.sub("", text) if character.isprintable())
+
+
+def _finished(text: str) -> str:
+    text = text.rstrip(" ;,:")
+    return text if text.rstrip("\"”')").endswith((".", "!", "?", "…")) else f"{text}."
