@@ -6,7 +6,7 @@ from pydantic import computed_field
 
 from deal_agent.errors import InputError
 from deal_agent.workspace import Workspace
-from memory import Deal, Evidence, Record
+from memory import Deal, Record
 from memory.search import Hit, Recalled
 
 LONGEST_QUERY = 2000
@@ -83,11 +83,3 @@ def memories_of(recalled: Recalled) -> str:
 def notices_of(recalled: Recalled) -> list[str]:
     notices = [notice for ranking in recalled.rankings for notice in ranking.notices]
     return notices if recalled.by_meaning else [*notices, _WITHOUT_MEANING]
-
-
-def who_said(evidence: Evidence) -> str:
-    """As in "Dana Reyes (CFO)". A note is never put in anybody's mouth."""
-    if evidence.is_note:
-        return "Rep's note"
-    name = evidence.person or evidence.speaker or "Someone"
-    return f"{name} ({evidence.role})" if evidence.role else name

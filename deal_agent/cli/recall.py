@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deal_agent.cli import options
+from deal_agent.cli import options, views
 from deal_agent.cli.output import fail, notify, open_workspace, show, show_json, show_text, styled
 from deal_agent.errors import InputError
 
 if TYPE_CHECKING:
+    from deal_agent.ask import Answer
     from deal_agent.recall import Recollection
 
 Scope = Annotated[
@@ -33,6 +34,41 @@ def recall(
         result = search(workspace, query, deal, limit=limit)
     notify(*result.notices)
     return show_json(result) if as_json else _show_hits(result, explain)
+
+
+def ask(
+    question: Annotated[str, typer.Argument(help="As you would put it to a colleague.")],
+    deal: Scope = None,
+    budget: options.Budget = None,
+    policy: options.Policy = None,
+    offline: options.Offline = False,
+    strict: options.Strict = False,
+    as_json: options.Json = False,
+) -> None:
+    """Answer a question from memory, citing the calls."""
+    from deal_agent.ask import ask as ask_memory
+    from deal_agent.values import parse_budget
+
+    with open_workspace() as workspace:
+        chosen = options.chosen_policy(policy, offline)
+        answer = ask_memory(
+            workspace, question, deal, budget=parse_budget(budget), policy=chosen, strict=strict
+        )
+    notify(*answer.notices)
+    return show_json(answer) if as_json else show_answer(answer)
+
+
+def show_answer(answer: "Answer") -> None:
+    from rich.padding import Padding
+
+    show(styled(answer.answer, "bold"))
+    for point in answer.points:
+        show(styled(f"\n- {point.text}") + styled(f" {point.objection}" if point.objection else "", "dim"))
+        for citation in point.citations:
+            step = styled(f"{citation.step}: " if citation.step else "", "cyan")
+            deal = styled("" if answer.deal else f", {citation.deal}", "dim")
+            show(Padding(step + views.quoted(citation) + deal, (0, 0, 0, 4), expand=False))
+    show(styled(f"\n{views.spent(answer.usage).capitalize()}. Memory: {answer.memory}.", "dim"))
 
 
 def _recall_each_line(deal: str | None, limit: int, explain: bool, as_json: bool) -> None:
@@ -70,13 +106,13 @@ def _recall_each_line(deal: str | None, limit: int, explain: bool, as_json: bool
 def _show_hits(result: "Recollection", explain: bool) -> None:
     from rich.padding import Padding
 
-    from deal_agent.recall import who_said
+    from deal_agent.wording import who
 
     if not result.found:
         show_text("Nothing clearly relevant. The nearest turns:" if result.results else "Nothing found.")
     for rank, hit in enumerate(result.results, 1):
         place = [hit.date.isoformat(), hit.evidence.citation, *([] if result.deal else [hit.deal])]
-        show(styled(f"{rank}. {who_said(hit.evidence)}", "bold") + styled(f"  {', '.join(place)}", "dim"))
+        show(styled(f"{rank}. {who(hit.evidence)}", "bold") + styled(f"  {', '.join(place)}", "dim"))
         lines = [styled(hit.text)]
         if explain:
             lines.append(styled(f"score {hit.score:.2f}, confidence {hit.confidence:.2f}", "cyan"))

@@ -1,0 +1,264 @@
+"""The local tier's answer. It counts, lists and quotes what is stored, and infers nothing."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from deal_agent import wording
+from deal_agent.ask.answer import Citation, Point
+from deal_agent.ask.gather import Gathered
+from deal_agent.ask.points import competitor_point, finding_point, objection_point, turn_point
+from deal_agent.recall import NOTHING_RELEVANT
+from deal_agent.values import counted
+from memory import DealState, Evidence, Kind, Objection
+from memory.readings import quote_from
+from memory.search import Hit
+
+Found = Sequence[tuple[DealState, Objection]]
+
+_MOST_TURNS = 4
+_MOST_IN_A_SENTENCE = 3
+_NOUNS: dict[str, str] = {"commitment": "promise", "pain": "problem", "need": "need", "question": "question"}
+
+
+@dataclass(frozen=True)
+class Composed:
+    text: str
+    points: Sequence[Point] = ()
+    found: bool = True
+
+
+def compose(gathered: Gathered) -> Composed:
+    if not gathered.states:
+        return _no_deals(gathered)
+    composed = _listing(gathered) or _from_turns(gathered)
+    if gathered.intent.asks_speech and (titles := gathered.unknown_titles):
+        nobody = f"No speaker is known to be the {wording.listed(titles)}."
+        others = " This is what others said." if composed.points else ""
+        return Composed(nobody + others, composed.points, found=False)
+    return composed
+
+
+def _no_deals(gathered: Gathered) -> Composed:
+    standing = gathered.intent.standing
+    if standing in ("won", "lost"):
+        return Composed(f"No deal is recorded as {standing}; `deal-agent close` records one.", found=False)
+    return Composed(f"There are no {'open ' if standing else ''}deals in memory.", found=False)
+
+
+def _listing(gathered: Gathered) -> Composed | None:
+    """An answer from what the readers found, or None to look among the turns instead."""
+    intent, query = gathered.intent, gathered.query
+    match intent.wanted:
+        case "outcome" if not gathered.is_specific and not query.categories:
+            return _outcomes(gathered)
+        case "people":
+            return _people(gathered)
+        case "competitor":
+            return _competitors(gathered)
+        case "commitment" | "pain" | "need" | "question" as kind:
+            return _findings(gathered, kind)
+    if intent.standing and not (intent.wanted or query.terms):
+        return _outcomes(gathered)
+    if intent.wanted or intent.asks_change or (query.categories and not gathered.is_specific):
+        return _objections(gathered)
+    return None
+
+
+def _objections(gathered: Gathered) -> Composed | None:
+    found, has_subject = gathered.objections(), gathered.is_specific or bool(gathered.query.categories)
+    if gathered.intent.asks_change and not has_subject and not gathered.query.period:
+        found = [(state, objection) for state, objection in found if _has_moved(objection)]
+    if not found:
+        return None if has_subject and not gathered.intent.status else _none_recorded(gathered, "objection")
+    points = [_labelled(gathered, state, objection_point(state.deal, each)) for state, each in found]
+    if has_subject:
+        points += _turn_points(gathered, gathered.hits, points, most=2)
+    sentences = [_tally(gathered, found)]
+    if len(found) <= _MOST_IN_A_SENTENCE and len(gathered.states) == 1:
+        sentences = [_latest(gathered, objection) for _, objection in found]
+    if gathered.intent.asks_change:
+        sentences.append(_changes(found))
+    return Composed(" ".join(sentences), points)
+
+
+def _has_moved(objection: Objection) -> bool:
+    turned = any(step.step in ("resolved", "reopened") for step in objection.history)
+    return turned or wording.figure_change(objection) is not None
+
+
+def _latest(gathered: Gathered, objection: Objection) -> str:
+    theirs = [mention for mention in objection.mentions if gathered.fits(mention)] or objection.mentions
+    if not theirs:
+        return f"{wording.heading(objection)} is {wording.standing(objection)}."
+    return f"{_said(theirs[-1])} ({wording.standing(objection)})."
+
+
+def _said(evidence: Evidence) -> str:
+    verb = "says" if evidence.is_note else "said"
+    return f"{wording.who(evidence)} {verb} on {wording.day(evidence.date)}: {wording.words_of(evidence)}"
+
+
+def _tally(gathered: Gathered, found: Found) -> str:
+    still_open = sum(objection.is_open for _, objection in found)
+    total = f"{counted(len(found), 'objection')}, {still_open} still open"
+    if len(gathered.states) == 1:
+        counts = Counter(objection.category for _, objection in found)
+        return f"{total}: {wording.listed(f'{name} ({count})' for name, count in counts.most_common())}."
+    pairs = dict.fromkeys((objection.category, state.deal.id) for state, objection in found)
+    counts = Counter(category for category, _ in pairs)
+    spread = wording.listed(f"{name} in {counted(count, 'deal')}" for name, count in counts.most_common())
+    return f"{total}, from {_deals_searched(gathered)}: {spread}."
+
+
+def _deals_searched(gathered: Gathered) -> str:
+    standing = None if gathered.intent.deals else gathered.intent.standing
+    return counted(len(gathered.states), f"{standing} deal" if standing else "deal")
+
+
+def _changes(found: Found) -> str:
+    changes = []
+    for _, objection in found:
+        if change := wording.figure_change(objection):
+            changes.append(f"the {'budget' if objection.category == 'price' else 'date'} went {change}")
+        elif _has_moved(objection):
+            changes.append(f"{wording.heading(objection)} was {wording.standing(objection)}")
+    return (
+        f"Changed: {'; '.join(changes)}." if changes else "No figure or status is recorded as having changed."
+    )
+
+
+def _findings(gathered: Gathered, kind: Kind) -> Composed | None:
+    found = gathered.findings(kind)
+    if not found:
+        has_subject = gathered.is_specific or gathered.query.categories
+        return None if has_subject else _none_recorded(gathered, _NOUNS[kind])
+    points = [_labelled(gathered, state, finding_point(state.deal, each)) for state, each in reversed(found)]
+    latest = max(reversed([each for _, each in found]), key=lambda each: each.date)
+    caution = " Memory does not record whether a promise was kept." if kind == "commitment" else ""
+    return Composed(f"{counted(len(found), _NOUNS[kind])}. Most recently, {_said(latest)}{caution}", points)
+
+
+def _competitors(gathered: Gathered) -> Composed | None:
+    named: dict[tuple[str, str], list[Evidence]] = {}
+    for state, mention in gathered.findings("competitor"):
+        named.setdefault((state.deal.name, mention.summary.casefold()), []).append(mention)
+    points = [
+        _labelled(gathered, state := gathered.state_of(deal), competitor_point(state.deal, mentions))
+        for (deal, _), mentions in named.items()
+    ]
+    concerns = [(state, each) for state, each in gathered.objections() if each.category == "competitor"]
+    points += [_labelled(gathered, state, objection_point(state.deal, each)) for state, each in concerns]
+    if not points:
+        return None if gathered.is_specific else _none_recorded(gathered, "competitor")
+    deals_naming = Counter(mentions[0].summary for mentions in named.values())
+    names = wording.listed(
+        f"{name} ({counted(count, 'deal')})" if len(gathered.states) > 1 else name
+        for name, count in deals_naming.most_common()
+    )
+    sentences = [f"Named as competitors: {names}." if named else "No competitor was named."]
+    if concerns:
+        still_open = sum(objection.is_open for _, objection in concerns)
+        sentences.append(
+            f"{counted(len(concerns), 'objection')} about alternatives, {still_open} still open."
+        )
+    return Composed(" ".join(sentences), points)
+
+
+def _people(gathered: Gathered) -> Composed:
+    points, names = [], []
+    for state in gathered.states:
+        for person in (each for each in state.people if each.side == "buyer"):
+            spoken = [
+                (call, turn)
+                for call in state.calls
+                for turn in range(len(call.turns))
+                if (speaker := call.speaker_of(turn)) and speaker.person == person.person
+            ]
+            raised = [o for o in state.objections if any(m.person == person.person for m in o.mentions)]
+            cares = wording.listed(each.category for each in raised if each.status != "dismissed")
+            if not spoken:
+                continue
+            call, turn = spoken[0]
+            text = f"{wording.who(person)}: on {counted(len({call.id for call, _ in spoken}), 'call')}"
+            first_words = Citation.of(state.deal, quote_from(call, call.whole_turn(turn)))
+            point = Point(text=text + (f"; raised {cares}." if cares else "."), citations=(first_words,))
+            points.append(_labelled(gathered, state, point))
+            names.append(wording.who(person))
+    return Composed(f"On the buyer's side: {wording.listed(names)}.", points) if names else _nothing()
+
+
+def _outcomes(gathered: Gathered) -> Composed:
+    sentences, points = [], []
+    for state in gathered.states:
+        outcome = gathered.outcomes.get(state.deal.id)
+        result = f"was {wording.outcome_of(outcome)}" if outcome else "is not recorded as won or lost"
+        sentences.append(f"{state.deal.name} {result}.")
+        still_open = f" {counted(len(state.open_objections), 'objection')} left open."
+        points.append(Point(text=sentences[-1] + still_open))
+        points += [_labelled(gathered, state, objection_point(state.deal, o)) for o in state.open_objections]
+    if len(sentences) > _MOST_IN_A_SENTENCE:
+        left_open = [(state, objection) for state in gathered.states for objection in state.open_objections]
+        sentences = [_tally(gathered, left_open) if left_open else f"{_deals_searched(gathered)}."]
+    closed = any(state.deal.id in gathered.outcomes for state in gathered.states)
+    return Composed(" ".join(sentences), points, found=closed or gathered.intent.standing == "open")
+
+
+def _from_turns(gathered: Gathered) -> Composed:
+    points = _turn_points(gathered, gathered.hits, [], most=_MOST_TURNS)
+    if points:
+        return Composed(f"The closest evidence: {_headline(gathered, gathered.hits[0])}", points)
+    others = [hit for hit in gathered.recalled.hits if hit.is_relevant and gathered.query.terms]
+    if not others or not (gathered.query.speakers or gathered.query.side or gathered.query.period):
+        return _nothing()
+    people = wording.listed(sorted(map(wording.who, gathered.query.speakers)))
+    text = f"Memory holds nothing on this from {people or 'that side or time'}. This was said otherwise."
+    return Composed(text, _turn_points(gathered, others, [], most=2), found=False)
+
+
+def _headline(gathered: Gathered, hit: Hit) -> str:
+    first, *reply = turn_point(gathered.state_of(hit.deal), hit.evidence, gathered.query.terms).citations
+    replied = "".join(f" {wording.who(each)} replied: {wording.words_of(each)}" for each in reply)
+    return _said(first) + replied
+
+
+def _turn_points(gathered: Gathered, hits: Sequence[Hit], earlier: Sequence[Point], most: int) -> list[Point]:
+    """A turn that voices an objection is shown with that objection's history, so a stale figure never
+    stands alone."""
+    points = list(earlier)
+    for hit in hits:
+        place, state = (hit.evidence.call, hit.evidence.turn), gathered.state_of(hit.deal)
+        if len(points) - len(earlier) >= most:
+            break
+        if place in {(each.call, each.turn) for point in points for each in point.citations}:
+            continue
+        point = turn_point(state, hit.evidence, gathered.query.terms)
+        voiced = [
+            objection_point(state.deal, objection)
+            for objection in state.objections
+            if objection.status != "dismissed"
+            and objection.id not in {each.objection for each in points}
+            and any(mention.span.overlap(point.citations[0].span) for mention in objection.mentions)
+        ]
+        points += [_labelled(gathered, state, each) for each in (point, *voiced)]
+    return points[len(earlier) :]
+
+
+def _labelled(gathered: Gathered, state: DealState, point: Point) -> Point:
+    return (
+        point.model_copy(update={"text": f"{state.deal.name}: {point.text}"})
+        if gathered.across_deals
+        else point
+    )
+
+
+def _none_recorded(gathered: Gathered, noun: str) -> Composed:
+    intent, query = gathered.intent, gathered.query
+    narrowed = query.terms or query.people or query.period or query.side or intent.asks_change
+    what = " ".join(filter(None, [intent.status if noun == "objection" else None, noun]))
+    where = f" in {_deals_searched(gathered)}" if gathered.across_deals else ""
+    return Composed(f"No {'such ' if narrowed else ''}{what} is recorded{where}.", found=False)
+
+
+def _nothing() -> Composed:
+    return Composed(NOTHING_RELEVANT, found=False)

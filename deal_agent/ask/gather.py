@@ -1,0 +1,133 @@
+"""Collects what bears on a question. Objections and findings are listed in full; turns are searched."""
+
+import datetime as dt
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from deal_agent.ask.intent import Intent, read_intent
+from deal_agent.recall import search
+from deal_agent.workspace import Workspace
+from memory import Deal, DealState, Evidence, Kind, Objection
+from memory.outcomes import Outcome, outcomes
+from memory.roles import with_spoken_roles
+from memory.search import Hit, Recalled
+from memory.search.query import Query
+from memory.search.topics import CATEGORY_NAMES
+from memory.search.words import terms
+
+_HITS = 40
+# A hit that scores less than this share of the best is padding.
+_SHARE_OF_THE_BEST = 0.7
+
+
+@dataclass(frozen=True)
+class Gathered:
+    intent: Intent
+    states: tuple[DealState, ...]
+    outcomes: Mapping[str, Outcome]
+    recalled: Recalled
+    across_deals: bool
+    today: dt.date
+
+    @property
+    def query(self) -> Query:
+        return self.recalled.query
+
+    @cached_property
+    def is_specific(self) -> bool:
+        """Whether it asks about something narrower than a person, a time or a category."""
+        understood = [self.query.period.text if self.query.period else "", *self.unknown_titles]
+        return bool(set(self.query.terms) - CATEGORY_NAMES - set(terms(" ".join(understood))))
+
+    @property
+    def unknown_titles(self) -> list[str]:
+        return [mention.text for mention in self.query.people if not mention.speakers]
+
+    @cached_property
+    def hits(self) -> list[Hit]:
+        """The relevant turns, by the people and from the time that the question means."""
+        fitting = [hit for hit in self.recalled.hits if hit.is_relevant and self.fits(hit.evidence)]
+        return [hit for hit in fitting if hit.score >= _SHARE_OF_THE_BEST * fitting[0].score]
+
+    def state_of(self, deal_name: str) -> DealState:
+        return next(state for state in self.states if state.deal.name == deal_name)
+
+    def fits(self, evidence: Evidence) -> bool:
+        return self.is_by_them(evidence) and self.is_in_period(evidence)
+
+    def is_by_them(self, evidence: Evidence) -> bool:
+        if not self.intent.asks_speech:
+            return True
+        if people := {speaker.person for speaker in self.query.speakers}:
+            return evidence.person in people
+        return self.query.side is None or evidence.is_note or evidence.side == self.query.side
+
+    def is_in_period(self, evidence: Evidence) -> bool:
+        """ "Can they go live in March?" names a date that is no call's, and must rule nothing out."""
+        period = self.query.period
+        if period is None:
+            return True
+        is_about_calls = period.names_calls or self.intent.asks_speech or self.intent.asks_change
+        says_it = not period.names_calls and period.text.casefold() in evidence.quote.casefold()
+        return not is_about_calls or says_it or period.holds(evidence.call)
+
+    def objections(self) -> list[tuple[DealState, Objection]]:
+        return [
+            (state, objection)
+            for state in self.states
+            for objection in state.objections
+            if objection.status != "dismissed" and self._is_asked_for(objection)
+        ]
+
+    def findings(self, kind: Kind) -> list[tuple[DealState, Evidence]]:
+        narrowed = self.is_specific or (kind != "competitor" and self.query.categories)
+        return [
+            (state, each)
+            for state in self.states
+            for each in state.observed(kind)
+            if (self.is_in_period(each) if kind == "competitor" and self.query.side else self.fits(each))
+            and (not narrowed or self._among_hits([each]))
+        ]
+
+    def _is_asked_for(self, objection: Objection) -> bool:
+        query, status = self.query, self.intent.status
+        if status and objection.is_open != (status == "open"):
+            return False
+        if query.speakers and not any(map(self.is_by_them, objection.mentions)):
+            return False
+        spoken = [step.evidence for step in objection.history if step.evidence]
+        if query.period and not any(map(self.is_in_period, spoken)):
+            return False
+        if self.is_specific:
+            return self._among_hits(spoken, speaker_matters=False)
+        return not query.categories or objection.category in query.categories
+
+    def _among_hits(self, evidence: Iterable[Evidence], *, speaker_matters: bool = True) -> bool:
+        # "Have we settled data residency?" says "we", but is about the buyer's words.
+        hits = self.hits if speaker_matters else self._on_the_subject
+        turns = {(hit.evidence.call, hit.evidence.turn) for hit in hits}
+        return any((each.call, each.turn) in turns for each in evidence)
+
+    @cached_property
+    def _on_the_subject(self) -> list[Hit]:
+        return replace(self, intent=replace(self.intent, asks_speech=False)).hits
+
+
+def gather(workspace: Workspace, question: str, deals: Sequence[Deal], *, across_deals: bool) -> Gathered:
+    intent = read_intent(question, deals)
+    closed = outcomes(workspace.database, None if across_deals else deals[0])
+
+    def stands(deal: Deal) -> bool:
+        return intent.standing in (None, closed[deal.id].result if deal.id in closed else "open")
+
+    if across_deals:
+        deals = intent.deals or [deal for deal in deals if stands(deal)]
+    return Gathered(
+        intent=intent,
+        states=tuple(with_spoken_roles(workspace.memory.reflect(deal)) for deal in deals),
+        outcomes=closed,
+        recalled=search(workspace, intent.search, deals, _HITS),
+        across_deals=across_deals,
+        today=workspace.today(),
+    )

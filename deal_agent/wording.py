@@ -1,0 +1,66 @@
+"""Puts evidence into plain sentences, for answers and briefs that no language model wrote."""
+
+import datetime as dt
+from collections.abc import Iterable
+
+from memory import Evidence, Objection, Speaker
+from memory.outcomes import Outcome
+
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+def day(date: dt.date) -> str:
+    return f"{date.day} {_MONTHS[date.month - 1]} {date.year}"
+
+
+def listed(items: Iterable[str]) -> str:
+    """As in "a, b and c", with each item once."""
+    *others, last = [*dict.fromkeys(items)] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def who(source: Evidence | Speaker) -> str:
+    """As in "Dana Reyes (CFO)". A note is never put in anybody's mouth."""
+    if isinstance(source, Evidence) and source.is_note:
+        return "Rep's note"
+    name = source.person or "Someone"
+    return f"{name} ({source.role})" if source.role else name
+
+
+def words_of(evidence: Evidence) -> str:
+    return evidence.quote if evidence.is_note else f"“{evidence.quote}”"
+
+
+def heading(objection: Objection) -> str:
+    doubt = ", unconfirmed" if objection.doubtful else ""
+    return f"{objection.summary.rstrip('.')} ({objection.category}{doubt})"
+
+
+def figure_change(objection: Objection) -> str | None:
+    """As in "from $160,000 to $140,000", if the buyer's budget or deadline has moved."""
+    earlier = [mention.figure for mention in objection.mentions if mention.superseded and mention.figure]
+    return f"from {' to '.join(dict.fromkeys(earlier))} to {objection.figure}" if earlier else None
+
+
+def standing(objection: Objection) -> str:
+    """Where an objection stands, as a clause."""
+    last = {step.step: step for step in objection.history}
+    if objection.status == "resolved":
+        step = last["resolved"]
+        by = (
+            f"accepted by {who(step.evidence)}"
+            if step.evidence
+            else f"marked resolved by {step.by or 'a rep'}"
+        )
+        return f"{by} on {day(step.date)}"
+    if objection.status == "answered":
+        return f"answered on {day(last['answered'].date)}, but not yet accepted"
+    turning_points = [step for step in objection.history if step.step in ("resolved", "reopened")]
+    if turning_points and turning_points[-1].step == "reopened":
+        return f"reopened on {day(turning_points[-1].date)}"
+    return "dismissed" if objection.status == "dismissed" else "still open"
+
+
+def outcome_of(outcome: Outcome) -> str:
+    reason = f": {outcome.reason.rstrip('.')}" if outcome.reason else ""
+    return f"{outcome.result} on {day(outcome.date)}{reason}"
