@@ -99,20 +99,6 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_facts_deal_id"), "facts", ["deal_id"], unique=False)
     op.create_table(
-        "hindsight_documents",
-        sa.Column("bank_id", sa.String(), nullable=False),
-        sa.Column("id", sa.String(), nullable=False),
-        sa.Column("digest", sa.String(), nullable=False),
-        sa.Column("state", sa.String(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["bank_id"],
-            ["hindsight_banks.id"],
-            name=op.f("fk_hindsight_documents_bank_id"),
-            ondelete="CASCADE",
-        ),
-        sa.PrimaryKeyConstraint("bank_id", "id", name=op.f("pk_hindsight_documents")),
-    )
-    op.create_table(
         "price_decisions",
         sa.Column("deal_id", sa.String(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
