@@ -3,6 +3,7 @@
 A provider's own message is never repeated, because it can hold part of a key or of the prompt.
 """
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,6 +15,7 @@ _REFUSALS = frozenset({401, 402, 403, 404, 413, 429})
 _FAILED_GENERATIONS = ("json_validate_failed", "output_parse_failed")
 _NEVER_CONNECTED = ("ConnectError", "ConnectTimeout")
 _LONGEST_WAIT_SECONDS = 90
+_DECIMAL = re.compile(r"\d{1,12}(?:\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -73,18 +75,19 @@ def _refusal(error: errors.ModelHTTPError, table: str, model: ModelSettings) -> 
 
 
 def _rate_limit(error: errors.ModelHTTPError, model: ModelSettings) -> Failure:
-    wait = error.retry_after
+    headers = error.headers or {}
+    wait = error.retry_after or _number(headers.get("retry-after"))
     if wait and wait > _LONGEST_WAIT_SECONDS:
         message = f"{model.model} is at its rate limit; try again in about {wait / 60:.0f} minutes."
         return Failure("outage", message, billed=False)
-    limit = (error.headers or {}).get("x-ratelimit-limit-tokens", "")
+    limit = _number(headers.get("x-ratelimit-limit-tokens"))
     return Failure(
         "rate limit",
         f"{model.model} stayed at its rate limit; try again later.",
         billed=False,
         tries=5,
         retry_after=wait,
-        tokens_per_minute=int(limit) if limit.isdecimal() else None,
+        tokens_per_minute=int(limit) if limit else None,
     )
 
 
@@ -98,6 +101,10 @@ def _http_failure(error: errors.ModelHTTPError, table: str, model: ModelSettings
         return Failure("outage", message, tries=3)
     message = f"{model.host} rejected the request (HTTP {error.status_code}); check {table}."
     return Failure("settings", message)
+
+
+def _number(header: str | None) -> float | None:
+    return float(header) if header and _DECIMAL.fullmatch(header) else None
 
 
 def truncation(model: ModelSettings) -> Failure:

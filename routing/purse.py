@@ -18,7 +18,7 @@ from routing.store import SpendStore
 
 _POLL_SECONDS = 0.05
 # Time to record the outcome after a request's own deadline.
-_LEASE_MARGIN_SECONDS = 5
+LEASE_MARGIN_SECONDS = 5
 _SHARED_CAPS = {"deal": "This deal's budget", "month": "This month's budget"}
 
 
@@ -137,7 +137,7 @@ class Purse:
                 amount=amount,
                 headroom=headroom,
                 caps=self._shared_caps,
-                lease_seconds=seconds + _LEASE_MARGIN_SECONDS,
+                lease_seconds=seconds + LEASE_MARGIN_SECONDS,
                 tier=line.tier,
                 model=line.model,
                 label=line.label,

@@ -21,7 +21,7 @@ _CARD_DIGITS = 14
 
 
 class Redactor:
-    """The same value always gets the same placeholder, so a model can still quote a sentence that holds it."""
+    """A value keeps its placeholder, so a model can still quote a sentence that holds it."""
 
     def __init__(self) -> None:
         self._placeholders: dict[str, str] = {}

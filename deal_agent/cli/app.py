@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from deal_agent.cli import calls, deals, facts, ingest, objections, recall, why
+from deal_agent.cli import calls, costs, deals, facts, ingest, objections, recall, why
 
 app = typer.Typer(
     help="Remembers every objection a buyer raised, and drafts the proposal that answers them.",
@@ -44,4 +44,6 @@ app.command()(recall.ask)
 app.add_typer(facts.app, name="facts")
 app.add_typer(deals.app, name="deals")
 app.add_typer(calls.app, name="calls")
+app.add_typer(costs.app, name="costs")
+app.command()(costs.doctor)
 app.command()(deals.verify)
