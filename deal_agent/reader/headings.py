@@ -2,25 +2,18 @@
 
 import re
 import tomllib
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from deal_agent.reader.lexicon import DETERMINERS, WORD, lexicon, names
+from deal_agent.reader.lexicon import WORD, lexicon, names
 from deal_agent.reader.ngrams import words_of
 from memory import Call, Category, Span
-from memory.figures import find_figures
 
 LONGEST_SUMMARY = 90  # characters
-LONGEST_PHRASE = 3  # words
+MOST_MODIFIERS = 2
 
 _THROAT_CLEARING = re.compile(r"^(?:(?:and|so|but|well|um|uh|oh|okay|yeah|honestly|look)\b[,.]? )+", re.I)
-_VAGUE = frozenset(
-    """
-    anything bit case concern couple day end fact guy guys idea issue kind lot matter minute moment one
-    other others part people point problem question reason rest same side sort stuff thing things time
-    trouble way week whole word worry year
-    """.split()
-)
 
 
 def heading(call: Call, span: Span, category: Category) -> str:
@@ -53,39 +46,31 @@ def _topic(text: str, category: Category) -> str:
 
 
 def _key_phrase(call: Call, text: str, category: Category) -> str | None:
-    # No amounts or dates: they change, and a heading would go on showing the old one.
+    # Never an amount or a date: those change, and the heading would go on showing the old one.
     speakers = {word for speaker in call.speakers.values() for word in words_of(speaker.person)}
     named = [text[start:end] for start, end in names(text) if speakers.isdisjoint(words_of(text[start:end]))]
-    if named and category in ("competitor", "security", "technical", "authority"):
+    if named and category in ("competitor", "security", "technical"):
         return max(named, key=len)
-    figures = find_figures(text, call.date)
-    for figure in figures:
-        text = f"{text[: figure.start]}{',' * len(figure.text)}{text[figure.end :]}"
-    return max(_noun_phrases(text), key=_weight, default=None)
+    return max(_noun_phrases(text, _topics()["heads"][category]), key=len, default=None)
 
 
-def _noun_phrases(text: str) -> list[str]:
-    """Runs of telling words that follow a determiner and end in a noun."""
-    phrases = []
+def _noun_phrases(text: str, heads: Sequence[str]) -> Iterator[str]:
+    """Such as "onboarding fee": one of the heads, with the nouns just before it."""
     words = list(WORD.finditer(text))
-    for index, opener in enumerate(words):
-        if opener[0].lower() not in DETERMINERS:
+    for index, head in enumerate(words):
+        if head[0].removesuffix("s") not in heads:
             continue
-        run: list[str] = []
-        for before, word in zip(words[index:], words[index + 1 : index + 1 + LONGEST_PHRASE], strict=False):
-            plain = word[0].lower()
-            if text[before.end() : word.start()] != " " or not _is_telling(plain):
+        start = head.start()
+        for word in reversed(words[max(0, index - MOST_MODIFIERS) : index]):
+            if text[word.end() : start] != " " or not _modifies(word[0]):
                 break
-            run.append(word[0])
-            if plain in lexicon().nouns and len(run) > 1:
-                phrases.append(" ".join(run))
-    return phrases
+            start = word.start()
+        if start < head.start():
+            yield text[start : head.end()]
 
 
-def _is_telling(word: str) -> bool:
-    plain = word not in _VAGUE and "'" not in word and "’" not in word
-    return plain and (word in lexicon().nouns or word not in lexicon().filler)
-
-
-def _weight(phrase: str) -> tuple[int, int]:
-    return sum(word in lexicon().nouns for word in words_of(phrase)), len(phrase)
+def _modifies(word: str) -> bool:
+    known = lexicon()
+    if word in known.filler or not word.replace("-", "").isalpha() or word.endswith(("s", "ly", "ed")):
+        return False
+    return word in known.nouns or (word.islower() and word not in known.ordinary)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from deal_agent.reader.arrays import WEIGHTS
 from deal_agent.reader.ngrams import STEM, words_of
 
-DETERMINERS = frozenset("a an the our your their my his its any no every another".split())
 WORD = re.compile(r"[^\W_]+(?:[-&'’./][^\W_]+)*")
 
 _CALENDAR = frozenset(
@@ -19,6 +18,7 @@ _CALENDAR = frozenset(
     """.split()
 )
 _TITLES = frozenset("mr mrs ms dr prof".split())
+_NOT_NAMES = _CALENDAR | _TITLES | {"i", "ok", "it", "id", "dad", "mum", "mom", "god"}
 
 
 class Lexicon(NamedTuple):
@@ -61,7 +61,11 @@ def _bare(word: str) -> str:
 def _is_name(text: str, word: re.Match[str]) -> bool:
     bare = _bare(word[0])
     plain = bare.casefold().replace("’", "'")
-    if bare.islower() or not bare[0].isalpha() or plain in _CALENDAR | _TITLES or plain in ("i", "ok"):
+    if (
+        not bare[0].isalpha()
+        or bare.partition("-")[0].islower()
+        or _NOT_NAMES & {plain, plain.removesuffix("s")}
+    ):
         return False
     before = text[max(0, word.start() - 4) : word.start()].rstrip(" \"“'")
     opens_sentence = not before or before.endswith((".", "?", "!", ":"))

@@ -22,8 +22,8 @@ _WHEN = re.compile(
             rf"(?:the )?(?:end|start|close) of (?:the |this |next )?(?:{_PERIOD}|business|play)",
             rf"(?:(?:this|next) )?(?:{_WEEKDAY}|today|tonight|tomorrow)(?: {_DAYPART})?",
             rf"(?:(?:early|later?) )?(?:this|next) (?:{_PERIOD}|{_DAYPART}|weekend)",
-            rf"(?:in|within) (?:the|an?|a couple of|a few) (?:hour|{_DAYPART}|{_PERIOD})s?",
-            r"(?:right |straight )?after (?:this|the) call",
+            rf"(?:in|within) (?:the|an?|a couple of|a few) (?:hour|fortnight|{_DAYPART}|{_PERIOD})s?",
+            r"(?:right |straight )?after (?:lunch|(?:this|the) (?:call|meeting))",
             r"(?:by|before|on) the \w+(?:-\w+)?(?:th|first|second|third|\dst|\dnd|\drd)\b(?! \w)",
         )
     )

@@ -86,7 +86,10 @@ def _sentences(call: Call, turn: int) -> list[Span]:
 
 
 def _states(text: str) -> bool:
-    return not (text.endswith("?") or _is_courtesy(text) or _DEFERRAL.search(text))
+    if text.endswith("?") or _is_courtesy(text) or _DEFERRAL.search(text):
+        return False
+    # A promise to answer later leaves the objection open.
+    return bool(ngrams.predict("promise", [text])[0, 0] <= 0)
 
 
 def _is_courtesy(text: str) -> bool:

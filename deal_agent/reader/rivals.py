@@ -22,9 +22,7 @@ _QUOTING = re.compile(r" (?:has |have )?(?:quoted|offered|undercut|(?:is|are) (?
 _PLACE = re.compile(r"\b(?:in|near|our|my|across|top of) $", re.IGNORECASE)
 _LISTED = re.compile(r",? (?:and |or )?")
 _OFFERS = (" quote", " bid", " offer", " trial", " proposal", " contract", " renewal", " demo", " rep")
-_NOT_VENDORS = frozenset(
-    "ceo cfo cio ciso coo cto vp it hr ai api crm erp rfp roi sso uk us eu dad mum mom".split()
-)
+_NOT_VENDORS = frozenset("ceo cfo cio ciso coo cto vp hr ai api crm erp rfp roi sso uk us eu".split())
 
 
 def rivals(call: Call, scored: Sequence[Scored]) -> Iterator[Observation]:

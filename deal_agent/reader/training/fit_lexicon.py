@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from deal_agent.reader.arrays import WEIGHTS
-from deal_agent.reader.lexicon import DETERMINERS, lexicon
+from deal_agent.reader.lexicon import lexicon
 from deal_agent.reader.ngrams import words_of
 from deal_agent.reader.training.corpus import Deal
 from deal_agent.reader.training.examples import targets
 
 GRAMMAR_WORDS, FILLER_WORDS = 60, 220
 NOUN_SHARE = 0.12
+DETERMINERS = frozenset("a an the our your their my his its any no every another".split())
 
 
 def fit_lexicon(deals: Sequence[Deal]) -> None:
