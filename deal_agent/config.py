@@ -9,6 +9,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from deal_agent.errors import InputError
+from memory.hindsight import HindsightSettings
 from routing.settings import RoutingSettings
 from transcripts import TranscriptError, decode_text
 
@@ -34,12 +35,14 @@ class LocalSettings(Section):
 
 class MemorySettings(Section):
     database_url: str | None = None
+    """Where a team's ledger is. DEAL_AGENT_DATABASE_URL takes its place, to keep a password out of files."""
 
 
 class Config(RoutingSettings):
     seller: SellerSettings = SellerSettings()
     local: LocalSettings = LocalSettings()
     memory: MemorySettings = MemorySettings()
+    hindsight: HindsightSettings = HindsightSettings()
 
 
 def default_home() -> Path:

@@ -12,6 +12,7 @@ from deal_agent.errors import DealAgentError, InputError, public_errors
 from deal_agent.reading import plan_reading, read_call
 from deal_agent.sources import Source, content_of, expand, name_of, notes_of, transcript_of
 from deal_agent.speakers import assign_sides, notices_about_sides, stated_sides
+from deal_agent.sync import keep_up
 from deal_agent.workspace import Workspace
 from memory import Call, Category, Deal, DealState, Record, Status
 from memory.deals import clean_name
@@ -124,6 +125,8 @@ def ingest(
             f'"{deal.name}" is a new deal; if you meant "{lookalike.name}", '
             "move the calls there with `deal-agent calls move`."
         )
+    if deal and not options.dry_run:
+        notices += keep_up(workspace, deal, options.policy)
     return IngestResult(deal=deal.name if deal else deal_name, files=tuple(files), notices=tuple(notices))
 
 

@@ -12,8 +12,10 @@ from deal_agent.config import Config, default_home, load_config
 from deal_agent.errors import InputError
 from deal_agent.reader.linking import LearnedLinker
 from memory import Database, Memory
+from memory.hindsight import Hindsight, Server
 from memory.spend import SpendLedger
 from routing import Router
+from routing.redaction import Redactor
 
 if TYPE_CHECKING:
     from deal_agent.reader import Reader
@@ -43,6 +45,8 @@ class Workspace:
         self.memory = Memory(database, LearnedLinker(), lambda: self.embedder)
         self.spend = SpendLedger(database)
         self.router = Router(config, self.spend)
+        # A ledger with no home is thrown away, and its banks could then never be erased.
+        self.hindsight = self._connect_hindsight() if home else None
 
     @classmethod
     def open(
@@ -71,7 +75,21 @@ class Workspace:
         self.close()
 
     def close(self) -> None:
+        if self.hindsight:
+            self.hindsight.server.close()
         self.database.close()
+
+    def _connect_hindsight(self) -> Hindsight | None:
+        settings = self.config.hindsight
+        if settings.url is None:
+            return None
+        server = Server(settings.url, os.environ.get("HINDSIGHT_API_KEY", "").strip() or None)
+        redact = self.config.routing.redact
+        hindsight = Hindsight(
+            self.memory, server, settings, lambda text: Redactor().mask(text) if redact else text
+        )
+        self.memory.search.rankers.append(hindsight.rank)
+        return hindsight
 
     @cached_property
     def reader(self) -> "Reader":

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from deal_agent.cli import calls, costs, deals, facts, ingest, objections, recall, why
+from deal_agent.cli import calls, costs, data, deals, facts, ingest, objections, recall, why
 
 app = typer.Typer(
     help="Remembers every objection a buyer raised, and drafts the proposal that answers them.",
@@ -47,3 +47,7 @@ app.add_typer(calls.app, name="calls")
 app.add_typer(costs.app, name="costs")
 app.command()(costs.doctor)
 app.command()(deals.verify)
+app.command()(data.sync)
+app.command()(data.export)
+app.command("import")(data.import_)
+app.command()(data.forget)
