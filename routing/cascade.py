@@ -19,6 +19,7 @@ from routing.settings import HostedTier, ModelSettings, Policy
 Step = Callable[[HostedTier], Awaitable[str | None]]
 """Tries one tier. Returns None if that ends the matter, or else the reason to go on to the next."""
 
+_PRE_ROUTER = PreRouter(enable_task_routing=False)
 _ROUTES: dict[RoutingStrategy, tuple[HostedTier, ...]] = {
     RoutingStrategy.CASCADE: ("cheap", "premium"),
     RoutingStrategy.DIRECT_CHEAP: ("cheap",),
@@ -54,7 +55,7 @@ class Cascade:
         )
         # A given complexity and an empty query keep its guesses from the wording out of the decision.
         context = {"complexity": "moderate", "rule_decision": rule}
-        decision = await PreRouter(enable_task_routing=False).route("", context)
+        decision = await _PRE_ROUTER.route("", context)
         tiers = _ROUTES[decision.strategy]
         self._context.record(decision.strategy.value, decision.reason, self._models[tiers[0]].model)
         return tiers

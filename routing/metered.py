@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from pydantic_ai.exceptions import UserError
 from pydantic_ai.messages import ModelMessage, ModelResponse
-from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.models.wrapper import WrapperModel
 from pydantic_ai.settings import ModelSettings as RequestSettings
 from pydantic_ai.usage import RequestUsage
@@ -17,7 +17,7 @@ from routing.failures import Failure, diagnose, truncation
 from routing.messages import rewritten, texts_of, with_instructions_rewritten
 from routing.pacing import Pacer
 from routing.prices import Price
-from routing.providers import build_model, request_settings
+from routing.providers import request_settings
 from routing.purse import Charge
 from routing.redaction import Redactor
 from routing.settings import HostedTier, ModelSettings
@@ -47,8 +47,8 @@ class Meter:
 
 
 class MeteredModel(WrapperModel):
-    def __init__(self, meter: Meter) -> None:
-        super().__init__(build_model(meter.settings))
+    def __init__(self, model: Model, meter: Meter) -> None:
+        super().__init__(model)
         self._meter = meter
         self._redactor = Redactor()
 

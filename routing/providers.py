@@ -1,7 +1,12 @@
 """Builds a Pydantic AI model on each provider's own SDK."""
 
 import re
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
 
+import httpx
 import pydantic_ai
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.settings import ModelSettings as RequestSettings
@@ -17,14 +22,24 @@ _OPENAI_OWN_MODEL = re.compile(r"gpt-\d|o\d")
 _TEMPERATURE = 0.2
 
 
-def build_model(settings: ModelSettings) -> Model:
-    key = settings.key or _NO_KEY
+@asynccontextmanager
+async def open_model(settings: ModelSettings) -> AsyncIterator[Model]:
+    """Connections belong to one event loop, so each piece of work opens its own."""
     if settings.provider == "groq":
         from pydantic_ai.models.groq import GroqModel
         from pydantic_ai.providers.groq import GroqProvider
 
-        return GroqModel(settings.model, provider=GroqProvider(api_key=key, base_url=settings.url))
+        async with httpx.AsyncClient(verify=_certificates()) as client:
+            provider = GroqProvider(
+                api_key=settings.key or _NO_KEY, base_url=settings.url, http_client=client
+            )
+            yield GroqModel(settings.model, provider=provider)
+    else:
+        async with _openai_model(settings) as model:
+            yield model
 
+
+def _openai_model(settings: ModelSettings) -> Model:
     from pydantic_ai.models.openai import OpenAIChatModel
     from pydantic_ai.profiles.openai import OpenAIModelProfile
     from pydantic_ai.providers.openai import OpenAIProvider
@@ -34,7 +49,7 @@ def build_model(settings: ModelSettings) -> Model:
         # Compatible servers may ignore the newer name, and then nothing would bound the answer.
         openai_chat_supports_max_completion_tokens=_is_openai_own(settings),
     )
-    provider = OpenAIProvider(api_key=key, base_url=settings.url)
+    provider = OpenAIProvider(api_key=settings.key or _NO_KEY, base_url=settings.url)
     return OpenAIChatModel(settings.model, provider=provider, profile=profile)
 
 
@@ -58,3 +73,9 @@ def _is_openai_own(settings: ModelSettings) -> bool:
     if settings.provider != "openai":
         return False
     return settings.base_url is None or _OPENAI_OWN_MODEL.match(settings.model) is not None
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    """Loading them is most of the work of opening a client."""
+    return httpx.create_ssl_context()

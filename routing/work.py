@@ -14,6 +14,7 @@ from routing.errors import BudgetExceededError, InvalidOutputError, RequestTooLa
 from routing.failures import Failure, diagnose
 from routing.metered import Meter, MeteredModel, RequestFailedError
 from routing.prices import price_of
+from routing.providers import open_model
 from routing.report import Line, Output, Routed
 from routing.settings import HostedTier
 
@@ -70,7 +71,8 @@ class Work(Generic[Output]):
             raise TierFailedError(self.job.out_of_service[tier])
         settings = self.job.models[tier]
         try:
-            async with MeteredModel(self._meter(tier)) as model:
+            async with open_model(settings) as unmetered:
+                model = MeteredModel(unmetered, self._meter(tier))
                 limits = UsageLimits(request_limit=_MOST_REQUESTS)
                 result = await self.agent.run(self.prompt, deps=self.deps, model=model, usage_limits=limits)
         except RequestFailedError as error:

@@ -32,9 +32,7 @@ def is_true(reply: Reply) -> Reply:
 
 
 @pytest.fixture(autouse=True)
-def no_keys_and_no_backoff(monkeypatch):
-    for name in ("GROQ_API_KEY", "OPENAI_API_KEY", "GROQ_BASE_URL", "OPENAI_BASE_URL"):
-        monkeypatch.delenv(name, raising=False)
+def no_backoff(monkeypatch):
     monkeypatch.setattr("routing.metered.FIRST_BACKOFF_SECONDS", 0.001)
 
 
