@@ -34,7 +34,7 @@ _WITH_YEAR = (
     re.compile(rf"{_DAY}-{_MONTH}-(?P<year>\d\d)(?!\d)", re.I),
     re.compile(r"(?<!\d)(?P<year>20\d\d)(?P<month>\d\d)(?P<day>\d\d)(?:\d{4}|\d{6})?(?!\d)"),
 )
-_NUMERIC = re.compile(r"(?<![\d.])(\d\d?)([-/._])(\d\d?)\2((?:19|20)?\d\d)(?!\d|\.\d)")
+_NUMERIC = re.compile(r"(?<![\d.vV])(\d\d?)([-/._])(\d\d?)\2((?:19|20)?\d\d)(?!\d|\.\d)")
 _YEARLESS = (re.compile(rf"{_MONTH}{_GAP}{_DAY}", re.I), re.compile(rf"{_DAY}{_GAP}{_MONTH}", re.I))
 _LONGEST_FIELD = 300
 _LEAP_YEAR = 2000
@@ -112,10 +112,13 @@ def _day_and_month_in_either_order(match: re.Match[str]) -> Dated | None:
     orders = [(first, second), (second, first)]
     if match[2] == ".":  # dots are a European habit
         orders.reverse()
-    days = list(dict.fromkeys(day for order in orders if (day := _valid(year, *order))))
+    readings = [(year, *order) for order in orders]
+    if len(match[1]) == len(match[4]) == 2 and match[2] in "-_":  # the year may come first
+        readings.append((_year(match[1]), second, int(match[4])))
+    days = list(dict.fromkeys(day for reading in readings if (day := _valid(*reading))))
     if len(days) < 2:
         return days[0] if days else None
-    either = " or ".join(f"{day.day} {day:%B}" for day in days)
+    either = " or ".join(f"{day.day} {day:%B %Y}" for day in days)
     return DateHint(tuple((d.year, d.month, d.day) for d in days), f'"{match[0]}" could be {either}')
 
 

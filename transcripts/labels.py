@@ -22,6 +22,7 @@ _SIDES: dict[Side, re.Pattern[str]] = {
     ),
     "buyer": re.compile(r"(?:prospect|customer|client|buyer)s?(?: side| team| ?\d+)?", re.I),
 }
+_ONLY_A_SIDE = re.compile(r"buyer|client|customer|prospect|seller|vendor", re.I)
 _ROLE = re.compile(
     r"\b(?:c[efiomprtdx]o|ciso|chro|[se]?vp|csm|pm|dba|gm|it|hr|qa|\w*ops|admin\w*|analyst|architect|assistant"
     r"|buyer|champion|chief|compliance|consultant|controller|coordinator|counsel|developer|director"
@@ -84,6 +85,7 @@ def parse_label(label: str) -> Participant:
 
     side = side or next(filter(None, map(side_of, details)), None)
     roles = [detail for detail in details if is_role(detail)]
+    roles = [role for role in roles if not _ONLY_A_SIDE.fullmatch(role)] or roles
     others = [detail for detail in details if not is_role(detail)]
     if len(others) > 1 and not roles:  # (Role, Company), with a title that we do not know
         roles = [others.pop(0)]

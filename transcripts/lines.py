@@ -7,7 +7,7 @@ from transcripts import limits
 from transcripts.draft import too_long
 from transcripts.encoding import visible
 
-_MARKDOWN_SIGN = re.compile(r"^.{0,30}(?:\*\*|__)[^\W_]|^#{1,6} ", re.M)
+_MARKDOWN_SIGN = re.compile(r"^.{0,30}(?:\*\*[\w\[(]|__[^\W_])|^#{1,6} ", re.M)
 _HEADING = re.compile(r"#{1,6} |[=-]{2,20} (?=.{1,100} [=-]{2,20}$)")
 _HEADING_TAIL = re.compile(r" (?:\{#[^{}]{0,80}\}|[#=-]{2,20})$")
 _BULLET = re.compile(r"(?:[-*+•◦▪●–]|>{1,2}|\d{1,5}[.)]) (?:\[[ xX]\] )?")

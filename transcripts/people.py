@@ -13,7 +13,13 @@ _Words = tuple[str, ...]
 
 def identify(labels: Iterable[str], attendees: list[Participant]) -> dict[str, Participant]:
     """The person behind each label, completed from their other labels and from the attendee list."""
-    labelled = _with_namesakes_apart({label: parse_label(label) for label in labels})
+    labelled = {label: parse_label(label) for label in labels}
+    companies = {person.company for person in [*labelled.values(), *attendees]}
+    for label, person in labelled.items():
+        head = label.partition(" (")[0]
+        if person.name in companies and is_stand_in(head):  # "Speaker 2 (Halden)" does not name anybody
+            labelled[label] = replace(person, name=head, company=person.name)
+    labelled = _with_namesakes_apart(labelled)
     mentions = [*labelled.values(), *attendees]
     fullest = _fullest_names(mentions)
 

@@ -12,8 +12,13 @@ from transcripts import limits
 from transcripts.errors import UnreadableError
 from transcripts.lines import Line, looks_like_markdown, split_lines
 
+_COMMENT = r"//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?"
 # "[00:03]" and "[Dana]" open text files too.
-_JSON_START = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[{"\]]|\[\s*["\[{\d]))')
+_JSON_START = re.compile(
+    rf"(?:\s++|{_COMMENT}|#[^\n]*+)*+" r'(?:\{\s*/[/*]|\{\s*["}]|\[\s*(?:[{"\]]|\[\s*["\[{\d]))'
+)
+# A string, to be kept; or a comment or trailing comma, which hand-edited JSON often has.
+_STRING_OR_EXTRA = re.compile(rf'("(?:[^"\\]++|\\.)*+"?)|{_COMMENT}|#[^\n]*+|,(?=\s*+[}}\]])', re.S)
 _SPACE = re.compile(r"\s*")
 
 
@@ -52,7 +57,11 @@ def parse_json(text: str) -> Any:
     if sum(map(text.count, ",[{")) > limits.MAX_VALUES:
         raise UnreadableError(f"holds more than {limits.MAX_VALUES:,} JSON values; give one call to a file")
     try:
-        values = list(_json_values(text))
+        try:
+            values = list(_json_values(text))
+        except json.JSONDecodeError:
+            text = _STRING_OR_EXTRA.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+            values = list(_json_values(text))
     except RecursionError:
         raise too_deep() from None
     except json.JSONDecodeError as error:

@@ -36,11 +36,11 @@ def _is_prose(lines: list[Line], layout: Layout, first: int) -> bool:
     if any(opening.label in layout.regulars for opening in openings):
         return len(openings) * 20 < sum(bool(line.text) for line in lines[:first])
     sentences_above = sum(line.text.endswith(".") and ":" not in line.text for line in lines[:first])
-    said = [
-        opening
-        for opening in openings
-        if sounds_spoken(opening.speech) or opening.speech.endswith((".", "!", "。", "？"))
-    ]
+    said = [opening for opening in openings if _is_sentence(opening.speech)]
     values = [opening for opening in openings if looks_like_value(opening.speech)]
     has_speech = len(said) > len(values) or all(not opening.speech for opening in openings)
     return not has_speech or sentences_above >= len(openings)
+
+
+def _is_sentence(text: str) -> bool:
+    return sounds_spoken(text) or text.endswith((".", "!", "。", "？")) or text.count(" ") > 8

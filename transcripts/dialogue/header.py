@@ -18,7 +18,7 @@ from transcripts.model import Participant, Side
 
 _FIELD = re.compile(r"\| ([^|]{1,40}) \| ([^|]*) \|$|([^:]{1,60}?) ?(?::(?!\d\d|//)| =) ?(.*)")
 _TITLE_SUFFIX = re.compile(
-    r"(?:-\d{8}_\d{6}-Meeting (?:Recording|Transcript)|(?: [-–] \d{4}/.{5,20})? [-–] Transcript)$"
+    r"(?:-\d{8}_\d{6}-Meeting (?:Recording|Transcript)|(?: [-–(] ?\d{4}[-/].{5,20})? [-–] Transcript)$"
 )
 # Words that may stand beside a date on its own line: a weekday, a month, a zone, "Recorded on".
 _WORDS_IN_A_DATE_LINE = 6

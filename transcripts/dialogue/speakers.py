@@ -87,6 +87,8 @@ class _Context:
     wrapped: bool
     """Turns run over several lines."""
     lower_case: bool
+    headed_from: int | None
+    """Where the dialogue starts, if its names are headings."""
 
     @classmethod
     def of(cls, lines: list[Line], sure: list[int], regulars: frozenset[str]) -> "_Context":
@@ -99,6 +101,7 @@ class _Context:
             spaced=len(sure) > 1 and after_blank >= 0.9 * (len(sure) - 1),
             wrapped=unlabelled > len(sure) / 10,
             lower_case=all(label.islower() for label in regulars) and bool(regulars),
+            headed_from=sure[0] if sure and lines[sure[0]].heading else None,
         )
 
     def accepts(self, index: int, opening: Opening, shape: Shape) -> bool:
@@ -118,7 +121,10 @@ class _Context:
             return is_short and (self.lower_case or (name.islower() and sounds_spoken(opening.speech)))
         is_full_name = " " in name or name != label or (is_stand_in(name) and len(name) > 1)
         if shape.must_repeat:
-            return (is_full_name or shape.own_line) and not line.heading and not self._is_mid_turn(index)
+            fits = not line.heading if self.headed_from is None else line.heading and index > self.headed_from
+            return (
+                (is_full_name or shape.own_line) and fits and (line.heading or not self._is_mid_turn(index))
+            )
         if is_full_name and not (line.bullet and looks_like_value(opening.speech)):
             return not (self.spaced and self._is_mid_sentence(index))
         return not self._is_mid_turn(index) and not (self.wrapped and opening.speech[:1].islower())

@@ -42,7 +42,7 @@ def open_source(data: bytes, name: str, *, find_tables: bool = False) -> Source:
         source = Source(text, "pdf", name, warnings=warnings)
     else:
         text, warnings = decode(data)
-        source = Source(text, "text", name, warnings=warnings)
+        source = Source(_unfenced(text), "text", name, warnings=warnings)
         is_markdown = name.lower().endswith(".md")  # which may open with a tag
         if (name.lower().endswith((".html", ".htm")) and "<" in text) or (
             _HTML_START.match(text) and not is_markdown
@@ -53,3 +53,11 @@ def open_source(data: bytes, name: str, *, find_tables: bool = False) -> Source:
     if not source.text or source.text.isspace():
         raise UnreadableError("is empty; check that it was saved or exported in full")
     return source
+
+
+def _unfenced(text: str) -> str:
+    """Text copied from a chat comes wrapped in a code fence. Its line numbers are kept."""
+    opening, _, rest = text.strip().partition("\n")
+    inside, _, closing = rest.rpartition("\n")
+    is_fenced = re.fullmatch(r"```\w{0,20} ?", opening) and closing == "```" and "\n```" not in inside
+    return f"\n{inside}\n" if is_fenced else text

@@ -58,7 +58,7 @@ def pipe_table(rows: list[list[str]]) -> str:
 def delimited_as_markdown(text: str, name: str) -> str | None:
     """A CSV or TSV file as a pipe table under its title rows, or None if it is not one."""
     is_named = name.lower().endswith((".csv", ".tsv", ".tab"))
-    text = re.sub(r'\A"?sep=.\S*\n', "", text)
+    text = re.sub(r'\A\n?"?sep=.\S*\n', "", text)
     marks = [mark for mark in (DELIMITERS if is_named else "\t") if mark in text[:_SAMPLE]]
     shares = {mark: _regularity(read_rows(text[:_SAMPLE], mark, whole=False)) for mark in marks}
     delimiter = max(shares, key=shares.__getitem__, default="")
@@ -67,6 +67,10 @@ def delimited_as_markdown(text: str, name: str) -> str | None:
     rows = [cells for _, cells in read_rows(text, delimiter)]
     filled = [sum(bool(cell.strip()) for cell in cells) for cells in rows]
     header = next((index for index, count in enumerate(filled) if count > max(1, max(filled[:50]) / 2)), 0)
+    below = rows[header + 1] if header + 1 < len(rows) else []
+    has_gaps = not all(cell.strip() for cell in rows[header][1:])
+    if has_gaps and below and all(cell.strip() and not re.search(r"\d", cell) for cell in below):
+        header += filled[header] < max(filled[:50])  # the row above only groups the columns
     titles = [" ".join(cell.strip() for cell in cells if cell.strip()) for cells in rows[:header]]
     data = [cells for cells in rows[header + 1 :] if cells != rows[header]]
     return "\n\n".join([*titles, pipe_table([rows[header], *data])])

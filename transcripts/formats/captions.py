@@ -109,7 +109,8 @@ def _check_ending(rows: list[str], cues: list[_Cue]) -> None:
     is_next_id = follows_cue and not above and cues[-1].identifier != "" and re.fullmatch(r"[\da-f/-]+", last)
     closed = ["</v>" in cue.rows[-1] for cue in cues if cue.rows and "<v" in cue.rows[0]]
     left_open = len(closed) > 2 and all(closed[:-1]) and not closed[-1]
-    if (follows_cue and _HALF_A_TIMING.fullmatch(last)) or is_next_id or left_open:
+    stops_in_timing = _TIMING.fullmatch(rows[-1]) or (follows_cue and _HALF_A_TIMING.fullmatch(last))
+    if stops_in_timing or is_next_id or left_open:
         raise UnreadableError(f"is cut off in the middle of a cue, at line {filled[-1] + 1}; export it again")
 
 

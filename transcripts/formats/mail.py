@@ -1,5 +1,6 @@
 """An email, with the earlier messages quoted inside it. Each message is a turn, oldest first."""
 
+import quopri
 import re
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -83,12 +84,16 @@ def _body(mail: "email.message.Message") -> str:
 
 
 def _decoded(part: "email.message.Message") -> str:
-    if str(part.get("content-transfer-encoding", "")).strip().lower() not in ("base64", "quoted-printable"):
+    transfer = str(part.get("content-transfer-encoding", "")).strip().lower()
+    if transfer not in ("base64", "quoted-printable"):
         return str(part.get_payload())  # decoded with the rest of the file
     payload = part.get_payload(decode=True)
     data = payload if isinstance(payload, bytes) else b""
+    charset = part.get_content_charset() or "utf-8"
     try:
-        text = data.decode(part.get_content_charset() or "utf-8", "replace")
+        if transfer == "quoted-printable":  # get_payload garbles any accents typed in by hand
+            data = quopri.decodestring(str(part.get_payload()).encode(charset, "replace"))
+        text = data.decode(charset, "replace")
     except (LookupError, ValueError):
         text = data.decode("utf-8", "replace")
     return text.replace("\r\n", "\n")
