@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field, computed_field
 
+from deal_agent.brief.standing import refresh_stale_answers
 from deal_agent.errors import DealAgentError, InputError, public_errors
 from deal_agent.reading import plan_reading, read_call
 from deal_agent.sources import Source, content_of, expand, name_of, notes_of, transcript_of
@@ -127,6 +128,7 @@ def ingest(
         )
     if deal and not options.dry_run:
         notices += keep_up(workspace, deal, options.policy)
+        notices += refresh_stale_answers(workspace, deal)
     return IngestResult(deal=deal.name if deal else deal_name, files=tuple(files), notices=tuple(notices))
 
 

@@ -44,7 +44,7 @@ class Dossier:
 
 
 def build_dossier(gathered: Gathered, summary: str | None, points: Sequence[Point], size: int) -> Dossier:
-    """`summary` and `points` are the local tier's answer, which counts over everything and not just what fits."""
+    """`summary` and `points` are the local tier's answer, whose counts include what does not fit."""
     sources: dict[str, Source] = {}
     shown: set[object] = set()
     left_out = 0

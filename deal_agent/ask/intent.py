@@ -69,7 +69,7 @@ _STATUSES: Mapping[Literal["open", "resolved"], re.Pattern[str]] = {
     "resolved": _any("resolved?", "settled?", "overc[oa]me", "put to rest"),
 }
 _CHANGE = _any(
-    r"(?:and )?(?:how )?(?:has|have|did) (?:it|that|this|they|(?:his|her|their) \w+) (?:changed?|moved?|shift(?:ed)?)",
+    r"(?:has|have|did) (?:it|that|this|they|(?:his|her|their) \w+) (?:changed?|moved?|shift(?:ed)?)",
     r"changed|changed? (?:over time|since|between)|evolved?|what['’]s new|what is new",
 )
 _SPEECH = _any(
@@ -77,9 +77,10 @@ _SPEECH = _any(
 )
 # What is left of "which issues came up most often across our deals?" once its kind is known.
 _FILLER = _any(
-    r"(?:came?|comes?|brought|bring) up|raised?|heard?|made|main|biggest|top|key|most|often|common(?:ly)?|recur\w*",
-    rf"across|{_DEALS}|calls|list|show|give|please|so far|still|currently|right now|now|ever|due|every|people",
-    r"issues|items|points|things|customers?|clients?|named|over time",
+    r"(?:came?|comes?|brought|bring) up|raised?|heard?|made|named",
+    r"main|biggest|top|key|most|often|common(?:ly)?|recur\w*",
+    rf"across|{_DEALS}|calls|list|show|give|please|so far|still|currently|right now|now|ever",
+    r"due|every|people|issues|items|points|things|customers?|clients?|over time",
 )
 
 
@@ -137,7 +138,8 @@ def _named_deals(question: str, deals: Sequence[Deal]) -> tuple[tuple[Deal, ...]
             continue
         name = re.escape(deal.name)
         # A deal may be called "renewal", so its name counts only where it is used as a name.
-        as_a_name = rf"(?<!\w)(?:(?=[^a-z])(?i:{name})|(?i:{name}(?= deal\b)|(?:(?<=did )|(?<=lose )|(?<=win )){name}))"
+        capitalised, after_a_verb = rf"(?=[^a-z])(?i:{name})", rf"(?:(?<=did |win )|(?<=lose ))(?i:{name})"
+        as_a_name = rf"(?<!\w)(?:{capitalised}|{after_a_verb}|(?i:{name})(?= deal\b))"
         question, uses = re.subn(rf"{as_a_name}(?:['’]s| deal)?(?!\w)", " ", question)
         if uses:
             named.append(deal)

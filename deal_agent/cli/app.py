@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from deal_agent.cli import calls, costs, data, deals, facts, ingest, objections, recall, why
+from deal_agent.cli import brief, calls, costs, data, deals, facts, ingest, objections, recall, why
 
 app = typer.Typer(
     help="Remembers every objection a buyer raised, and drafts the proposal that answers them.",
@@ -41,6 +41,8 @@ app.command()(objections.findings)
 app.command()(why.why)
 app.command()(recall.recall)
 app.command()(recall.ask)
+app.command()(brief.brief)
+app.add_typer(brief.questions_app, name="questions")
 app.add_typer(facts.app, name="facts")
 app.add_typer(deals.app, name="deals")
 app.add_typer(calls.app, name="calls")

@@ -28,7 +28,7 @@ class Search:
         embedder: Callable[[], Embedder | None],
     ) -> None:
         self.rankers: list[Ranker] = []
-        """Other memories. Each is asked every query, and its ranking is fused with ours."""
+        """Other memories. Each is asked every query that has a subject, and its ranking is fused with ours."""
         self._database, self._reflect, self._embedder = database, reflect, embedder
         self._indexes: OrderedDict[tuple[str, ...], tuple[str, Index]] = OrderedDict()
         self._lock = threading.Lock()
@@ -45,7 +45,7 @@ class Search:
         if not index.turns:
             return Recalled(query, (), embedder is not None, ())
         vector = embedder.embed([query.subject])[0] if embedder and query.terms else None
-        rankings = tuple(ranker(text, deals) for ranker in self.rankers)
+        rankings = tuple(ranker(text, deals) for ranker in self.rankers if query.terms)
         hits = Ranked(index, query, vector, rankings).best(limit, {deal.id: deal.name for deal in deals})
         return Recalled(query, hits, embedder is not None, rankings)
 

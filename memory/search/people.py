@@ -16,12 +16,10 @@ _DEPARTMENT = re.compile(
     rf"\b(?:did|does|do|has|have) (?:the |their )?(?P<name>\w+)(?: team| people| person)? (?={_SPEAKS}\b)",
     re.IGNORECASE,
 )
+_TELLS = rf"(?:{_SPEAKS}|promised?|told|owe|quoted?|offer(?:ed)?)"
 _SIDES: dict[Side, re.Pattern[str]] = {
-    side: re.compile(
-        rf"\b(?:the (?:{nouns})s?\b|(?:did|have) (?:{pronouns})\b|(?:{pronouns})(?= (?:{_SPEAKS}|promised?|told)\b))",
-        re.IGNORECASE,
-    )
-    for side, nouns, pronouns in (("buyer", "buyer|prospect", "they"), ("seller", "seller|rep", "we|I"))
+    "buyer": re.compile(rf"\b(?:the (?:buyer|prospect)s?|they (?:still )?{_TELLS})\b", re.IGNORECASE),
+    "seller": re.compile(rf"\b(?:the (?:seller|rep)s?|(?:we|I) (?:still )?{_TELLS})\b", re.IGNORECASE),
 }
 _WORD = re.compile(r"[^\W\d_]+")
 _SPOKEN_OF = re.compile(r"\b(?:about|mention(?:s|ed)?|regarding) (?:the |their |our )?$", re.IGNORECASE)

@@ -9,10 +9,11 @@ from dataclasses import dataclass
 from memory.figures import Figure, find_figures
 from memory.model import Call
 
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _CALL = r"(?:call|meeting|conversation)"
 _CALL_REFERENCE = re.compile(
-    rf"\b(?:call (?:#|number )?(?P<number>\d{{1,4}})|(?P<ordinal>{'|'.join(_ORDINALS)}|\d{{1,3}}(?:st|nd|rd|th)) {_CALL}"
+    rf"\b(?:call (?:#|number )?(?P<number>\d{{1,4}})"
+    rf"|(?P<ordinal>{'|'.join(_ORDINALS)}|\d{{1,3}}(?:st|nd|rd|th)) {_CALL}"
     rf"|(?:last|latest|previous|most recent) {_CALL}|last time)\b",
     re.IGNORECASE,
 )

@@ -1,0 +1,115 @@
+"""Draws a brief from a deal's state."""
+
+import datetime as dt
+from collections.abc import Iterator
+
+from deal_agent.brief.due import due_day
+from deal_agent.brief.markdown import render_brief
+from deal_agent.brief.model import Brief, Competitor, Development, Promise, Stakeholder
+from deal_agent.brief.standing import standing_answers
+from deal_agent.brief.suggestions import questions_to_ask
+from deal_agent.workspace import Workspace
+from memory import Call, Category, DealState, Evidence, Objection, Speaker
+from memory.outcomes import outcomes
+from memory.roles import with_spoken_roles
+
+
+def brief(workspace: Workspace, deal_name: str) -> Brief:
+    return brief_of(workspace, state_of(workspace, deal_name))
+
+
+def state_of(workspace: Workspace, deal_name: str) -> DealState:
+    return with_spoken_roles(workspace.memory.reflect(workspace.memory.deals.get(deal_name)))
+
+
+def brief_of(workspace: Workspace, state: DealState) -> Brief:
+    calls = [call for call in state.calls if call.kind == "call"]
+    last, today = calls[-1] if calls else None, workspace.today()
+    outcome = outcomes(workspace.database, state.deal).get(state.deal.id)
+    drawn = Brief(
+        deal=state.deal.name,
+        date=today,
+        outcome=outcome,
+        calls=len(calls),
+        last_call=last.date if last else None,
+        open_objections=tuple(state.open_objections),
+        resolved_objections=tuple(each for each in state.objections if each.status == "resolved"),
+        changes=tuple(_developments(state, last)) if last else (),
+        people=tuple(_stakeholder(state, each, calls) for each in state.people if each.side == "buyer"),
+        promises=tuple(_promises(state, last, today)) if last else (),
+        competitors=_competitors(state),
+        questions_to_ask=() if outcome else questions_to_ask(state),
+        standing_questions=tuple(standing_answers(workspace, state.deal)),
+    )
+    return drawn.model_copy(update={"markdown": render_brief(drawn)})
+
+
+def _developments(state: DealState, last: Call) -> Iterator[Development]:
+    for objection in state.objections:
+        if objection.status != "dismissed" and (development := _development(objection, last)):
+            yield development
+
+
+def _development(objection: Objection, last: Call) -> Development | None:
+    recent = {
+        step.step: step
+        for step in objection.history
+        if (
+            step.evidence.call == last.id
+            if step.evidence and not step.evidence.is_note
+            else step.date >= last.date
+        )
+    }
+    subject = {"objection": objection.id, "summary": objection.summary}
+    if objection.status == "resolved" and (step := recent.get("resolved")):
+        return Development(**subject, change="resolved", detail=step.note, evidence=step.evidence)
+    if step := recent.get("raised") or recent.get("reopened"):
+        change = "raised" if step.step == "raised" else "reopened"
+        return Development(**subject, change=change, detail=step.note, evidence=step.evidence)
+    stated = [mention for mention in objection.mentions if mention.figure]
+    before = [mention for mention in stated if mention.call != last.id]
+    if before and before[-1].superseded and stated[-1].call == last.id:
+        detail = f"from {before[-1].figure} to {objection.figure}"
+        return Development(**subject, change="figure changed", detail=detail, evidence=stated[-1])
+    step = recent.get("repeated")
+    return Development(**subject, change="repeated", evidence=step.evidence) if step else None
+
+
+def _stakeholder(state: DealState, person: Speaker, calls: list[Call]) -> Stakeholder:
+    present = [call for call in calls if any(each.person == person.person for each in call.speakers.values())]
+    theirs = [
+        objection
+        for objection in state.objections
+        if not objection.doubtful and any(mention.person == person.person for mention in objection.mentions)
+    ]
+    still_open: dict[Category, None] = {each.category: None for each in theirs if each.is_open}
+    settled: dict[Category, None] = {each.category: None for each in theirs if each.status == "resolved"}
+    motives = [e for e in state.evidence if e.kind in ("pain", "need") and e.person == person.person]
+    return Stakeholder(
+        name=person.person,
+        role=person.role,
+        last_heard=present[-1].date,
+        on_last_call=present[-1] is calls[-1],
+        open_concerns=tuple(still_open),
+        settled_concerns=tuple(category for category in settled if category not in still_open),
+        motive=max(motives, key=lambda each: each.confidence, default=None),
+    )
+
+
+def _promises(state: DealState, last: Call, today: dt.date) -> list[Promise]:
+    """Those made on the last call, and earlier ones that had not fallen due by then. Soonest first."""
+    promises = []
+    for each in state.observed("commitment"):
+        due = due_day(each.due, each.date) if each.due else None
+        if each.call == last.id or (due and due >= last.date):
+            promises.append(Promise(evidence=each, due_on=due, past_due=bool(due and due < today)))
+    return sorted(promises, key=lambda promise: promise.due_on or dt.date.max)
+
+
+def _competitors(state: DealState) -> tuple[Competitor, ...]:
+    """The most recently named first."""
+    named: dict[str, list[Evidence]] = {}
+    for mention in state.observed("competitor"):
+        named.setdefault(mention.summary.casefold(), []).append(mention)
+    latest_first = sorted(named.values(), key=lambda mentions: mentions[-1].date, reverse=True)
+    return tuple(Competitor(name=mentions[0].summary, mentions=tuple(mentions)) for mentions in latest_first)

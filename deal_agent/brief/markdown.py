@@ -1,0 +1,153 @@
+"""A brief as one page of Markdown. Every open objection is on it; the other lists are cut short."""
+
+from collections.abc import Callable, Iterator, Sequence
+from textwrap import shorten
+
+from deal_agent import wording
+from deal_agent.brief.model import Brief, Promise, Stakeholder, StandingAnswer
+from deal_agent.markdown import escape
+from deal_agent.values import counted
+from memory import Evidence
+
+Cite = Callable[[Evidence], str]
+"""Writes where some words are, as plain text or as a link."""
+
+_LONGEST_QUOTE = 220  # characters
+_LONGEST_LIST = 5
+_CHANGES = {"raised": "New", "repeated": "Raised again", "figure changed": "Changed"}
+
+
+def plain_citation(evidence: Evidence) -> str:
+    return evidence.citation
+
+
+def render_brief(brief: Brief, cite: Cite = plain_citation) -> str:
+    blocks = [f"# {escape(brief.deal)}", _summary(brief)]
+    for title, section in SECTIONS:
+        if lines := list(section(brief, cite)):
+            blocks += [f"## {title}", "\n".join(lines)]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _summary(brief: Brief) -> str:
+    last = f", the last on {wording.day(brief.last_call)}" if brief.last_call else ""
+    closed = f" **The deal was {escape(wording.outcome_of(brief.outcome))}.**" if brief.outcome else ""
+    objections = (
+        f"{counted(len(brief.open_objections), 'objection')} open, {len(brief.resolved_objections)} resolved"
+    )
+    return f"Brief of {wording.day(brief.date)}. {counted(brief.calls, 'call')}{last}. {objections}.{closed}"
+
+
+def _open(brief: Brief, cite: Cite) -> Iterator[str]:
+    for objection in brief.open_objections:
+        facts = [wording.standing(objection)]
+        if change := wording.figure_change(objection):
+            facts.append(f"changed {change}")
+        if (calls := len({mention.call for mention in objection.mentions})) > 1:
+            facts.append(f"raised on {calls} calls")
+        yield f"- **{escape(wording.heading(objection))}**: {escape('; '.join(facts))}. `{objection.id}`"
+        yield from (f"  {_quoted(mention, cite)}" for mention in objection.mentions[-1:])
+
+
+def _changes(brief: Brief, cite: Cite) -> Iterator[str]:
+    by_change: dict[str, list[str]] = {}
+    for each in brief.changes:
+        detail = f", {escape(each.detail)}" if each.detail else ""
+        place = f" ({cite(each.evidence)})" if each.evidence else ""
+        label = _CHANGES.get(each.change, each.change.capitalize())
+        by_change.setdefault(label, []).append(f"{escape(each.summary)}{detail}{place}")
+    return (f"- **{label}:** {'; '.join(items)}" for label, items in by_change.items())
+
+
+def _people(brief: Brief, cite: Cite) -> Iterator[str]:
+    people = sorted(brief.people, key=lambda each: (-len(each.open_concerns), not each.on_last_call))
+    return _cut([person_line(each, cite) for each in people], _LONGEST_LIST + 1)
+
+
+def person_line(person: Stakeholder, cite: Cite) -> str:
+    facts = [
+        f"{label}: {', '.join(categories)}."
+        for label, categories in (("Open", person.open_concerns), ("Settled", person.settled_concerns))
+        if categories
+    ] or ["No objection."]
+    if not person.on_last_call:
+        facts.append(f"Last heard on {wording.day(person.last_heard)}.")
+    if person.motive:
+        facts.append(f"{person.motive.kind.capitalize()}: {_words(person.motive)} ({cite(person.motive)})")
+    role = f" ({escape(person.role)})" if person.role else ""
+    return f"- **{escape(person.name)}**{role}. {' '.join(facts)}"
+
+
+def _promises(brief: Brief, cite: Cite) -> Iterator[str]:
+    return _cut([f"- {_due(each)}: {_quoted(each.evidence, cite)}" for each in brief.promises])
+
+
+def _due(promise: Promise) -> str:
+    side = "We owe" if promise.evidence.side == "seller" else "They owe"
+    if promise.due_on is None:
+        return f"**{side}**"
+    return f"**{side}, {'was due' if promise.past_due else 'due'} {wording.day(promise.due_on)}**"
+
+
+def _competitors(brief: Brief, cite: Cite) -> Iterator[str]:
+    by_quote: dict[object, tuple[list[str], Evidence]] = {}
+    for each in brief.competitors:
+        by_quote.setdefault(each.mentions[-1].span, ([], each.mentions[-1]))[0].append(each.name)
+    return _cut(
+        [f"- **{escape(wording.listed(names))}**: {_quoted(said, cite)}" for names, said in by_quote.values()]
+    )
+
+
+def _questions(brief: Brief, _cite: Cite) -> Iterator[str]:
+    subjects = {objection.id: objection.summary for objection in brief.open_objections}
+    lines = []
+    for question in brief.questions_to_ask:
+        lead = ", on ".join(filter(None, [question.person, subjects.get(question.objection or "")]))
+        lines.append(f"- {f'*{escape(lead)}.* ' if lead else ''}{escape(question.text)}")
+    return _cut(lines)
+
+
+def _resolved(brief: Brief, _cite: Cite) -> Iterator[str]:
+    if brief.resolved_objections:
+        yield f"- {'; '.join(escape(each.summary) for each in brief.resolved_objections)}"
+
+
+def _standing(brief: Brief, cite: Cite) -> Iterator[str]:
+    for each in brief.standing_questions:
+        yield f"- **{escape(each.question.text)}** {_standing_answer(each, cite)}"
+
+
+def _standing_answer(standing: StandingAnswer, cite: Cite) -> str:
+    remedy = "`deal-agent questions refresh`"
+    if standing.answer is None:
+        return f"Not answered yet; run {remedy}."
+    places = list(dict.fromkeys(map(cite, standing.answer.citations)))[:_LONGEST_LIST]
+    sources = "; ".join([*places, f"{standing.answer.tier} tier"])
+    stale = f" **Stale:** the deal has changed since; run {remedy}." if standing.stale else ""
+    return f"{escape(standing.answer.answer)} ({sources}){stale}"
+
+
+def _quoted(evidence: Evidence, cite: Cite) -> str:
+    return f"{_words(evidence)} ({escape(evidence.person or 'your note')}, {cite(evidence)})"
+
+
+def _words(evidence: Evidence) -> str:
+    return f"“{escape(shorten(evidence.quote, _LONGEST_QUOTE, placeholder=' …'))}”"
+
+
+def _cut(lines: Sequence[str], longest: int = _LONGEST_LIST) -> Iterator[str]:
+    yield from lines[:longest]
+    if len(lines) > longest:
+        yield f"- And {len(lines) - longest} more, which `--json` lists."
+
+
+SECTIONS: tuple[tuple[str, Callable[[Brief, Cite], Iterator[str]]], ...] = (
+    ("Open", _open),
+    ("What changed on the last call, or since", _changes),
+    ("Who cares about what", _people),
+    ("Promises", _promises),
+    ("Competitors", _competitors),
+    ("Questions to ask", _questions),
+    ("Already settled", _resolved),
+    ("Standing questions", _standing),
+)

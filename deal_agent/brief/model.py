@@ -1,0 +1,77 @@
+"""What a brief holds."""
+
+import datetime as dt
+from typing import Literal
+
+from deal_agent.ask import Answer
+from memory import Category, Evidence, Objection, Record
+from memory.outcomes import Outcome
+from memory.standing import StandingQuestion
+
+
+class Development(Record):
+    """What happened to one objection in the last call, or since."""
+
+    objection: str
+    summary: str
+    change: Literal["raised", "repeated", "reopened", "resolved", "figure changed"]
+    detail: str | None = None
+    evidence: Evidence | None = None
+
+
+class Stakeholder(Record):
+    name: str
+    role: str | None
+    last_heard: dt.date
+    on_last_call: bool
+    open_concerns: tuple[Category, ...]
+    settled_concerns: tuple[Category, ...]
+    motive: Evidence | None
+    """Their clearest pain or need: their reason to buy."""
+
+
+class Promise(Record):
+    evidence: Evidence
+    due_on: dt.date | None
+    """The day that its own words for when come to, if they come to one."""
+    past_due: bool
+    """The day has passed. Memory does not record whether a promise was kept."""
+
+
+class Competitor(Record):
+    name: str
+    mentions: tuple[Evidence, ...]
+
+
+class SuggestedQuestion(Record):
+    text: str
+    person: str | None = None
+    objection: str | None = None
+    """None for a question about something that no call has covered."""
+
+
+class StandingAnswer(Record):
+    question: StandingQuestion
+    deal: str
+    answer: Answer | None
+    answered_at: dt.datetime | None
+    stale: bool
+    """The deal has changed since the answer was given, or there is none yet."""
+
+
+class Brief(Record):
+    deal: str
+    date: dt.date
+    outcome: Outcome | None
+    calls: int
+    last_call: dt.date | None
+    open_objections: tuple[Objection, ...]
+    """Every one, however long the page gets."""
+    resolved_objections: tuple[Objection, ...]
+    changes: tuple[Development, ...]
+    people: tuple[Stakeholder, ...]
+    promises: tuple[Promise, ...]
+    competitors: tuple[Competitor, ...]
+    questions_to_ask: tuple[SuggestedQuestion, ...]
+    standing_questions: tuple[StandingAnswer, ...]
+    markdown: str = ""
