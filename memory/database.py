@@ -94,7 +94,7 @@ class Database:
         return self._transaction(writing=True)
 
     def compact(self) -> bool:
-        """Rewrite a SQLite file so that no page keeps erased bytes. False if it is busy or the disk is full."""
+        """Rewrite a SQLite file so that no page keeps erased bytes. False if it is busy or has no room."""
         if not self.is_sqlite:
             return True
         try:
