@@ -26,3 +26,17 @@ lint: install
 format: install
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
+
+# Not in CI: it compiles llama.cpp and downloads a language model.
+MODEL ?= HuggingFaceTB/SmolLM2-1.7B-Instruct
+MODEL_VENV ?= .venv-real-model
+
+.PHONY: real-model
+real-model: install $(MODEL_VENV)/.installed
+	$(BIN)/python -m evals.real_model $(MODEL_VENV) $(MODEL) $(ARGS)
+
+$(MODEL_VENV)/.installed:
+	test -x $(MODEL_VENV)/bin/python || $(PYTHON) -m venv $(MODEL_VENV)
+	CMAKE_ARGS=-DLLAVA_BUILD=OFF $(MODEL_VENV)/bin/python -m pip install --quiet \
+		'llama-cpp-python[server]==0.3.38' gguf huggingface-hub safetensors
+	touch $@

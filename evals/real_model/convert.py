@@ -1,0 +1,90 @@
+"""Downloads a Llama-style chat model with a byte-level tokenizer, such as SmolLM2, and writes it as GGUF.
+
+It runs in the model server's own environment, and so imports nothing of ours.
+"""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+from huggingface_hub import hf_hub_download
+from numpy.typing import NDArray
+from safetensors import deserialize
+
+Weights = NDArray[np.float32]
+
+
+def convert(repository: str, target: Path) -> None:
+    def download(name: str) -> bytes:
+        return Path(hf_hub_download(repository, name)).read_bytes()
+
+    config = json.loads(download("config.json"))
+    unfinished = target.with_suffix(".part")
+    writer = gguf.GGUFWriter(unfinished, "llama")
+    _describe_network(writer, config)
+    _describe_tokenizer(writer, config, json.loads(download("tokenizer.json")))
+    writer.add_chat_template(json.loads(download("tokenizer_config.json"))["chat_template"])
+
+    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
+    eight_bits = gguf.GGMLQuantizationType.Q8_0
+    for name, weights in _tensors(download("model.safetensors"), config):
+        gguf_name = names.get_name(name, try_suffixes=(".weight",))
+        if weights.ndim == 1:
+            writer.add_tensor(gguf_name, weights)
+        else:
+            writer.add_tensor(gguf_name, gguf.quants.quantize(weights, eight_bits), raw_dtype=eight_bits)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    unfinished.rename(target)
+
+
+def _describe_network(writer: Any, config: dict[str, Any]) -> None:
+    writer.add_context_length(config["max_position_embeddings"])
+    writer.add_embedding_length(config["hidden_size"])
+    writer.add_block_count(config["num_hidden_layers"])
+    writer.add_feed_forward_length(config["intermediate_size"])
+    writer.add_head_count(config["num_attention_heads"])
+    writer.add_head_count_kv(config["num_key_value_heads"])
+    writer.add_layer_norm_rms_eps(config["rms_norm_eps"])
+    writer.add_rope_freq_base(config["rope_theta"])
+
+
+def _describe_tokenizer(writer: Any, config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
+    vocabulary = tokenizer["model"]["vocab"]
+    tokens = sorted(vocabulary, key=vocabulary.get)
+    special = {token["content"] for token in tokenizer["added_tokens"]}
+    merges = tokenizer["model"]["merges"]
+    writer.add_tokenizer_model("gpt2")
+    writer.add_tokenizer_pre("smollm")
+    writer.add_token_list(tokens)
+    writer.add_token_types(
+        [gguf.TokenType.CONTROL if each in special else gguf.TokenType.NORMAL for each in tokens]
+    )
+    writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in merges])
+    writer.add_bos_token_id(config["bos_token_id"])
+    writer.add_eos_token_id(config["eos_token_id"])
+    writer.add_add_bos_token(False)
+
+
+def _tensors(content: bytes, config: dict[str, Any]) -> Iterator[tuple[str, Weights]]:
+    heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
+    for name, tensor in deserialize(content):
+        if tensor["dtype"] != "BF16":
+            sys.exit(f"{name} is {tensor['dtype']}; only bfloat16 models can be converted.")
+        # A bfloat16 is the upper half of a float32.
+        halves = np.frombuffer(tensor["data"], np.uint16).reshape(tensor["shape"])
+        weights = (halves.astype(np.uint32) << 16).view(np.float32)
+        if count := heads.get(name.split(".")[-2]):
+            # llama.cpp rotates neighbouring pairs of each head, where transformers rotates its two halves.
+            weights = weights.reshape(count, 2, -1, weights.shape[1]).swapaxes(1, 2).reshape(weights.shape)
+        yield name, weights
+
+
+if __name__ == "__main__":
+    convert(sys.argv[1], Path(sys.argv[2]))
