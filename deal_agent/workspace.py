@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from deal_agent.config import Config, default_home, load_config
+from deal_agent.config import Config, SellerSettings, default_home, load_config
 from deal_agent.errors import InputError
 from deal_agent.reader.linking import LearnedLinker
 from memory import Database, Memory
@@ -36,14 +36,18 @@ class Workspace:
         *,
         home: Path | None = None,
         progress: Progress | None = None,
+        spend: SpendLedger | None = None,
     ) -> None:
+        """`spend` is another ledger's, so that real money spent on scratch deals counts against its caps."""
         self.database = database
         self.config = config
         self.home = home
+        self._lender: Workspace | None = None
+        self._today: dt.date | None = None
         self.progress = progress or _quiet
         """Told what is happening, in a few words, during slow work."""
         self.memory = Memory(database, LearnedLinker(), lambda: self.embedder)
-        self.spend = SpendLedger(database)
+        self.spend = spend or SpendLedger(database)
         self.router = Router(config, self.spend)
         # A ledger with no home is thrown away, and its banks could then never be erased.
         self.hindsight = self._connect_hindsight() if home else None
@@ -67,6 +71,19 @@ class Workspace:
     @classmethod
     def in_memory(cls, config: Config | None = None, *, progress: Progress | None = None) -> Self:
         return cls(Database.in_memory(), config or Config(), progress=progress)
+
+    def scratch(self, *, today: dt.date | None = None, metered: bool = True) -> "Workspace":
+        """An empty ledger in memory, with this workspace's models and none of its deals, facts or people.
+
+        What it spends counts here, against the same caps. Pass `metered=False` only for work that is all
+        local, to keep its free runs out of `costs`. With `today`, its clock stands still on that day.
+        """
+        config = self.config.model_copy(update={"seller": SellerSettings()})
+        scratch = Workspace(Database.in_memory(), config, progress=self.progress)
+        scratch._lender, scratch._today = self, today
+        if metered:
+            scratch.spend, scratch.router = self.spend, self.router
+        return scratch
 
     def __enter__(self) -> Self:
         return self
@@ -95,6 +112,8 @@ class Workspace:
     def reader(self) -> "Reader":
         from deal_agent.reader import load_reader
 
+        if self._lender:
+            return self._lender.reader
         return load_reader(models=self._models, basic=self._without_downloads, progress=self.progress)
 
     @cached_property
@@ -102,6 +121,8 @@ class Workspace:
         """None where it cannot be downloaded, or the user chose to download nothing."""
         from deal_agent.reader.embedding import load_embedder
 
+        if self._lender:
+            return self._lender.embedder
         return None if self._without_downloads else load_embedder(models=self._models, progress=self.progress)
 
     @property
@@ -113,7 +134,7 @@ class Workspace:
             return "unknown"
 
     def today(self) -> dt.date:
-        return dt.datetime.now().astimezone().date()
+        return self._today or dt.datetime.now().astimezone().date()
 
     @property
     def _models(self) -> Path | None:
