@@ -10,6 +10,7 @@ from pydantic import ConfigDict, Field, computed_field
 
 from deal_agent.brief.standing import refresh_stale_answers
 from deal_agent.errors import DealAgentError, InputError, public_errors
+from deal_agent.extraction.planning import Plan
 from deal_agent.reading import plan_reading, read_call
 from deal_agent.sources import Source, content_of, expand, name_of, notes_of, transcript_of
 from deal_agent.speakers import assign_sides, notices_about_sides, stated_sides
@@ -69,7 +70,7 @@ class IngestedFile(Record):
     changes: tuple[Change, ...] = ()
     notices: tuple[str, ...] = ()
     usage: JobReport | None = None
-    plan: dict[str, Any] | None = None
+    plan: Plan | None = None
     """On a dry run, the requests that would be sent; None if there would be none."""
     error: str | None = None
     failure: DealAgentError | None = Field(default=None, exclude=True, repr=False)
@@ -231,9 +232,7 @@ class _FileIngest:
         )
         if options.dry_run:
             plan = plan_reading(self.workspace, self.job, call, deal)
-            return self._result(
-                "planned", None if is_new else call, plan=plan and plan.model_dump(mode="json")
-            )
+            return self._result("planned", None if is_new else call, plan=plan)
         reading, notices = read_call(self.workspace, self.job, call, deal)
         self.notices += notices
         if not is_new:

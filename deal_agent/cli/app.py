@@ -4,7 +4,20 @@ from typing import Annotated
 
 import typer
 
-from deal_agent.cli import brief, calls, costs, data, deals, facts, ingest, objections, recall, why
+from deal_agent.cli import (
+    brief,
+    calls,
+    costs,
+    data,
+    deals,
+    demo,
+    facts,
+    ingest,
+    objections,
+    proposals,
+    recall,
+    why,
+)
 
 app = typer.Typer(
     help="Remembers every objection a buyer raised, and drafts the proposal that answers them.",
@@ -34,11 +47,14 @@ def _global_options(
     pass
 
 
+app.command()(demo.demo)
 app.command()(ingest.ingest)
 app.command()(ingest.read)
 app.add_typer(objections.app, name="objections")
 app.command()(objections.findings)
 app.command()(why.why)
+app.command()(proposals.propose)
+app.add_typer(proposals.app, name="proposals")
 app.command()(recall.recall)
 app.command()(recall.ask)
 app.command()(brief.brief)

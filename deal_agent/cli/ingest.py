@@ -129,7 +129,14 @@ def _show_plan(file: "IngestedFile") -> None:
     if file.plan is None:
         show_text("  It would be read on the local tier, for nothing.")
         return
-    show_text(f"  At worst {dollars(file.plan['worst_case_usd'])}.")
+    plan = file.plan
+    show_text(
+        f"  Route: {', then '.join(plan.route)} ({plan.policy} policy, starting with {plan.model}).\n"
+        f"  {plan.turns_sent} of {plan.turns} turns would be sent; requests: {len(plan.passages)}.\n"
+        f"  Cost: about {dollars(plan.likely_usd)}, and {dollars(plan.worst_case_usd)} at worst. "
+        f"With retries and second opinions, never more than {dollars(plan.limit_usd)}."
+    )
+    notify(*(f"  {notice}" for notice in plan.notices))
 
 
 def _report(result: "IngestResult", as_json: bool) -> None:

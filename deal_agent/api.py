@@ -1,0 +1,171 @@
+"""The Python API: the main use cases, under one object."""
+
+import datetime as dt
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from pathlib import Path
+from typing import Self
+
+from deal_agent.ask import Answer, ask
+from deal_agent.brief import Brief, brief
+from deal_agent.calls import CallSummary, list_calls
+from deal_agent.config import Config
+from deal_agent.corrections import Verdict, mark_objection
+from deal_agent.costs import Costs, costs
+from deal_agent.deals import DealSummary, list_deals
+from deal_agent.errors import public_errors
+from deal_agent.facts.sheets import add_sheets
+from deal_agent.ingest import IngestOptions, IngestResult, ingest
+from deal_agent.objections import list_objections
+from deal_agent.proposal import Copy, Proposal, ProposeOptions, propose
+from deal_agent.proposal.files import write_proposal
+from deal_agent.recall import Recollection, recall
+from deal_agent.sources import Source, Upload
+from deal_agent.values import parse_budget, parse_day
+from deal_agent.workspace import Workspace
+from memory import Objection
+from memory.facts import Fact
+from routing import Policy
+
+File = str | os.PathLike[str] | Upload
+Day = dt.date | str
+Dollars = Decimal | float | str
+
+
+class DealAgent:
+    """A ledger and the work that can be done with it. Every failure is a `DealAgentError`.
+
+    Methods block until they are done. They work from any thread and inside a running event loop; to keep
+    the loop free meanwhile, call them through `asyncio.to_thread`.
+    """
+
+    @public_errors()
+    def __init__(self, home: str | os.PathLike[str] | None = None, *, config: Config | None = None) -> None:
+        """Open the ledger in `home`, by default the command's. `config` replaces its `config.toml`."""
+        self._workspace = Workspace.open(Path(home) if home else None, config=config)
+
+    @classmethod
+    @public_errors()
+    def in_memory(cls, config: Config | None = None) -> Self:
+        """A ledger that is never written to disk. Its deal and monthly caps last only as long as it does."""
+        agent = cls.__new__(cls)
+        agent._workspace = Workspace.in_memory(config)
+        return agent
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._workspace.close()
+
+    @public_errors()
+    def ingest(
+        self,
+        *files: File,
+        deal: str,
+        date: Day | None = None,
+        sellers: str | Sequence[str] = (),
+        buyers: str | Sequence[str] = (),
+        speakers: Mapping[str, str] | None = None,
+        notes: bool = False,
+        reread: bool = False,
+        budget: Dollars | None = None,
+        policy: Policy | None = None,
+        strict: bool = False,
+    ) -> IngestResult:
+        """Read files, folders or `Upload`s into a deal. If all fail, the first error is raised; if only
+        some do, each has its `error` in the result."""
+        options = IngestOptions(
+            date=self._day(date),
+            sellers=[sellers] if isinstance(sellers, str) else sellers,
+            buyers=[buyers] if isinstance(buyers, str) else buyers,
+            speakers=speakers or {},
+            notes=notes,
+            reread=reread,
+            budget=parse_budget(budget),
+            policy=policy,
+            strict=strict,
+        )
+        result = ingest(self._workspace, deal, _sources(files), options)
+        if len(result.failures) == len(result.files):
+            raise result.failures[0]
+        return result
+
+    @public_errors()
+    def add_facts(self, *files: File, deal: str | None = None) -> list[Fact]:
+        """Approve the statements in product sheets, for every deal or for one. Returns those that are new."""
+        sheets = add_sheets(self._workspace, _sources(files), deal=deal).sheets
+        return [fact for sheet in sheets for fact in sheet.added]
+
+    @public_errors()
+    def deals(self) -> list[DealSummary]:
+        return list_deals(self._workspace)
+
+    @public_errors()
+    def calls(self, deal: str) -> list[CallSummary]:
+        return list_calls(self._workspace, deal)
+
+    @public_errors()
+    def objections(self, deal: str, *, as_of: Day | None = None) -> list[Objection]:
+        """All but the dismissed, open first."""
+        return list(list_objections(self._workspace, deal, as_of=self._day(as_of)).objections)
+
+    @public_errors()
+    def mark(self, objection: str, verdict: Verdict, *, note: str | None = None) -> Objection:
+        """Record that an objection is "confirmed", "resolved", "reopened" or "dismissed"."""
+        return mark_objection(self._workspace, objection, verdict, note=note)
+
+    @public_errors()
+    def recall(self, query: str, deal: str | None = None, *, limit: int = 10) -> Recollection:
+        return recall(self._workspace, query, deal, limit=limit)
+
+    @public_errors()
+    def ask(
+        self,
+        question: str,
+        deal: str | None = None,
+        *,
+        budget: Dollars | None = None,
+        policy: Policy | None = None,
+    ) -> Answer:
+        return ask(self._workspace, question, deal, budget=parse_budget(budget), policy=policy)
+
+    @public_errors()
+    def brief(self, deal: str) -> Brief:
+        return brief(self._workspace, deal)
+
+    @public_errors()
+    def propose(
+        self,
+        deal: str,
+        *,
+        memory: bool = True,
+        instruction: str | None = None,
+        budget: Dollars | None = None,
+        policy: Policy | None = None,
+        strict: bool = False,
+    ) -> Proposal:
+        options = ProposeOptions(
+            memory=memory, instruction=instruction, budget=parse_budget(budget), policy=policy, strict=strict
+        )
+        return propose(self._workspace, deal, options)
+
+    @public_errors()
+    def write(self, proposal: Proposal, path: str | os.PathLike[str], *, copy: Copy = "customer") -> None:
+        """As Markdown, HTML or DOCX, by the file's name."""
+        write_proposal(proposal, Path(path), copy)
+
+    @public_errors()
+    def costs(self, deal: str | None = None) -> Costs:
+        return costs(self._workspace, deal)
+
+    def _day(self, day: Day | None) -> dt.date | None:
+        return None if day is None else parse_day(day, self._workspace.today())
+
+
+def _sources(files: Iterable[File]) -> list[Source]:
+    return [file if isinstance(file, Upload) else Path(file) for file in files]

@@ -1,0 +1,97 @@
+"""`demo`."""
+
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from deal_agent.cli import options, views
+from deal_agent.cli.ingest import show_ingested
+from deal_agent.cli.output import (
+    Activity,
+    dollars,
+    notify,
+    printable,
+    reported_errors,
+    show,
+    show_json,
+    show_text,
+    styled,
+    table,
+)
+
+if TYPE_CHECKING:
+    from deal_agent.demo import Demo
+    from deal_agent.ingest import IngestedFile
+    from deal_agent.proposal import Proposal
+
+
+def demo(
+    keep: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Keep the demo's home here, to explore afterwards.")
+    ] = None,
+    policy: options.Policy = None,
+    offline: options.Offline = False,
+    as_json: options.Json = False,
+) -> None:
+    """Take a fictional deal from first call to proposal.
+
+    It runs in a scratch home and needs no key. With a key, it uses hosted models under your budgets.
+    """
+    from deal_agent.demo import DEAL, demo_workspace, run_demo
+
+    activity = Activity()
+
+    def show_call(file: "IngestedFile", _total: int) -> None:
+        activity.stop()
+        show_ingested(file)
+        show_text("")
+
+    with reported_errors():
+        chosen = options.chosen_policy(policy, offline)
+        try:
+            with demo_workspace(keep, chosen, activity) as workspace:
+                if not as_json:
+                    _heading(f"{DEAL}, a fictional deal: what each call added")
+                result = run_demo(workspace, policy=chosen, on_call=None if as_json else show_call)
+        finally:
+            activity.stop()
+    if as_json:
+        return show_json(result)
+    _heading("What is remembered")
+    show(views.objections_table(result.objections))
+    _show_proposal("Before: a proposal from the product sheet alone", result.without_memory)
+    _show_proposal("After: the same drafter with memory (the review copy)", result.with_memory)
+    _show_costs(result)
+    if keep:
+        return show_text(f"\nExplore it: DEAL_AGENT_HOME={shlex.quote(str(keep))} deal-agent deals")
+    return show_text("\nTry your own call: deal-agent ingest FILE --deal NAME")
+
+
+def _heading(title: str) -> None:
+    from rich.rule import Rule
+
+    show("", Rule(styled(title, "bold")), "")
+
+
+def _show_proposal(title: str, proposal: "Proposal") -> None:
+    from rich.markdown import Markdown
+
+    _heading(title)
+    show(Markdown(printable(proposal.markdown), hyperlinks=False))
+    notify(*proposal.notices)
+
+
+def _show_costs(result: "Demo") -> None:
+    _heading("What it cost")
+    open_ids = {objection.id for objection in result.objections if objection.is_open}
+    steps = [(f"Read {call.source}", call.usage, "") for call in result.calls]
+    for name, proposal in (("without", result.without_memory), ("with", result.with_memory)):
+        addressed = len(open_ids & {answer.objection for answer in proposal.answers})
+        steps.append((f"Propose {name} memory", proposal.usage, f"{addressed} of {len(open_ids)}"))
+    rows = table("Step", "Tier", "Budget", "Actual cost", "Open objections addressed")
+    for step, usage, covered in steps:
+        if usage:
+            rows.add_row(step, usage.tier, dollars(usage.budget_usd), dollars(usage.cost_usd), covered)
+    show(rows)
