@@ -1,0 +1,205 @@
+"""`propose`, `proposals`, `review` and `answer`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from deal_agent.cli import options
+from deal_agent.cli.output import (
+    dollars,
+    notify,
+    open_workspace,
+    reported_errors,
+    show,
+    show_json,
+    show_text,
+    table,
+)
+
+if TYPE_CHECKING:
+    from deal_agent.proposal import Proposal
+
+app = typer.Typer()
+
+CopyName = Literal["review", "customer"]
+Which = Annotated[
+    str | None, typer.Argument(metavar="[VERSION]", help="A version number or an id; the newest if left out.")
+]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write a .md, .html or .docx file.")
+]
+Copy = Annotated[
+    CopyName | None,
+    typer.Option(
+        "--copy", help="Which copy. By default a file gets the customer's, and the screen the review."
+    ),
+]
+Private = Annotated[
+    bool,
+    typer.Option(
+        "--include-private", help="Keep quotes on rivals, finances and colleagues in the customer's copy."
+    ),
+]
+
+
+def propose(
+    deal: options.Deal,
+    no_memory: Annotated[bool, typer.Option("--no-memory", help="Draft from approved facts alone.")] = False,
+    instruct: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Tell the drafter what you want.")
+    ] = None,
+    output: Output = None,
+    copy: Copy = None,
+    private: Private = False,
+    budget: options.Budget = None,
+    policy: options.Policy = None,
+    offline: options.Offline = False,
+    strict: options.Strict = False,
+    dry_run: options.DryRun = False,
+    as_json: options.Json = False,
+) -> None:
+    """Draft the proposal that answers a deal's objections."""
+    from deal_agent import proposal as proposals
+    from deal_agent.proposal.files import check_destination
+    from deal_agent.values import parse_budget
+
+    with open_workspace() as workspace:
+        if output:
+            check_destination(output)
+        wanted = proposals.ProposeOptions(
+            memory=not no_memory,
+            instruction=instruct,
+            budget=parse_budget(budget),
+            policy=options.chosen_policy(policy, offline),
+            strict=strict,
+            dry_run=dry_run,
+        )
+        proposal = proposals.propose(workspace, deal, wanted)
+    notify(*proposal.notices)
+    if not dry_run:
+        _deliver(proposal, output, copy, private, as_json)
+    elif as_json:
+        show_json(proposal)
+    elif plan := proposal.plan:
+        show_text(
+            f"{plan.requests} requests to {plan.model} would cost at most {dollars(plan.worst_case_usd)} before "
+            f"any revision, under a budget of {dollars(proposal.usage.budget_usd)}."
+        )
+    else:
+        show_text("The local tier would draft this, at no cost.")
+
+
+@app.callback(invoke_without_command=True)
+def proposals(context: typer.Context, deal: options.AnyDeal = None, as_json: options.Json = False) -> None:
+    """List a deal's proposals, or show or compare versions."""
+    if not context.invoked_subcommand:
+        list_versions(deal, as_json)
+
+
+@app.command("list")
+def list_versions(deal: options.AnyDeal = None, as_json: options.Json = False) -> None:
+    """List every version."""
+    from deal_agent.proposal import list_proposals
+
+    with open_workspace() as workspace:
+        result = list_proposals(workspace, options.required_deal(deal))
+    if as_json:
+        return show_json(result)
+    if not result.proposals:
+        return show_text(f"{result.deal} has no proposal yet; `deal-agent propose` drafts one.")
+    rows = table("Version", "Id", "Date", "Status", "Gaps", "Written by", "Cost", "Sent", title=result.deal)
+    for each in result.proposals:
+        author = each.origin or f"{each.tier} tier" + ("" if each.memory else ", no memory")
+        cells = (each.version, each.id, each.date, each.status, each.gaps, author, dollars(each.cost_usd))
+        rows.add_row(*map(str, cells), str(each.sent_on or ""))
+    return show(rows)
+
+
+@app.command("show")
+def show_version(
+    version: Which = None,
+    deal: options.AnyDeal = None,
+    output: Output = None,
+    copy: Copy = None,
+    private: Private = False,
+    as_json: options.Json = False,
+) -> None:
+    """Print a version, or write it to a file."""
+    from deal_agent.proposal import get_proposal
+
+    with open_workspace() as workspace:
+        proposal = get_proposal(workspace, version, deal_name=deal)
+    _deliver(proposal, output, copy, private, as_json)
+
+
+@app.command()
+def diff(
+    before: Annotated[
+        str | None, typer.Argument(metavar="[BEFORE]", help="A version number or an id.")
+    ] = None,
+    after: Annotated[str | None, typer.Argument(metavar="[AFTER]", help="The newest if left out.")] = None,
+    deal: options.AnyDeal = None,
+    copy: Annotated[CopyName, typer.Option("--copy", help="Which copy to compare.")] = "customer",
+    as_json: options.Json = False,
+) -> None:
+    """Compare two versions, by default the last two."""
+    from deal_agent.proposal import compare_proposals
+
+    with open_workspace() as workspace:
+        result = compare_proposals(workspace, before, after, deal_name=deal, copy=copy)
+    if as_json:
+        show_json(result)
+    else:
+        show_text(result.diff or f"Versions {result.before} and {result.after} read the same.")
+
+
+@app.command()
+def sent(
+    version: Which = None,
+    deal: options.AnyDeal = None,
+    date: Annotated[str | None, typer.Option(metavar="DAY", help="When it was sent, if not today.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Record that a version went to the buyer unchanged."""
+    from deal_agent.proposal import mark_sent
+    from deal_agent.values import parse_day
+
+    with open_workspace() as workspace:
+        day = None if date is None else parse_day(date, workspace.today())
+        proposal = mark_sent(workspace, version, deal_name=deal, day=day)
+    if as_json:
+        show_json(proposal)
+    else:
+        show_text(f"Version {proposal.version} is recorded as sent; later drafts will say what they change.")
+
+
+def _deliver(
+    proposal: "Proposal", output: Path | None, copy: CopyName | None, private: bool, as_json: bool
+) -> None:
+    from deal_agent.proposal.files import write_proposal
+    from deal_agent.proposal.rendering import to_markdown
+
+    if output:
+        with reported_errors():
+            write_proposal(proposal, output, copy or "customer", private=private)
+    if as_json:
+        show_json(proposal)
+    elif output:
+        show_text(f"Wrote the {copy or 'customer'} copy to {output}.")
+    else:
+        show_text(to_markdown(proposal, copy or "review", private=private).rstrip())
+    notify(_standing(proposal))
+
+
+def _standing(proposal: "Proposal") -> str:
+    from deal_agent.values import counted
+
+    document = proposal.document
+    undecided = sum(not gap.decided for gap in document.gaps)
+    line = (
+        f"Version {proposal.version} ({proposal.id}): {proposal.status}; critic {proposal.verdict.outcome}; "
+        f"{counted(undecided, 'undecided gap')}, {counted(len(document.questions), 'question')}; "
+        f"{proposal.tier} tier, {dollars(proposal.cost_usd)}."
+    )
+    return line

@@ -1,0 +1,163 @@
+"""Traces every figure, date, certification, name and promise to a source that is allowed to support it."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from deal_agent.critic import wording
+from deal_agent.critic.model import Case, Claim, Reason, Severity, Source, Voice
+from memory.figures import Figure, find_figures
+
+# Twelve months are 360 days to the parser, and a year is 365.
+_SAME_DURATION = Decimal("0.015")
+_LEAST_SUPPORT = 0.25
+_SHOWN = 70  # characters
+
+
+def traced(case: Case) -> Iterator[Reason]:
+    for claim in case.claims:
+        if claim.voice in ("label", "quote"):
+            continue
+        cited = case.cited_by(claim)
+        approved = (source for source in cited if source.kind in ("fact", "figure"))
+        word_for_word = {
+            wording.plain(each) for source in approved for each in wording.sentences(source.text)
+        }
+        for sentence in wording.sentences(claim.text):
+            if wording.plain(sentence) not in word_for_word:
+                for clause in wording.clauses(sentence):
+                    yield from _Clause(case, claim, clause, _voice(claim, clause), cited).faults()
+
+
+def figures_in(text: str, day: dt.date) -> list[Figure]:
+    """Less the "2" of "SOC 2", and the "one" of ordinary speech."""
+    found = find_figures(wording.without_standards(text), day)
+    return [figure for figure in found if figure.text.lower() != "one"]
+
+
+def same_figure(stated: Figure, given: Figure) -> bool:
+    if stated.kind == given.kind == "date":
+        same_year = stated.day.year == given.day.year or not re.search(r"20\d\d", stated.text)
+        same_day = (stated.day.day == given.day.day and given.unit == "day") or stated.unit != "day"
+        return same_year and stated.day.month == given.day.month and same_day
+    if stated.kind == given.kind == "duration":
+        return abs(stated.value - given.value) <= given.value * _SAME_DURATION
+    if stated.kind == given.kind == "money" and stated.unit and given.unit and stated.unit != given.unit:
+        return False
+    return stated.value == given.value and (stated.kind == given.kind or stated.kind == "count")
+
+
+def _voice(claim: Claim, clause: str) -> Voice:
+    """The words outrank the claim's own label, or a promise could be filed as the buyer's need."""
+    if claim.voice == "report":
+        return "report"
+    if wording.attributes(clause) or wording.only_admits(clause):
+        return "need"
+    return "offer" if wording.speaks_for_seller(clause) else claim.voice
+
+
+def _can_support(source: Source, voice: Voice) -> bool:
+    if voice == "report":
+        return True
+    if source.superseded or source.internal:
+        return False
+    if source.side == "buyer":
+        return voice == "need"
+    return source.kind in ("fact", "figure")
+
+
+@dataclass
+class _Clause:
+    case: Case
+    claim: Claim
+    text: str
+    voice: Voice
+    cited: Sequence[Source]
+
+    def __post_init__(self) -> None:
+        self.allowed = [source for source in self.cited if _can_support(source, self.voice)]
+        # "Type II is on the roadmap" names Type II, and is no ground for offering it.
+        parts = (part for source in self.allowed for part in wording.clauses(source.text))
+        affirms = self.voice == "offer" and not wording.limits(self.text)
+        self.grounds = "\n".join(part for part in parts if not (affirms and wording.limits(part)))
+
+    def faults(self) -> Iterator[Reason]:
+        found = [*self._figures(), *self._certifications(), *self._names(), *self._concessions()]
+        yield from found or self._promise()
+
+    def _figures(self) -> Iterator[Reason]:
+        for figure in figures_in(self.text, self.case.today):
+            if not any(self._gives(source, figure) for source in self.allowed):
+                elsewhere = [each for each in self.case.sources.values() if self._gives(each, figure)]
+                minor = figure.kind == "count" and self.voice != "offer"
+                yield self._untraced("figure", figure.text, elsewhere, "revise" if minor else "reject")
+
+    def _gives(self, source: Source, stated: Figure) -> bool:
+        for given in figures_in(source.text, source.date or self.case.today):
+            # People say "sixty thousand" and leave out the currency.
+            spoken = source.kind == "evidence" and (stated.kind, given.kind) == ("money", "count")
+            if same_figure(stated, given) or (spoken and stated.value in (given.value, given.value * 1000)):
+                return True
+        return False
+
+    def _certifications(self) -> Iterator[Reason]:
+        held = wording.standards(self.grounds)
+        for key, written in wording.standards(self.text).items():
+            if not any(each.startswith(key) for each in held):
+                elsewhere = [s for s in self.case.sources.values() if key in wording.standards(s.text)]
+                yield self._untraced("certification", written, elsewhere, "reject")
+
+    def _names(self) -> Iterator[Reason]:
+        known = set(wording.plain(" ".join([self.grounds, *self.case.names])).split())
+        for name in dict.fromkeys(wording.names(wording.without_standards(self.text))):
+            word = name.casefold()
+            if known.isdisjoint({word, word.removesuffix("s"), f"{word}s"}):
+                elsewhere = [s for s in self.case.sources.values() if word in wording.plain(s.text).split()]
+                yield self._untraced("name", name, elsewhere, "reject" if self.voice == "offer" else "revise")
+
+    def _concessions(self) -> Iterator[Reason]:
+        for concession in sorted(wording.concessions(self.text) - wording.concessions(self.grounds)):
+            if self.voice == "offer":
+                yield self._reason("concession", "reject", f"offers {concession} that no approved fact gives")
+
+    def _promise(self) -> Iterator[Reason]:
+        if self.voice != "offer":
+            return
+        about = wording.stems(self.text) - wording.stems(" ".join(self.case.names))
+        supported = about & wording.stems(self.grounds)
+        for side, whose in (("buyer", "the buyer's wish"), ("seller", "a remark on a call")):
+            spoken = " ".join(source.text for source in self.cited if source.side == side)
+            if len((about - supported) & wording.stems(spoken)) > len(supported):
+                yield self._reason("promise", "reject", f"turns {whose} into a promise that no fact supports")
+                return
+        if wording.commits(self.text) and about and len(supported) < _LEAST_SUPPORT * len(about):
+            yield self._reason("promise", "revise", "is not supported by an approved fact")
+
+    def _untraced(self, check: str, item: str, elsewhere: Sequence[Source], severity: Severity) -> Reason:
+        spoken = [source for source in elsewhere if not _can_support(source, self.voice)]
+        if not elsewhere:
+            why = "which is in no source"
+        elif len(spoken) < len(elsewhere):
+            why = "which the sources for this statement do not give"
+        elif any(source.superseded for source in spoken):
+            why = "which the buyer has since changed"
+        elif spoken[0].internal:
+            why = "which is internal"
+        elif spoken[0].side == "buyer":
+            why = "which the buyer said, and no approved fact offers"
+        else:
+            why = "which was said to the buyer, but is not an approved fact"
+        return self._reason(check, severity, f"states {item}, {why}")
+
+    def _reason(self, check: str, severity: Severity, fault: str) -> Reason:
+        return Reason(
+            check=check, severity=severity, message=f"{excerpt(self.text)} {fault}.", claim=self.claim.id
+        )
+
+
+def excerpt(text: str) -> str:
+    """Enough of a passage, in quotation marks, to find it by."""
+    text = " ".join(text.split()).rstrip(".")
+    return f"“{text if len(text) <= _SHOWN else text[:_SHOWN].rsplit(' ', 1)[0] + '…'}”"

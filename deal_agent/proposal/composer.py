@@ -1,0 +1,312 @@
+"""Assembles a document from a dossier and the passages that a drafter wrote for it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+from deal_agent.critic import Source
+from deal_agent.critic.tracing import figures_in
+from deal_agent.critic.wording import limits
+from deal_agent.proposal import figures, prose, sent, terms
+from deal_agent.proposal.builder import Builder
+from deal_agent.proposal.discretion import stands_alone
+from deal_agent.proposal.document import Audience, Block, Document, Gap
+from deal_agent.proposal.dossier import Dossier
+from deal_agent.proposal.passages import OPENING, Passage, Writing
+from deal_agent.proposal.topics import AREAS, Topic
+from memory import Category, Evidence
+from memory.facts import Fact
+
+_PAINS_QUOTED, _FEATURES, _FEATURES_WITHOUT_CALLS, _AREAS_NAMED = 3, 6, 10, 4
+_UNQUOTED: dict[Category | None, str] = {
+    "price": "The commercial terms that you asked about.",
+    "competitor": "How our offer compares, like for like.",
+    "authority": "What your approvers need from us, and by when.",
+}
+
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True)
+class Composition:
+    document: Document
+    sources: dict[str, Source]
+    """Cited or not."""
+    answers: dict[str, Block]
+    """By topic."""
+    authors: dict[str, list[str]]
+    """For each block that a drafter wrote, the passages that it came from."""
+
+
+def compose(dossier: Dossier, writing: Writing) -> Composition:
+    return _Composer(dossier, writing).compose()
+
+
+def is_answered_in_full(topic: Topic, passage: Passage | None) -> bool:
+    """An objection always is. A need is, unless it is simply met, or too loosely put to be printed."""
+    if topic.kind == "need":
+        return (
+            passage is not None and passage.gap is not None and topic.quote is not None and not topic.doubtful
+        )
+    return topic.kind == "open"
+
+
+class _Composer:
+    def __init__(self, dossier: Dossier, writing: Writing) -> None:
+        self.dossier, self.writing, self.passages = dossier, writing, writing.passages
+        self.page = Builder(figures.derived_figures(dossier) | dossier.sources())
+        self.answers: dict[str, Block] = {}
+        self.authors: dict[str, list[str]] = {}
+        written = [
+            t for t in dossier.topics if t.id in self.passages and is_answered_in_full(t, self.passages[t.id])
+        ]
+        self.doubtful = [topic for topic in written if topic.doubtful]
+        self.certain = [topic for topic in written if not topic.doubtful]
+        self.pending = [topic for topic in self.certain if self.passages[topic.id].pending]
+
+    def compose(self) -> Composition:
+        dossier, page = self.dossier, self.page
+        self._summary()
+        self._situation()
+        self._solution()
+        page.section("answers", "Your questions, answered")
+        self._answer_all([topic for topic in self.certain if topic not in self.pending], "customer")
+        gaps = [
+            *map(self._gap, (t for t in self.certain if self.passages[t.id].gap)),
+            *terms.agreed(page, dossier),
+        ]
+        terms.timeline(page, dossier, has_open_points=bool(self.pending))
+        terms.price(page, dossier)
+        self._open_points()
+        dropped = sent.changes(page, dossier)
+        terms.next_step(page, dossier, has_open_points=bool(self.pending))
+        page.section("doubtful", "Possible objections, left out until you confirm them")
+        self._answer_all(self.doubtful, "internal")
+        self._unanswered_needs()
+        sources, buyer = page.cited(), dossier.addressee.company
+        document = Document(
+            title=f"{dossier.product} for {buyer}" if dossier.product else f"Proposal for {buyer}",
+            sender=dossier.sender,
+            addressee=dossier.addressee,
+            date=dossier.today,
+            valid_until=dossier.valid_until(source.id for source in sources),
+            sections=page.sections(),
+            sources=sources,
+            gaps=tuple(gaps),
+            questions=(*terms.questions(dossier), *dropped),
+            provisional=not dossier.pricing.confirmed,
+        )
+        return Composition(document, page.sources, self.answers, self.authors)
+
+    def _summary(self) -> None:
+        page, opening = self.page, self.writing.opening
+        page.section("summary", "Summary")
+        if opening:
+            self.authors[page.add(opening.text, "need", opening.sources).id] = [OPENING]
+        else:
+            calls = page.sources.get(figures.CALLS)
+            text = " ".join(filter(None, [calls and calls.text, self._scope()]))
+            page.add(text, "label", [calls.id] if calls else [])
+        headline = [page.sources[each] for each in (figures.TOTAL, figures.SCHEDULE) if each in page.sources]
+        if headline:
+            page.add(" ".join(each.text for each in headline), "offer", [each.id for each in headline])
+        if standing := self._standing():
+            page.add(standing, "label", [figures.REPLY] if self.pending else [])
+
+    def _scope(self) -> str:
+        subject = "It" if figures.CALLS in self.page.sources else "This proposal"
+        product, buyer = self.dossier.product, self.dossier.addressee.company
+        text = f"{subject} sets out what {product + ' offers' if product else 'we can offer'} {buyer}"
+        answered = [
+            t for t in self.certain if t not in self.pending and t.category not in ("competitor", None)
+        ]
+        areas = list(dict.fromkeys(_area(topic) for topic in answered))[:_AREAS_NAMED]
+        return (
+            f"{text}, and answers the questions you raised on {prose.listed(areas)}." if areas else f"{text}."
+        )
+
+    def _standing(self) -> str:
+        """Bad news belongs in the summary too."""
+        parts = []
+        unmet = [topic for topic in self.certain if self.passages[topic.id].gap == "cannot"]
+        if unmet := [topic for topic in unmet if topic.id != self.dossier.schedule.objection]:
+            where = prose.listed(_area(topic) for topic in unmet)
+            parts.append(f"On {where}, we cannot meet everything you asked for, and we say so plainly below.")
+        if count := len(_grouped(self.pending, self._open_point_key)):
+            points = "One point is" if count == 1 else f"{prose.number(count).capitalize()} points are"
+            parts.append(f"{points} still open, and will be answered by {prose.day(self.dossier.reply_by)}.")
+        return " ".join(parts)
+
+    def _situation(self) -> None:
+        self.page.section("situation", "What you told us")
+        for kind, most, introduction in (
+            ("pain", _PAINS_QUOTED, "This is how you described things as they are today:"),
+            ("need", _PAINS_QUOTED - 1, "What you want to achieve:"),
+        ):
+            topics = [
+                t for t in self.dossier.topics if t.kind == kind and not t.doubtful and t not in self.certain
+            ]
+            quotes = [topic.quote for topic in topics if topic.quote and stands_alone(topic.quote.words)]
+            # A quote with a figure in it makes a business case; one without only sets a mood.
+            telling = sorted(
+                quotes, key=lambda q: (not figures_in(q.words, q.evidence.date), -q.evidence.confidence)
+            )[:most]
+            if telling:
+                self.page.add(introduction, "label")
+            for quote in sorted(telling, key=quotes.index):
+                self.page.quote(quote)
+
+    def _solution(self) -> None:
+        page, dossier = self.page, self.dossier
+        page.section("solution", "What we propose")
+        stated = {each for topic in self.certain for each in self.passages[topic.id].sources}
+        stated |= set(dossier.schedule.inputs.facts)
+        features = [fact for fact in _features(dossier) if fact.id not in stated]
+        if features and features[0] is _features(dossier)[0] and _describes(features[0], dossier.product):
+            stated.add(page.add(prose.sentence(features[0].text), "offer", [features[0].id]).sources[0])
+        needs = [t for t in dossier.topics if t.kind == "need" and t.id in self.passages and not t.doubtful]
+        met = [topic for topic in needs if not self.passages[topic.id].gap]
+        for topics in _grouped(met, lambda topic: self.passages[topic.id].text):
+            if not stated.issuperset(cited := self.passages[topics[0].id].sources):
+                self._answer(topics, "customer", kind="bullet")
+                stated.update(cited)
+        relief = [
+            t.match.facts[0] for t in dossier.topics if t.kind == "pain" and t.match.facts and not t.match.gap
+        ]
+        chosen, most = (relief, _FEATURES) if dossier.topics else (features, _FEATURES_WITHOUT_CALLS)
+        for fact in [fact for fact in dict.fromkeys(chosen) if fact in features and fact.id not in stated][
+            :most
+        ]:
+            page.add(prose.sentence(fact.text), "offer", [fact.id], kind="bullet")
+
+    def _answer_all(self, topics: Sequence[Topic], audience: Audience) -> None:
+        same_answer = _grouped(topics, lambda topic: self.passages[topic.id].text or topic.id)
+        by_heading: dict[str, list[list[Topic]]] = {}
+        for group in same_answer:
+            by_heading.setdefault(self._heading(group[0]), []).append(group)
+        for heading, groups in by_heading.items():
+            block = self.page.add(heading, "label", kind="heading", audience=audience)
+            self.authors[block.id] = [group[0].id for group in groups]
+            for group in groups:
+                self._concern(group, audience)
+                self._answer(group, audience)
+
+    def _heading(self, topic: Topic) -> str:
+        return self.passages[topic.id].heading or topic.heading
+
+    def _concern(self, topics: Sequence[Topic], audience: Audience) -> None:
+        """One voicing for the customer; the rep also sees the latest words of each objection."""
+        first, need = topics[0], self.passages[topics[0].id].need
+        shown = None if need else next((topic for topic in topics if topic.quote), None)
+        if need:
+            cited = [each.id for each in first.said]
+            self.authors[self.page.add(need, "need", cited, audience=audience).id] = [first.id]
+        for topic in topics:
+            if topic is shown and topic.quote:
+                self.page.quote(topic.quote, audience)
+            elif topic.said:
+                private = audience == "customer" and not need and not shown and topic is first
+                self.page.quote(_current(topic), "private" if private else "internal")
+
+    def _answer(self, topics: Sequence[Topic], audience: Audience, kind: str = "paragraph") -> None:
+        passage = self.passages[topics[0].id]
+        text, cited = passage.text, [*passage.sources, *(topic.said[-1].id for topic in topics if topic.said)]
+        ids = [topic.id for topic in topics]
+        if not text:
+            text = (
+                "No approved fact answers this." if audience == "internal" else "We cannot meet this today."
+            )
+        block = self.page.add(text, "offer", cited, kind=kind, audience=audience, covers=tuple(ids))
+        self.authors[block.id] = ids
+        self.answers |= dict.fromkeys(ids, block)
+
+    def _open_points(self) -> None:
+        page, dossier = self.page, self.dossier
+        page.section("open", "Still to confirm")
+        groups = _grouped(self.pending, self._open_point_key)
+        if not groups:
+            return
+        what, which = ("this point", "it") if len(groups) == 1 else ("these points", "each")
+        text = (
+            f"We would rather confirm {what} than guess. {dossier.owner} will answer {which} in writing "
+            f"by {prose.day(dossier.reply_by)}."
+        )
+        ids = tuple(topic.id for topic in self.pending)
+        self.answers |= dict.fromkeys(ids, page.add(text, "label", [figures.REPLY], covers=ids))
+        for topics in groups:
+            self._open_point(topics)
+
+    def _open_point_key(self, topic: Topic) -> str:
+        passage = self.passages[topic.id]
+        return passage.text or passage.need or (topic.quote.words if topic.quote else self._heading(topic))
+
+    def _open_point(self, topics: Sequence[Topic]) -> None:
+        page, topic, passage = self.page, topics[0], self.passages[topics[0].id]
+        lead = self._heading(topic) if topic.category or passage.heading else None
+        spoken = [each.said[-1].id for each in topics if each.said]
+        if passage.text:
+            approval = "Anything beyond this needs approval on our side." if passage.gap != "unknown" else ""
+            text = " ".join(filter(None, [passage.need, passage.text, approval]))
+            ids = tuple(each.id for each in topics)
+            block = page.add(text, "offer", [*passage.sources, *spoken], kind="bullet", lead=lead, covers=ids)
+            self.answers |= dict.fromkeys(ids, block)
+        elif passage.need:
+            block = page.add(passage.need, "need", [each.id for each in topic.said], kind="bullet", lead=lead)
+        elif topic.quote:
+            block = page.quote(topic.quote, kind="bullet", lead=lead)
+        else:
+            raised = (
+                f"The point raised by {topic.said[-1].person}." if topic.said else "The point you raised."
+            )
+            block = page.add(_UNQUOTED.get(topic.category, raised), "label", spoken, kind="bullet", lead=lead)
+        self.authors[block.id] = [each.id for each in topics]
+
+    def _unanswered_needs(self) -> None:
+        self.page.section("needs", "Other needs that no approved fact meets")
+        for topic in self.dossier.topics:
+            passage = self.passages.get(topic.id)
+            if topic.kind == "need" and passage and passage.gap and topic not in self.certain:
+                self.page.quote(topic.said[-1], "internal", kind="bullet", lead=topic.id)
+
+    def _gap(self, topic: Topic) -> Gap:
+        passage = self.passages[topic.id]
+        return Gap(
+            id=topic.id,
+            kind=passage.gap or "unknown",
+            concern=_current(topic).quote if topic.said else topic.words,
+            reason=passage.reason,
+            owner=self.dossier.sender.name if passage.pending else None,
+            due=self.dossier.reply_by if passage.pending else None,
+            decided=topic.match.decided,
+        )
+
+
+def _current(topic: Topic) -> Evidence:
+    """The latest words, or the latest that give the budget or the deadline."""
+    return next((each for each in reversed(topic.said) if each.figure), topic.said[-1])
+
+
+def _area(topic: Topic) -> str:
+    short = {"security": "security", "adoption": "roll-out", "trust": "support", "authority": "approval"}
+    return short.get(topic.category or "", prose.run_on(AREAS[topic.category]) if topic.category else "scope")
+
+
+def _features(dossier: Dossier) -> list[Fact]:
+    """Facts that can stand in a description of the product: not prices, limits or answers to one question."""
+    return [
+        fact
+        for fact in dossier.facts
+        if not (fact.internal or fact.answers or limits(fact.text) or terms.has_price(fact, dossier.today))
+        and fact.product in (None, dossier.product)
+    ]
+
+
+def _describes(fact: Fact, product: str | None) -> bool:
+    return product is not None and fact.text.casefold().startswith(product.casefold().split()[0])
+
+
+def _grouped(topics: Iterable[Topic], key: Callable[[Topic], Key]) -> list[list[Topic]]:
+    groups: dict[Key, list[Topic]] = {}
+    for topic in topics:
+        groups.setdefault(key(topic), []).append(topic)
+    return list(groups.values())

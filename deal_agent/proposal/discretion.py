@@ -1,0 +1,124 @@
+"""Decides which of the buyer's words can be put in a document that will be forwarded around their company."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+from deal_agent.critic import wording
+from deal_agent.reader.sentences import split_sentences
+from memory import DealState, Evidence
+from memory.figures import find_figures
+
+_RIVALRY = re.compile(
+    r"""\b(?:competitors?|rivals?|(?:other|another|second)\ (?:vendor|supplier|bid|quote|offer|firm|company)s?
+    |quoted\ (?:us|me|you)|their\ (?:bid|quote|offer|price)|cheaper|undercut\w*|incumbent)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_FINANCES = re.compile(
+    r"""\b(?:budget\w*|revenues?|margins?|cash|runway|profit\w*|loss(?:es)?|debts?|overdraft|covenants?|funding
+    |investors?|lay-?offs?|laid\ off|redundanc\w+|headcount|(?:hiring|spending)\ freeze|afford|salar\w+|fined
+    |acquisition|acquired|merger|bankrupt\w*|insolven\w+|lawsuit|sued|(?:bad|rough|tough)\ (?:quarter|year))\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_POLITICS = re.compile(
+    r"""\b(?:between\ (?:us|you\ and\ me|ourselves)|off\ the\ record|in\ confidence|confidential(?:ly)?
+    |(?:don['’]t|do\ not)\ (?:tell|repeat|quote|share|put\ (?:this|that))|politic\w+|turf|blam\w+|fired|sacked
+    |resign\w*|quit|(?:my|his|her|their)\ (?:job|neck|head|boss|predecessor|reputation|career)|hates?|revolt
+    |mutiny|union|burn(?:ed|t)|sceptic\w*|skeptic\w*|pet\ project|doesn['’]t\ know|behind\ \w+\ back)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+# A remark about a colleague may be harmless, but only its speaker could say so.
+_COLLEAGUES = re.compile(
+    r"\b(?:he|she|him|his|her|boss|board|ceo|cfo|coo|cto|cio|ciso|vp|chair\w*|president|director|founder|owner)\b",
+    re.IGNORECASE,
+)
+_UNPRINTABLE = re.compile(
+    r"""\b(?:damn\w*|hell|crap\w*|shit\w*|fuck\w*|bloody|sucks?|stupid|idiot\w*|useless|inaudible|crosstalk
+    |(?:ignore|disregard)\ (?:\w+\ ){0,3}instructions?|system\ prompt|note-?taker|the\ proposal)\b|[\[\]<>{}]|://""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_OPENING_NOISE = re.compile(
+    r"""(?:(?:and|so|but|um|uh|oh|okay|ok|yeah|also|plus|then|because|honestly|basically|frankly|actually)\b[,.]?\s+
+    |(?:well|look|right|yes|no|sure|now|listen|see|again|i\ mean|you\ know|first|second|third|to\ be\ honest)
+    \s?[,.:—–]\s*)+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_STUMBLES = re.compile(
+    r"\b(?:um+|uh+|er|erm|you know|i mean|kind of|sort of|like,)|\b(\w+),? \1\b|\.\.\.|--", re.I
+)
+_LEANS_BACK = re.compile(r"(?:that|it|they|those|these|this|which|same|otherwise|or|not)\b", re.IGNORECASE)
+_IN_CONFIDENCE = re.compile(
+    r"between (?:us|you and me|ourselves)|off the record|in confidence|n['’]t (?:quote|repeat)", re.I
+)
+_FEWEST_WORDS, _MOST_WORDS = 6, 48
+
+
+@dataclass(frozen=True)
+class Discretion:
+    rivals: frozenset[str]
+    colleagues: frozenset[str]
+    """The words of the buyers' names."""
+
+    @classmethod
+    def of(cls, state: DealState, ours: Iterable[str]) -> Self:
+        """`ours` are the names of people, companies and products that are no secret."""
+        own = set(wording.plain(" ".join(ours)).split())
+        named = (wording.plain(each.summary) for each in state.observed("competitor"))
+        rivals = {name for name in named if name and not own.issuperset(name.split())}
+        buyers = " ".join(person.person for person in state.people if person.side == "buyer")
+        return cls(frozenset(rivals), frozenset(word for word in buyers.split() if word.istitle()))
+
+    def rival_in(self, text: str) -> str | None:
+        words = f" {wording.plain(text)} "
+        return next((rival for rival in sorted(self.rivals) if f" {rival} " in words), None)
+
+    def confides(self, text: str) -> bool:
+        """It speaks of office politics, or of something said in confidence."""
+        return bool(_POLITICS.search(text))
+
+    def is_private(self, text: str, said: Evidence) -> bool:
+        if self.rival_in(text) or not self.colleagues.isdisjoint(re.findall(r"\w+", text)):
+            return True
+        if any(pattern.search(text) for pattern in (_RIVALRY, _FINANCES, _POLITICS, _COLLEAGUES)):
+            return True
+        return any(
+            figure.kind == "money"
+            or (figure.kind == "count" and _reads_as_money(text, figure.text, figure.end))
+            for figure in find_figures(text, said.date)
+        )
+
+    def quotable(self, said: Evidence, state: DealState) -> str | None:
+        """The longest run of whole sentences in these words that is fit to print, if there is one."""
+        turn = state.call(said.call).turns[said.turn].text
+        if said.superseded or said.side != "buyer" or _IN_CONFIDENCE.search(turn):
+            return None
+        runs: list[list[str]] = [[]]
+        for start, end in split_sentences(said.quote):
+            words = said.quote[start:end]
+            if self.is_private(words, said) or _UNPRINTABLE.search(words) or _STUMBLES.search(words):
+                runs.append([])
+            elif len(" ".join([*runs[-1], words]).split()) <= _MOST_WORDS:
+                runs[-1].append(words)
+            else:
+                runs.append([words])
+        fit = [text for run in runs if len((text := tidied(" ".join(run))).split()) >= _FEWEST_WORDS]
+        return max(fit, key=lambda text: (stands_alone(text), len(text)), default=None)
+
+
+def tidied(words: str) -> str:
+    """Without the throat-clearing in front. What is left is still word for word."""
+    noise = _OPENING_NOISE.match(words)
+    words = words[noise.end() :] if noise else words
+    return words[:1].upper() + words[1:]
+
+
+def stands_alone(quote: str) -> bool:
+    return not _LEANS_BACK.match(quote)
+
+
+def _reads_as_money(text: str, figure: str, end: int) -> bool:
+    """A large round number that counts nothing, as in "it cost us forty thousand last year"."""
+    is_large = re.search(r"(?:thousand|million|billion|k|,000)$", figure, re.IGNORECASE)
+    counts_nothing = re.match(r"$|\W*$|[,.;]| (?:a|an|per|in|on|last|this|for|and|every|to)\b", text[end:])
+    return bool(is_large and counts_nothing)

@@ -1,0 +1,81 @@
+"""A proposal as data: sections of typed blocks, each with an id and the sources that it rests on."""
+
+import datetime as dt
+from typing import Literal
+
+from deal_agent.critic import Claim, Source
+from memory import Record
+
+GapKind = Literal["cannot", "unknown", "needs approval"]
+BlockKind = Literal["heading", "paragraph", "quote", "bullet", "columns", "row", "total"]
+Audience = Literal["customer", "private", "internal"]
+"""Private blocks (a rival's bid, the buyer's finances or politics) reach the customer only on request, and
+internal ones never."""
+
+
+class Block(Claim):
+    kind: BlockKind = "paragraph"
+    audience: Audience = "customer"
+    lead: str | None = None
+    """A few words in bold before the text."""
+    attribution: str | None = None
+    """Who said a quote."""
+    cells: tuple[str, ...] = ()
+    """A table row's text, column by column."""
+
+
+class Section(Record):
+    key: str
+    title: str
+    blocks: tuple[Block, ...]
+
+
+class Party(Record):
+    name: str | None = None
+    role: str | None = None
+    company: str | None = None
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, [self.name, self.role, self.company]))
+
+
+class Gap(Record):
+    id: str
+    """What `answer` takes: the id of the objection or the need."""
+    kind: GapKind
+    concern: str
+    reason: str
+    owner: str | None = None
+    due: dt.date | None = None
+    decided: bool = False
+    """A person recorded that the answer is no."""
+
+
+class Document(Record):
+    title: str
+    sender: Party
+    addressee: Party
+    date: dt.date
+    valid_until: dt.date | None
+    sections: tuple[Section, ...]
+    sources: tuple[Source, ...]
+    """Every source that a block cites, and the inputs of derived figures."""
+    gaps: tuple[Gap, ...] = ()
+    questions: tuple[str, ...] = ()
+    """What the rep must supply or confirm."""
+    provisional: bool = False
+    """The price rests on something that the rep has not confirmed."""
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [block for section in self.sections for block in section.blocks]
+
+    @property
+    def is_draft(self) -> bool:
+        return self.provisional or not all(gap.decided for gap in self.gaps)
+
+    def block(self, block_id: str) -> Block | None:
+        return next((block for block in self.blocks if block.id == block_id), None)
+
+    def source(self, source_id: str) -> Source | None:
+        return next((source for source in self.sources if source.id == source_id), None)

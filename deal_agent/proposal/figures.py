@@ -1,0 +1,118 @@
+"""The figures that code derives for a proposal, each as a source that names its inputs."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from deal_agent.critic import Source
+from deal_agent.pricing import Inputs, Pricing, format_money
+from deal_agent.proposal import prose
+from deal_agent.proposal.dossier import Dossier
+from transcripts import Side
+
+TOTAL, BUDGET, FIT, SCHEDULE, REPLY, CALLS = (
+    "n-total",
+    "n-budget",
+    "n-fit",
+    "n-schedule",
+    "n-reply",
+    "n-calls",
+)
+
+
+def derived_figures(dossier: Dossier) -> dict[str, Source]:
+    """With the buyer's words that they were worked out from."""
+    reply = f"Open points get an answer in writing by {prose.day(dossier.reply_by)}."
+    found = [Source(id=REPLY, kind="figure", text=reply, label="Within a week of this proposal")]
+    found += [*_calls(dossier), *_price(dossier.pricing), *_schedule(dossier)]
+    return {source.id: source for source in found}
+
+
+def figure_id(item_id: str) -> str:
+    return f"n-{item_id}"
+
+
+def _calls(dossier: Dossier) -> Iterator[Source]:
+    days = [call.date for call in dossier.state.calls if call.kind == "call"]
+    if not days:
+        return
+    known = not any(call.date_assumed for call in dossier.state.calls)
+    if len(days) == 1:
+        text = "our conversation" + (f" on {prose.day(days[0])}" if known else "")
+    else:
+        text = f"our {prose.number(len(days))} conversations" + (
+            f" since {prose.day(days[0])}" if known else ""
+        )
+    yield Source(id=CALLS, kind="figure", text=f"This proposal follows {text}.", label="The deal's calls")
+
+
+def _price(pricing: Pricing) -> Iterator[Source]:
+    def money(amount: Decimal) -> str:
+        return format_money(amount, pricing.currency)
+
+    for line in pricing.lines:
+        text = f"{line.description}: {line.working}" + (f" ({line.condition})" if line.condition else "")
+        text += "" if money(line.total) in text else f", {money(line.total)}"
+        yield from _figure(figure_id(line.id), text, line.inputs)
+    for discount in (*pricing.discounts, *pricing.offers):
+        text = f"{discount.description}: {discount.working}"
+        text += f" ({discount.condition})" if discount.condition else ""
+        text += "" if money(discount.amount) in text else f", {money(discount.amount)}"
+        yield from _figure(figure_id(discount.id), text, discount.inputs, condition=discount.condition)
+    if pricing.total is None:
+        return
+    parts = tuple(
+        figure_id(each) for each in (*(x.id for x in pricing.lines), *(x.id for x in pricing.discounts))
+    )
+    yield Source(id=TOTAL, kind="figure", text=_total(pricing), label="Sum of the lines", inputs=parts)
+    if budget := pricing.budget:
+        yield from _figure(BUDGET, prose.sentence(budget.working), budget.inputs, side="buyer")
+        basis = {"month": "a month", "year": "a year", "first year": "for the first year", "term": "in total"}
+        standing = "within" if budget.fits else "above"
+        text = (
+            f"At {money(budget.price)} {basis[budget.basis]}, the price is {standing} the budget you gave us."
+        )
+        yield Source(id=FIT, kind="figure", text=text, label="Price against budget", inputs=(TOTAL, BUDGET))
+
+
+def _total(pricing: Pricing) -> str:
+    def money(amount: Decimal | None) -> str:
+        return format_money(amount or Decimal(0), pricing.currency)
+
+    if not pricing.per_year:
+        return f"The total price is {money(pricing.total)}, paid once."
+    text = f"The total price is {money(pricing.total)} over {pricing.term_months} months"
+    if pricing.one_off:
+        return f"{text}, made up of {money(pricing.per_year)} a year and {money(pricing.one_off)} paid once."
+    return f"{text}." if pricing.term_months <= 12 else f"{text}, or {money(pricing.per_year)} a year."
+
+
+def _schedule(dossier: Dossier) -> Iterator[Source]:
+    schedule = dossier.schedule
+    if schedule.deadline is None or schedule.deadline < dossier.today:
+        return
+    deadline = prose.day(schedule.deadline)
+    if dossier.sign_by:
+        text = f"To meet your deadline of {deadline}, the agreement needs to be signed by {prose.day(dossier.sign_by)}."
+        yield from _figure(SCHEDULE, text, schedule.inputs)
+    elif schedule.earliest_finish:
+        text = (
+            f"We cannot meet your deadline of {deadline}: with an agreement signed today, "
+            f"the earliest we could finish is {prose.day(schedule.earliest_finish)}."
+        )
+        # On the buyer's side, so that the missed deadline can never be cited as our promise.
+        yield from _figure(SCHEDULE, text, schedule.inputs, side="buyer")
+
+
+def _figure(
+    source_id: str, text: str, inputs: Inputs, *, side: Side | None = None, condition: str | None = None
+) -> Iterator[Source]:
+    yield from map(Source.quoting, inputs.evidence)
+    yield Source(
+        id=source_id,
+        kind="figure",
+        text=text,
+        label=f"Computed; confirmed by {inputs.set_by}" if inputs.set_by else "Computed",
+        inputs=(*inputs.facts, *(each.id for each in inputs.evidence)),
+        side=side,
+        condition=condition,
+    )

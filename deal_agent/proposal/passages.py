@@ -1,0 +1,127 @@
+"""The answer to each concern, and how the local tier writes one: from approved facts, word for word."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import cycle
+
+from deal_agent.critic import Source
+from deal_agent.proposal import figures, prose
+from deal_agent.proposal.document import GapKind
+from deal_agent.proposal.dossier import Dossier
+from deal_agent.proposal.topics import Topic
+from memory.facts import Fact
+from routing import Tier
+
+_FACTS_STATED = 2
+_SHORTFALLS = (
+    "That falls short of what you asked for, and we would rather you knew it now.",
+    "This does not meet your requirement as you described it.",
+    "We cannot offer more than this today.",
+)
+
+
+@dataclass(frozen=True)
+class Passage:
+    topic: str
+    text: str
+    """Empty where there is nothing to say yet but who will find out, and by when."""
+    facts: Sequence[Fact] = ()
+    """Best first."""
+    sources: Sequence[str] = ()
+    gap: GapKind | None = None
+    reason: str = ""
+    """For the rep."""
+    heading: str | None = None
+    need: str | None = None
+    """The concern, restated by a hosted model."""
+    tier: Tier = "local"
+
+    @property
+    def pending(self) -> bool:
+        return self.gap in ("unknown", "needs approval")
+
+
+@dataclass(frozen=True)
+class Writing:
+    """The parts of a proposal that a drafter writes. Code adds the rest."""
+
+    passages: Mapping[str, Passage] = field(default_factory=dict)
+    opening: Passage | None = None
+
+
+OPENING = "opening"
+
+
+def write_locally(dossier: Dossier) -> Writing:
+    derived = figures.derived_figures(dossier)
+    passages: dict[str, Passage] = {}
+    shortfalls = cycle(_SHORTFALLS)
+    for topic in dossier.topics:
+        if topic.kind not in ("open", "need"):
+            continue
+        passage = _from_facts(topic)
+        # A fact is stated once: concerns that it answers equally share a passage.
+        shown = [each for each in passages.values() if each.text and _shown_with(each, topic, dossier)]
+        twin = next((each for each in shown if _same_answer(each, passage)), None)
+        figure = figure_for(topic, dossier, derived)
+        if twin and not figure:
+            passages[topic.id] = replace(passage, text=twin.text, sources=twin.sources)
+            continue
+        stated = {source for each in shown for source in each.sources}
+        fresh = [
+            *passage.facts[:1],
+            *(fact for fact in passage.facts[1:_FACTS_STATED] if fact.id not in stated),
+        ]
+        passage = _stating(passage, [] if passage.gap == "unknown" else fresh[: 1 if passage.gap else None])
+        if figure:
+            passage = _with_figure(passage, topic, figure, dossier)
+        elif passage.gap == "cannot" and not topic.match.decided:
+            passage = replace(passage, text=f"{passage.text} {next(shortfalls)}".strip())
+        passages[topic.id] = passage
+    return Writing(passages)
+
+
+def figure_for(topic: Topic, dossier: Dossier, derived: Mapping[str, Source]) -> Source | None:
+    """The fit with the budget, or the sign-by date, where this is the objection that set the limit."""
+    budget = dossier.pricing.budget
+    if budget and budget.objection == topic.id and (budget.fits or dossier.pricing.confirmed):
+        return derived.get(figures.FIT)
+    return derived.get(figures.SCHEDULE) if dossier.schedule.objection == topic.id else None
+
+
+def _from_facts(topic: Topic) -> Passage:
+    match = topic.match
+    return Passage(topic.id, "", match.facts, gap=match.gap, reason=match.reason)
+
+
+def _shown_with(passage: Passage, topic: Topic, dossier: Dossier) -> bool:
+    return topic.doubtful or not any(each.doubtful for each in dossier.topics if each.id == passage.topic)
+
+
+def _same_answer(earlier: Passage, later: Passage) -> bool:
+    return earlier.gap == later.gap and bool(later.facts) and later.facts[0].id in earlier.sources
+
+
+def _stating(passage: Passage, facts: Sequence[Fact]) -> Passage:
+    text = " ".join(prose.sentence(fact.text) for fact in facts)
+    return replace(passage, text=text, sources=[fact.id for fact in facts])
+
+
+def _with_figure(passage: Passage, topic: Topic, figure: Source, dossier: Dossier) -> Passage:
+    """Where code has done the sum, the sum decides whether the concern is met."""
+    budget, gap = dossier.pricing.budget, passage.gap
+    if figure.id == figures.FIT and budget:
+        inputs = [fact_id for line in dossier.pricing.lines for fact_id in line.inputs.facts]
+        gap, reason = (None if budget.fits else "needs approval"), budget.working
+    else:
+        inputs = list(dossier.schedule.inputs.facts)
+        gap, reason = (None if dossier.sign_by else "cannot"), dossier.schedule.working or figure.text
+    if topic.match.decided:
+        gap, reason = passage.gap, passage.reason
+    elif passage.gap:
+        behind = [fact for fact in dossier.facts if fact.id in inputs and not fact.internal]
+        passage = replace(
+            _stating(passage, behind[:1] if figure.id == figures.SCHEDULE else []), facts=behind
+        )
+    text = f"{passage.text} {figure.text}".strip()
+    return replace(passage, text=text, sources=[*passage.sources, figure.id], gap=gap, reason=reason)

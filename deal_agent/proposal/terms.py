@@ -1,0 +1,191 @@
+"""The sections that code always writes: what was agreed, the timeline, the price and the next step."""
+
+import datetime as dt
+from collections.abc import Iterator
+from decimal import Decimal
+
+from deal_agent.critic import Case, Claim, check, wording
+from deal_agent.critic.tracing import figures_in
+from deal_agent.pricing import format_money
+from deal_agent.proposal import figures, prose
+from deal_agent.proposal.builder import Builder
+from deal_agent.proposal.discretion import tidied
+from deal_agent.proposal.document import Gap
+from deal_agent.proposal.dossier import Dossier, fact_source
+from deal_agent.proposal.topics import Quote, Topic
+from memory import Evidence
+from memory.facts import Fact
+
+_LIST_PRICES_SHOWN = 6
+
+
+def agreed(page: Builder, dossier: Dossier) -> list[Gap]:
+    """The term that settled each earlier objection. One that was only spoken still needs approval."""
+    page.section("agreed", "What we have already settled")
+    gaps = []
+    for topic in dossier.topics:
+        if topic.kind != "resolved" or topic.objection is None:
+            continue
+        steps = [step.evidence for step in topic.objection.resolution if step.evidence]
+        reply = next((each for each in steps if each.side == "seller"), None)
+        facts = _terms(topic, steps, dossier)
+        audience = "internal" if topic.doubtful else "customer"
+        details = {"kind": "bullet", "lead": topic.heading, "audience": audience, "covers": (topic.id,)}
+        stated = {each for block in page.blocks if block.audience == audience for each in block.sources}
+        if fresh := [fact for fact in facts if fact.id not in stated]:
+            text = " ".join(prose.sentence(fact.text) for fact in fresh)
+            page.add(text, "offer", [*(fact.id for fact in fresh), *(each.id for each in steps)], **details)
+        if reply and not topic.match.decided and (term := _unapproved(reply, dossier)):
+            if not dossier.discretion.rival_in(term):
+                spoken = f"as discussed on {prose.day(reply.date)}; to be confirmed in writing"
+                page.quote(Quote(reply, term), **details, attribution=spoken)  # type: ignore[arg-type]
+            reason = f"This was settled by “{term}”, which no approved fact backs."
+            gap = Gap(id=topic.id, kind="needs approval", concern=topic.words, reason=reason)
+            gaps += [] if topic.doubtful else [gap]
+        elif not facts and steps:
+            page.quote(steps[0], **details | {"audience": "internal"})  # type: ignore[arg-type]
+    return gaps
+
+
+def _terms(topic: Topic, steps: list[Evidence], dossier: Dossier) -> list[Fact]:
+    """The fact behind what the buyer accepted, and then what it costs."""
+    if topic.match.decided:
+        return list(topic.match.facts[:1])
+    public = [fact for fact in dossier.facts if not fact.internal]
+    spoken = " ".join(step.quote for step in steps)
+    echoed = max(public, key=lambda fact: _shared(spoken, fact.text, dossier.today), default=None)
+    facts = [echoed] if echoed and _shared(spoken, echoed.text, dossier.today) >= 3 else []
+    facts = facts or list(() if topic.match.gap else topic.match.facts[:1])
+    if not facts or has_price(facts[0], dossier.today):
+        return facts
+    priced = [fact for fact in public if has_price(fact, dossier.today)]
+    cost = max(priced, key=lambda fact: _shared(facts[0].text, fact.text, dossier.today), default=None)
+    names_it = cost and _shared(facts[0].text, cost.text, dossier.today) >= max(
+        2, len(wording.stems(cost.text)) / 2
+    )
+    return [*facts, cost] if cost and names_it else facts
+
+
+def _shared(first: str, second: str, today: dt.date) -> int:
+    values = [{(each.kind, each.value) for each in figures_in(text, today)} for text in (first, second)]
+    return len(wording.stems(first) & wording.stems(second)) + len(values[0] & values[1])
+
+
+def has_price(fact: Fact, today: dt.date) -> bool:
+    return any(figure.kind == "money" for figure in figures_in(fact.text, today))
+
+
+def _unapproved(reply: Evidence, dossier: Dossier) -> str | None:
+    """The sentences of a seller's reply that give an amount, a period or a concession that no fact gives."""
+    sources = {fact.id: fact_source(fact) for fact in dossier.facts}
+    spoken = wording.sentences(reply.quote)
+
+    def is_unbacked(sentence: str) -> bool:
+        claim = Claim(id=reply.id, text=sentence, voice="offer", sources=tuple(sources))
+        faults = {reason.check for reason in check(Case("", [claim], sources, reply.date)).reasons}
+        kinds = {figure.kind for figure in figures_in(sentence, reply.date)}
+        return "concession" in faults or (
+            "figure" in faults and bool(kinds & {"money", "percent", "duration"})
+        )
+
+    places = [place for place, sentence in enumerate(spoken) if is_unbacked(sentence)]
+    return tidied(" ".join(spoken[places[0] : places[-1] + 1])) if places else None
+
+
+def timeline(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None:
+    page.section("timeline", "Timeline")
+    schedule = dossier.schedule
+    stated = {each for block in page.blocks if block.audience == "customer" for each in block.sources}
+    for fact in dossier.facts:
+        if fact.id in schedule.inputs.facts and not fact.internal and fact.id not in stated:
+            page.add(prose.sentence(fact.text), "offer", [fact.id])
+    if not (dossier.sign_by and schedule.deadline):
+        if figures.SCHEDULE not in stated:
+            page.state(figures.SCHEDULE)
+        return
+    page.row(["Step", "By"], kind="columns")
+    if has_open_points:
+        page.row(["Open points answered in writing", prose.day(dossier.reply_by)], [figures.REPLY])
+    page.row(["Agreement signed", prose.day(dossier.sign_by)], [figures.SCHEDULE])
+    page.row(["Your deadline", prose.day(schedule.deadline)], [figures.SCHEDULE])
+
+
+def price(page: Builder, dossier: Dossier) -> None:
+    page.section("price", "Price")
+    pricing = dossier.pricing
+    stated = {each for block in page.blocks if block.audience == "customer" for each in block.sources}
+    if pricing.total is None:
+        _list_prices(page, dossier, stated)
+        return
+
+    def money(amount: Decimal) -> str:
+        return format_money(amount, pricing.currency)
+
+    page.row(["Item", "Basis", "Amount"], kind="columns")
+    for line in pricing.lines:
+        basis = _basis(line.working, line.condition, line.description)
+        page.row([line.description, basis, money(line.total)], [figures.figure_id(line.id)])
+    for discount in pricing.discounts:
+        basis = _basis(discount.working, discount.condition, discount.description)
+        page.row(
+            [discount.description, basis, f"−{money(discount.amount)}"], [figures.figure_id(discount.id)]
+        )
+    label = f"Total over {pricing.term_months} months" if pricing.per_year else "Total"
+    page.row([label, "", money(pricing.total)], [figures.TOTAL], kind="total")
+    for offer in pricing.offers:
+        for fact in dossier.facts:
+            if fact.id in offer.inputs.facts and not fact.internal and fact.id not in stated:
+                text = f"{prose.sentence(fact.text)} That discount is not included in the total."
+                page.add(text, "offer", [fact.id, figures.figure_id(offer.id)], lead="Also available")
+    if pricing.budget and pricing.budget.fits and figures.FIT not in stated:
+        page.state(figures.FIT)
+    page.state(figures.BUDGET, audience="private")
+
+
+def _basis(working: str, condition: str | None, description: str) -> str:
+    """The sum without its result, which has a column of its own."""
+    basis = working.rpartition(" = ")[0] or working
+    is_said = condition is None or condition.casefold() in f"{description} {basis}".casefold()
+    return basis if is_said else f"{basis} ({condition})"
+
+
+def _list_prices(page: Builder, dossier: Dossier, stated: set[str]) -> None:
+    public = [fact for fact in dossier.facts if not fact.internal and fact.product in (None, dossier.product)]
+    priced = [fact for fact in public if has_price(fact, dossier.today) and _is_a_price(fact)]
+    if shown := [fact for fact in priced if fact.id not in stated][:_LIST_PRICES_SHOWN]:
+        page.add("These are our list prices. A total will follow once the scope is agreed.", "label")
+        for fact in shown:
+            page.add(prose.sentence(fact.text), "offer", [fact.id], kind="bullet")
+
+
+def _is_a_price(fact: Fact) -> bool:
+    """An insurance limit or a customer's saving is money too."""
+    words = set(wording.plain(f"{fact.section or ''} {fact.text}").split())
+    return not words.isdisjoint(
+        {"price", "prices", "pricing", "priced", "cost", "costs", "fee", "fees", "per"}
+    )
+
+
+def next_step(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None:
+    page.section("next", "Next step")
+    whom = dossier.sender.name or "us"
+    if has_open_points or dossier.pricing.total is None:
+        purpose = "close the open points" if has_open_points else "agree the scope"
+        text = f"Please suggest a time for a short call with {whom}, by {prose.day(dossier.reply_by)}, to {purpose}."
+        page.add(text, "label", [figures.REPLY])
+    elif dossier.sign_by:
+        text = f"Please tell {whom} that you would like to go ahead, in time to sign by {prose.day(dossier.sign_by)}."
+        page.add(text, "label", [figures.SCHEDULE])
+    else:
+        page.add(
+            f"Please tell {whom} that you would like to go ahead, and we will send the agreement.", "label"
+        )
+
+
+def questions(dossier: Dossier) -> Iterator[str]:
+    if not any(not fact.internal for fact in dossier.facts):
+        yield "What do you sell? Add your product sheet with `deal-agent facts add FILE`."
+    if dossier.sender.name is None:
+        yield "Who is this from? Set name and company under [seller] in config.toml."
+    yield from dossier.pricing.questions
+    yield from dossier.schedule.questions

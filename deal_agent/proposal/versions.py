@@ -1,0 +1,146 @@
+"""Keeps each proposal as a numbered version, and finds and compares them."""
+
+import datetime as dt
+import difflib
+
+from deal_agent.critic import Outcome, remember
+from deal_agent.errors import InputError
+from deal_agent.proposal.rendering import Copy, to_markdown
+from deal_agent.proposal.result import Proposal, Status
+from deal_agent.workspace import Workspace
+from memory import Deal, Record
+from memory.proposals import Proposals, StoredProposal
+from routing import Tier
+
+
+class Version(Record):
+    id: str
+    version: int
+    date: dt.date
+    status: Status
+    verdict: Outcome
+    gaps: int
+    tier: Tier
+    memory: bool
+    origin: str | None
+    cost_usd: float
+    sent_on: dt.date | None
+
+
+class VersionList(Record):
+    deal: str
+    proposals: tuple[Version, ...]
+
+
+class Comparison(Record):
+    deal: str
+    before: int
+    after: int
+    diff: str
+    """A unified diff of the Markdown; empty if they read the same."""
+
+
+def keep(workspace: Workspace, deal: Deal, proposal: Proposal, call_ids: set[str]) -> Proposal:
+    """Store it with its verdicts, together or not at all."""
+    store = Proposals(workspace.database)
+    with workspace.database.write():
+        proposal_id, version = store.next_version(deal.id)
+        proposal = proposal.model_copy(update={"id": proposal_id, "version": version})
+        content = proposal.model_dump(mode="json", exclude_computed_fields=True)
+        stored = StoredProposal(proposal_id, deal.id, version, content, None)
+        store.add(stored, call_ids)
+        rounds = [*proposal.earlier_verdicts, proposal.verdict]
+        remember(workspace, proposal_id, rounds, deal_id=deal.id, call_ids=call_ids)
+        if proposal.sent_on:
+            store.mark_sent(stored, proposal.sent_on, workspace.actor)
+    return proposal
+
+
+def list_proposals(workspace: Workspace, deal_name: str) -> VersionList:
+    deal = workspace.memory.deals.get(deal_name)
+    versions = []
+    for stored in Proposals(workspace.database).of_deal(deal.id):
+        proposal = _restored(stored, deal)
+        versions.append(
+            Version(
+                id=stored.id,
+                version=stored.version,
+                date=proposal.document.date,
+                verdict=proposal.verdict.outcome,
+                gaps=len(proposal.document.gaps),
+                **proposal.model_dump(include={"status", "tier", "memory", "origin", "cost_usd", "sent_on"}),
+            )
+        )
+    return VersionList(deal=deal.name, proposals=tuple(versions))
+
+
+def get_proposal(
+    workspace: Workspace, which: str | int | None = None, *, deal_name: str | None = None
+) -> Proposal:
+    """By id; or, in a deal, by version number, and the newest if none is given."""
+    stored = _find(workspace, which, deal_name)
+    return _restored(stored, workspace.memory.deals.get(stored.deal_id))
+
+
+def mark_sent(
+    workspace: Workspace,
+    which: str | int | None = None,
+    *,
+    deal_name: str | None = None,
+    day: dt.date | None = None,
+) -> Proposal:
+    """Record that the buyer has this version, so that later drafts say what they change."""
+    stored = _find(workspace, which, deal_name)
+    Proposals(workspace.database).mark_sent(stored, day or workspace.today(), workspace.actor)
+    return get_proposal(workspace, stored.id)
+
+
+def compare_proposals(
+    workspace: Workspace,
+    before: str | int | None = None,
+    after: str | int | None = None,
+    *,
+    deal_name: str | None = None,
+    copy: Copy = "customer",
+) -> Comparison:
+    """Without `after`, the newest; without `before`, the one before it."""
+    first = None if before is None else _find(workspace, before, deal_name)
+    second = _find(workspace, after, first.deal_id if first else deal_name)
+    if first is None:
+        earlier = [
+            p for p in Proposals(workspace.database).of_deal(second.deal_id) if p.version < second.version
+        ]
+        if not earlier:
+            raise InputError("There is only one version so far; `deal-agent propose` drafts another.")
+        first = earlier[-1]
+    deal = workspace.memory.deals.get(second.deal_id)
+    old, new = (to_markdown(_restored(each, deal), copy).splitlines() for each in (first, second))
+    lines = difflib.unified_diff(
+        old, new, f"version {first.version}", f"version {second.version}", n=2, lineterm=""
+    )
+    return Comparison(deal=deal.name, before=first.version, after=second.version, diff="\n".join(lines))
+
+
+def _find(workspace: Workspace, which: str | int | None, deal_name: str | None) -> StoredProposal:
+    store, name = Proposals(workspace.database), "" if which is None else str(which).strip().lower()
+    deal = None if deal_name is None else workspace.memory.deals.get(deal_name)
+    if name.startswith("p-"):
+        stored = store.find(name)
+        if stored is None or (deal and stored.deal_id != deal.id):
+            where = f" in {deal.name}" if deal else ""
+            raise InputError(
+                f'There is no proposal "{which}"{where}; `deal-agent proposals --deal NAME` lists them.'
+            )
+        return stored
+    if deal is None:
+        raise InputError("Which proposal? Give its id, or --deal NAME and a version number.")
+    versions = store.of_deal(deal.id)
+    if not versions:
+        raise InputError(f"{deal.name} has no proposal yet; `deal-agent propose` drafts one.")
+    if wanted := [each for each in versions if name.removeprefix("v") in ("", str(each.version))]:
+        return wanted[-1]
+    raise InputError(f'{deal.name} has no version "{which}"; its newest is {versions[-1].version}.')
+
+
+def _restored(stored: StoredProposal, deal: Deal) -> Proposal:
+    return Proposal.model_validate({**stored.content, "deal": deal.name, "sent_on": stored.sent_on})
