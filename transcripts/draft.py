@@ -33,6 +33,8 @@ class Draft:
     whole_turns: bool = False
     """Each piece is a turn already, so neighbours by one speaker stay apart."""
     attendees: list[Participant] = field(default_factory=list)
+    first_names_only: bool = False
+    """The format shortens names on turns, so the attendee list has the spelling to use."""
     title: str | None = None
     dates: list[Dated | None] = field(default_factory=list)
     """Most trusted first."""
@@ -53,7 +55,7 @@ def finish(draft: Draft) -> Transcript:
     labels = Counter(piece.label for piece in pieces if piece.label)
     if len(labels) > limits.MAX_SPEAKERS:
         raise UnreadableError(f"has more than {limits.MAX_SPEAKERS:,} speakers; give one call to a file")
-    people = identify(labels, draft.attendees[: limits.MAX_SPEAKERS])
+    people = identify(labels, draft.attendees[: limits.MAX_SPEAKERS], listed_spelling=draft.first_names_only)
 
     turns = [
         Turn(

@@ -11,7 +11,9 @@ from transcripts.names import could_be, name_words
 _Words = tuple[str, ...]
 
 
-def identify(labels: Iterable[str], attendees: list[Participant]) -> dict[str, Participant]:
+def identify(
+    labels: Iterable[str], attendees: list[Participant], *, listed_spelling: bool
+) -> dict[str, Participant]:
     """The person behind each label, completed from their other labels and from the attendee list."""
     labelled = {label: parse_label(label) for label in labels}
     companies = {person.company for person in [*labelled.values(), *attendees]}
@@ -26,7 +28,8 @@ def identify(labels: Iterable[str], attendees: list[Participant]) -> dict[str, P
     same_person: dict[_Words, list[Participant]] = defaultdict(list)
     for mention in mentions:
         same_person[fullest[_key(mention)]].append(mention)
-    people = {key: _merged(key, group) for key, group in same_person.items()}
+    spellings = {mention.name for mention in (mentions if listed_spelling else labelled.values())}
+    people = {key: _merged(group, spellings) for key, group in same_person.items()}
     sides = _sides_of_companies(people.values())
     for key, person in people.items():
         people[key] = replace(person, side=person.side or sides.get((person.company or "").casefold()))
@@ -81,10 +84,12 @@ def _fullest_names(mentions: list[Participant]) -> dict[_Words, _Words]:
     return fullest
 
 
-def _merged(key: _Words, mentions: list[Participant]) -> Participant:
-    spellings = [mention.name for mention in mentions if _key(mention) == key]
-    # Prefer a name to an address, and mixed case to all capitals or none.
-    person = Participant(min(spellings, key=lambda name: ("@" in name, name.isupper() or name.islower())))
+def _merged(mentions: list[Participant], spellings: set[str]) -> Participant:
+    def drawbacks(name: str) -> tuple[bool, bool, int, bool]:
+        letters = len("".join(name_words(name)))
+        return name not in spellings, "@" in name, -letters, name.isupper() or name.islower()
+
+    person = Participant(min((mention.name for mention in mentions), key=drawbacks))
     for mention in mentions:
         person = person.completed_by(mention)
     return person

@@ -73,6 +73,7 @@ def test_entities_in_a_word_file_are_never_expanded():
         ("MAX_LINES", 2, CUE, "2 lines"),
         ("MAX_VALUES", 2, json.dumps(TURNS).encode(), "more than 2 JSON values"),
         ("MAX_UNPACKED_BYTES", 1000, word(paragraph("Dana: " + "no " * 1000)), "unpacks to more than"),
+        ("MAX_TAGS", 3, word(paragraph("Dana: Hello.")), "3 tags"),
         ("MAX_PAGES", 1, pdf(["Dana: Hello."], ["Priya: Hi."]), "limit of 1 pages"),
         ("MAX_PDF_CONTENT_BYTES", 10, pdf(["Dana: Hello."]), "unpacked content"),
         ("MAX_SPEAKERS", 1, b"Dana: Hello.\nPriya: Hi.", "more than 1 speakers"),

@@ -122,7 +122,7 @@ def test_json_gives_title_date_roles_and_sides():
     assert (transcript.title, transcript.date) == ("Review", date(2026, 2, 10))
     assert transcript.participants == (
         Participant("Dana", "rep", None, "seller"),
-        Participant("Priya Raman", "CFO", None, "buyer"),
+        Participant("Priya", "CFO", None, "buyer"),
     )
 
 

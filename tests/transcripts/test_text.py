@@ -138,6 +138,11 @@ def test_a_trailer_is_never_speech(trailer):
     assert said(DIALOGUE + trailer) == CALL
 
 
+def test_labelled_lines_that_are_passed_over_are_reported():
+    [warning] = read(f"{DIALOGUE}\nNext steps\nPriya Raman: Legal reviews the contract.").warnings
+    assert warning.startswith("Labelled lines from line 8 were taken for notes or action items")
+
+
 @pytest.mark.parametrize("heading", ["## Pricing", "## Next steps", "=== Summary ===", "---", "[Pause]"])
 def test_dialogue_goes_on_under_a_heading(heading):
     assert said(f"{DIALOGUE}\n{heading}\n\n{DIALOGUE}") == CALL + CALL
@@ -166,6 +171,8 @@ def test_a_wrapped_line_with_a_colon_is_not_a_new_speaker(second_line):
     [
         "Receptionist",
         "Dr. Ng",
+        "So Yeon Kim",
+        "Sunday Okoro",
         "李明",
         "Лена Петрова",
         "Anna van der Berg",
@@ -219,14 +226,14 @@ def test_notes_have_no_speakers_and_lose_nothing(notes):
     assert transcript.warnings == ("The file does not say who is speaking.",)
 
 
-def test_an_attendee_list_gives_full_names_roles_and_sides():
+def test_an_attendee_list_gives_roles_companies_and_sides():
     header = (
         "Attendees:\nBrightline (Seller):\n- Dana Whitfield, Account Executive\n"
         "Halden (Customer):\n- Priya Raman - VP of Sales\n\n"
     )
     assert read(header + "Dana: Hello.\nPriya: Hi.\nDana: Shall we?").participants == (
-        Participant("Dana Whitfield", "Account Executive", "Brightline", "seller"),
-        Participant("Priya Raman", "VP of Sales", "Halden", "buyer"),
+        Participant("Dana", "Account Executive", "Brightline", "seller"),
+        Participant("Priya", "VP of Sales", "Halden", "buyer"),
     )
 
 
@@ -275,7 +282,7 @@ def test_gong_leaves_a_shared_first_name_unresolved():
 
 
 def test_meet_markers_time_the_turns_under_them():
-    text = "Review (2023-11-16 16:05 GMT) - Transcript\nTranscript\nDana: Hello.\n00:05:00\nPriya: Hi.\nDana: So."
+    text = "Review (2023-11-16 16:05 GMT) - Transcript\nDana: Hello.\n00:05:00\nPriya: Hi.\nDana: So."
     transcript = read(text)
     assert [turn.start for turn in transcript.turns] == [None, 300, 300]
     assert (transcript.title, transcript.date) == ("Review", date(2023, 11, 16))

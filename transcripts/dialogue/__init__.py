@@ -21,11 +21,18 @@ def read_dialogue(
     first = first_turn(lines, layout) if layout else None
     if layout is None or first is None or (shape is None and _is_prose(lines, layout, first)):
         return None
-    pieces = Walk(lines, layout, first).pieces(time_of_day=time_of_day)
+    walk = Walk(lines, layout, first)
+    pieces = walk.pieces(time_of_day=time_of_day)
     if not any(piece.text for piece in pieces):
         return None
     header = read_header(lines[:first])
-    return Draft(format_name, pieces, True, header.attendees, header.title, header.dates)
+    draft = Draft(format_name, pieces, True, header.attendees, title=header.title, dates=header.dates)
+    if walk.passed_over:
+        draft.warnings.append(
+            f"Labelled lines from line {walk.passed_over[0]} were taken for notes or action items; "
+            "if they were spoken, remove the heading above them."
+        )
+    return draft
 
 
 def _is_prose(lines: list[Line], layout: Layout, first: int) -> bool:

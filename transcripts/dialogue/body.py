@@ -66,7 +66,8 @@ def _is_header_field(lines: list[Line], index: int, layout: Layout) -> bool:
 
 def _in_block_of_fields(lines: list[Line], index: int, first_regular: int) -> bool:
     """Whether a line shares a paragraph with "Date:" or the like, and not with the dialogue."""
-    if sounds_spoken(lines[index].text) or all(line.text for line in lines[index:first_regular][:50]):
+    below = lines[index : min(first_regular, index + 50)]
+    if sounds_spoken(lines[index].text) or all(line.text for line in below):
         return False
     for line in reversed(lines[max(0, index - 20) : index]):
         if not line.text:
@@ -89,6 +90,8 @@ class Walk:
     """Collects the turns, and passes over whatever was written rather than said."""
 
     def __init__(self, lines: list[Line], layout: Layout, first: int) -> None:
+        self.passed_over: list[int] = []
+        """Lines that have a speaker's label, but stand in a summary or a list of tasks."""
         self._layout = layout
         self._said: list[_Said] = []
         self._current: _Said | None = None
@@ -127,6 +130,7 @@ class Walk:
 
     def _open(self, line: Line, opening: Opening) -> None:
         if self._section and not self._resumes(line, opening):
+            self.passed_over += [] if line.bullet else [line.number]
             return
         self._section = None
         self._start(opening.label, opening.stamp or self._marker, line)
@@ -142,7 +146,7 @@ class Walk:
         is_regular = opening.label in self._layout.regulars
         if self._section == "tasks":
             return sounds_spoken(opening.speech) or (is_regular and not opening.speech)
-        return is_regular or (sounds_spoken(opening.speech) and not self._said)
+        return is_regular or sounds_spoken(opening.speech)
 
     def _start(self, label: str | None, stamp: str | None, line: Line) -> None:
         self._current = _Said(label, stamp, line.number)

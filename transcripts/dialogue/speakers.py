@@ -52,7 +52,8 @@ def _layout(lines: list[Line], shape: Shape) -> Layout:
         index: opening for index, line in enumerate(lines) if line.text and (opening := shape.match(line))
     }
     regulars = regulars_among([opening.label for opening in found.values()])
-    context = _Context.of(lines, [index for index in found if found[index].label in regulars], regulars)
+    sure = frozenset(filter(looks_like_name, regulars)) or regulars
+    context = _Context.of(lines, [index for index in found if found[index].label in sure], regulars)
 
     openings: dict[int, Opening] = {}
     awaiting_speech = False
@@ -114,7 +115,8 @@ class _Context:
         if not could_name(label):
             return False
         if opening.stamp and not shape.own_line:
-            return named or shape is COLON
+            is_set_off = opening.stamp[0] in "[(" or not self._is_mid_turn(index)
+            return is_set_off and (named or shape is COLON)
         name = parse_label(label).name
         if not named:
             is_short = len(name.split()) <= 2 and not self._is_mid_turn(index)

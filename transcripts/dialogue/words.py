@@ -51,6 +51,7 @@ _SENTENCE_WORDS = _phrases(
     there, these, third, this, three, two, understood, was, we, well, what, which, why, with, yeah, yep,
     yes, you, your"""
 )
+_ALSO_GIVEN_NAMES = _phrases("friday, in, monday, my, page, price, so, sunday, you")
 _JOINING_WORDS = PARTICLES | {"&", "+", "/", "and", "of", "y"}
 _FULL_STOP = re.compile(r"[^\W\d_]{5}\.(?: |$)|[?!;:\"“”=<>{}…。，？！]")
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+")
@@ -77,7 +78,13 @@ def could_name(label: str) -> bool:
         return False
     if any(map(str.isdigit, name)) and find_date(name):
         return False
-    if " ".join(words) in _NEVER_NAMES or (words[0] in _TOPICS and not is_role(name)):
+    if " ".join(words) in _NEVER_NAMES:
+        return False
+    if words[0] in _ALSO_GIVEN_NAMES and name.istitle() and len(words) > 1:
+        return not any(
+            word in _NEVER_NAMES or word in _SENTENCE_WORDS or word.isdigit() for word in words[1:]
+        )
+    if words[0] in _TOPICS and not is_role(name):
         return False
     # "A. Raman", "IT Director" and "So-yeon" do not open a sentence.
     opener = re.split(r"['’ ,]", name)[0]

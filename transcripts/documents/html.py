@@ -17,8 +17,8 @@ _UNCLOSED = re.compile(r"<(?![^<>]*>|!--)")
 
 
 def html_text(html: str) -> str:
-    if html.count("<") > limits.MAX_VALUES:
-        raise UnreadableError(f"holds more than {limits.MAX_VALUES:,} tags; save it as plain text")
+    if html.count("<") > limits.MAX_TAGS:
+        raise UnreadableError(f"holds more than {limits.MAX_TAGS:,} tags; save it as plain text")
     converter = _Converter()
     try:
         converter.feed(_UNCLOSED.sub("&lt;", _without_comments(html)))

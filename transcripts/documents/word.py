@@ -70,13 +70,13 @@ def _parse(package: zipfile.ZipFile, part: str) -> Element:
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise zipfile.BadZipFile
     if entry.file_size > limits.MAX_UNPACKED_BYTES:
-        raise too_large_unpacked()
+        raise _too_large()
     with package.open(entry) as stream:
         xml = stream.read(entry.file_size + 1)
     if b"<!DOCTYPE" in xml.replace(b"\0", b""):  # Word never writes one, and its entities could multiply
         raise ParseError
-    if xml.count(b"<") > limits.MAX_VALUES:
-        raise too_large_unpacked()
+    if xml.count(b"<") > limits.MAX_TAGS:
+        raise _too_large()
     depth = 0
     for event, element in iterparse(io.BytesIO(xml), ("start", "end")):
         depth += 1 if event == "start" else -1
@@ -88,10 +88,10 @@ def _parse(package: zipfile.ZipFile, part: str) -> Element:
     return root
 
 
-def too_large_unpacked() -> UnreadableError:
+def _too_large() -> UnreadableError:
     return UnreadableError(
         f"unpacks to more than the limit of {limits.MAX_UNPACKED_BYTES // limits.MB} MB or "
-        f"{limits.MAX_VALUES:,} tags; save it as plain text"
+        f"{limits.MAX_TAGS:,} tags; save it as plain text"
     )
 
 

@@ -24,6 +24,7 @@ _WRITTEN_ABOUT_THE_CALL = {key(name) for name in SUMMARY_SECTIONS} - {"details"}
     *("keymoments", "labels", "objections", "topics", "trackers"),
 }
 _ATTENDEES = {key(name) for name in ATTENDEE_FIELDS} | {"calendarinvitees", "parties"}
+_NOT_SPEECH = _WRITTEN_ABOUT_THE_CALL | _ATTENDEES
 _ABOUT_THE_CALL = (
     "metadata",
     "meta",
@@ -86,7 +87,7 @@ def _lists(value: Any, path: tuple[str, ...], owners: tuple[Record, ...]) -> Ite
         children = {
             name: child
             for name, child in value.items()
-            if isinstance(child, dict | list) and key(name) not in _WRITTEN_ABOUT_THE_CALL | _ATTENDEES
+            if isinstance(child, dict | list) and key(name) not in _NOT_SPEECH
         }
         inner = (*owners, keyed(value)) if children else owners
         for name, child in children.items():

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -159,6 +160,8 @@ def _by_name(cues: list[_Cue]) -> list[list[Opening]]:
     prefixes = [opening.label for rows in filled if (opening := _prefixed(rows[0]))]
     regulars = regulars_among(prefixes)
     mostly_named = sum(label in regulars for label in prefixes) > 0.8 * len(filled)
+    if mostly_named or (len(prefixes) == len(filled) and regulars):  # Zoom shows whatever a guest typed
+        regulars |= {label for label, count in Counter(prefixes).items() if count > 1}
     if len(prefixes) <= len(filled) / 2:
         if _are_names([rows[0] if len(rows) > 1 else "" for rows in filled]):
             return [_named_by_first_row(rows) for rows in texts]

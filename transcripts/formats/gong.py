@@ -59,6 +59,7 @@ def read_download(source: Source) -> Draft | None:
     draft = read_dialogue(source.lines, "gong", TIME_THEN_NAME)
     if draft:
         draft.attendees = _participants(source) or draft.attendees
+        draft.first_names_only = True
     return draft
 
 
