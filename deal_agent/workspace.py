@@ -79,10 +79,11 @@ class Workspace:
         local, to keep its free runs out of `costs`. With `today`, its clock stands still on that day.
         """
         config = self.config.model_copy(update={"seller": SellerSettings()})
-        scratch = Workspace(Database.in_memory(), config, progress=self.progress)
+        spend = self.spend if metered else None
+        scratch = Workspace(Database.in_memory(), config, progress=self.progress, spend=spend)
         scratch._lender, scratch._today = self, today
         if metered:
-            scratch.spend, scratch.router = self.spend, self.router
+            scratch.router = self.router  # It paces requests, and a provider's rate limit is shared.
         return scratch
 
     def __enter__(self) -> Self:
