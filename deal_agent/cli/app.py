@@ -11,6 +11,7 @@ from deal_agent.cli import (
     data,
     deals,
     demo,
+    evaluate,
     facts,
     ingest,
     objections,
@@ -63,6 +64,7 @@ app.add_typer(facts.app, name="facts")
 app.add_typer(deals.app, name="deals")
 app.add_typer(calls.app, name="calls")
 app.add_typer(costs.app, name="costs")
+app.command("eval")(evaluate.evaluate)
 app.command()(costs.doctor)
 app.command()(deals.verify)
 app.command()(data.sync)
