@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deal_agent.reader import LocalReading
+from deal_agent.reader.assembly import assembled
 from deal_agent.reader.embedding import Embedder, load_embedder
+from deal_agent.reader.encoder import Encoder
 from deal_agent.reader.hub import Progress
 from deal_agent.reader.observations import observe
 from deal_agent.reader.promises import sellers_commitments
@@ -17,6 +19,8 @@ from deal_agent.reader.windows import Speech
 from memory import Call, Observation
 
 VERSION = 1
+
+_REMEDY = "Read the call again once the Hugging Face hub can be reached or the models folder is complete."
 
 
 @dataclass(frozen=True)
@@ -63,4 +67,12 @@ def load(models: Path | None, basic: bool, progress: Progress | None) -> LocalRe
 
 
 def _best(models: Path | None, progress: Progress | None) -> LocalReader:
-    return LocalReader(BasicModel(), load_embedder(models=models, progress=progress))
+    try:
+        encoder = Encoder(assembled(models=models, progress=progress))
+    except ModelUnavailableError as error:
+        notice = f"The basic reader was used, which makes more mistakes than the full one: {error}. {_REMEDY}"
+        return LocalReader(BasicModel(), notice=notice)
+    if embedder := load_embedder(models=models, progress=progress):
+        return LocalReader(encoder, embedder)
+    notice = f"Objections were linked by their words alone: the embedding model could not be had. {_REMEDY}"
+    return LocalReader(encoder, notice=notice)
