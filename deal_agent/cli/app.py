@@ -15,6 +15,7 @@ from deal_agent.cli import (
     facts,
     ingest,
     objections,
+    pricing,
     proposals,
     recall,
     why,
@@ -56,11 +57,14 @@ app.command()(objections.findings)
 app.command()(why.why)
 app.command()(proposals.propose)
 app.add_typer(proposals.app, name="proposals")
+app.command()(proposals.review)
+app.command()(proposals.answer)
 app.command()(recall.recall)
 app.command()(recall.ask)
 app.command()(brief.brief)
 app.add_typer(brief.questions_app, name="questions")
 app.add_typer(facts.app, name="facts")
+app.add_typer(pricing.app, name="price")
 app.add_typer(deals.app, name="deals")
 app.add_typer(calls.app, name="calls")
 app.add_typer(costs.app, name="costs")
