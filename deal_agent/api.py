@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
-from typing import Self
+from typing import Self, TypeVar, get_args
 
 from deal_agent.ask import Answer, ask
 from deal_agent.brief import Brief, brief
@@ -14,7 +14,7 @@ from deal_agent.config import Config
 from deal_agent.corrections import Verdict, mark_objection
 from deal_agent.costs import Costs, costs
 from deal_agent.deals import DealSummary, list_deals
-from deal_agent.errors import public_errors
+from deal_agent.errors import InputError, public_errors
 from deal_agent.facts.sheets import add_sheets
 from deal_agent.ingest import IngestOptions, IngestResult, ingest
 from deal_agent.objections import list_objections
@@ -31,6 +31,7 @@ from routing import Policy
 File = str | os.PathLike[str] | Upload
 Day = dt.date | str
 Dollars = Decimal | float | str
+_Choice = TypeVar("_Choice")
 
 
 class DealAgent:
@@ -87,7 +88,7 @@ class DealAgent:
             notes=notes,
             reread=reread,
             budget=parse_budget(budget),
-            policy=policy,
+            policy=_policy(policy),
             strict=strict,
         )
         result = ingest(self._workspace, deal, _sources(files), options)
@@ -117,7 +118,7 @@ class DealAgent:
     @public_errors()
     def mark(self, objection: str, verdict: Verdict, *, note: str | None = None) -> Objection:
         """Record that an objection is "confirmed", "resolved", "reopened" or "dismissed"."""
-        return mark_objection(self._workspace, objection, verdict, note=note)
+        return mark_objection(self._workspace, objection, _one_of(verdict, Verdict), note=note)
 
     @public_errors()
     def recall(self, query: str, deal: str | None = None, *, limit: int = 10) -> Recollection:
@@ -132,7 +133,7 @@ class DealAgent:
         budget: Dollars | None = None,
         policy: Policy | None = None,
     ) -> Answer:
-        return ask(self._workspace, question, deal, budget=parse_budget(budget), policy=policy)
+        return ask(self._workspace, question, deal, budget=parse_budget(budget), policy=_policy(policy))
 
     @public_errors()
     def brief(self, deal: str) -> Brief:
@@ -150,14 +151,18 @@ class DealAgent:
         strict: bool = False,
     ) -> Proposal:
         options = ProposeOptions(
-            memory=memory, instruction=instruction, budget=parse_budget(budget), policy=policy, strict=strict
+            memory=memory,
+            instruction=instruction,
+            budget=parse_budget(budget),
+            policy=_policy(policy),
+            strict=strict,
         )
         return propose(self._workspace, deal, options)
 
     @public_errors()
     def write(self, proposal: Proposal, path: str | os.PathLike[str], *, copy: Copy = "customer") -> None:
         """As Markdown, HTML or DOCX, by the file's name."""
-        write_proposal(proposal, Path(path), copy)
+        write_proposal(proposal, Path(path), _one_of(copy, Copy))
 
     @public_errors()
     def costs(self, deal: str | None = None) -> Costs:
@@ -169,3 +174,14 @@ class DealAgent:
 
 def _sources(files: Iterable[File]) -> list[Source]:
     return [file if isinstance(file, Upload) else Path(file) for file in files]
+
+
+def _policy(policy: Policy | None) -> Policy | None:
+    """Checked here because a misspelt "offline" must not send a call to a provider."""
+    return None if policy is None else _one_of(policy, Policy)
+
+
+def _one_of(value: _Choice, choices: object) -> _Choice:
+    if value not in get_args(choices):
+        raise InputError(f'"{value}" is not known; choose from: {", ".join(get_args(choices))}.')
+    return value

@@ -289,7 +289,8 @@ class _FileIngest:
         date = hint.assume(today) if hint else today
         reason = hint.reason.rstrip(".") if hint else "the file gives no date"
         self.notices.append(
-            f"Assumed the date {date} ({reason}); change it with `deal-agent calls edit {call_id} --date DAY`."
+            f"Assumed the date {date} ({reason}); "
+            f"change it with `deal-agent calls edit {call_id} --date DAY`."
         )
         return date
 

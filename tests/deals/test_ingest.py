@@ -2,7 +2,7 @@ from importlib.resources import files
 
 import pytest
 
-CALL = """Dana Whitlock: Thanks for joining. What would you like to get out of today? I can walk you through our pricing.
+CALL = """Dana Whitlock: Thanks for joining. What brings you here? I can walk you through our pricing.
 Priya Raman: Honestly, the price is too high for us. It's way over our budget and we can't afford it.
 Dana Whitlock: I understand. We can offer a discount on a two-year term, and I'll send you a proposal.
 """
@@ -150,8 +150,8 @@ def test_notes_are_kept_but_never_quoted_as_the_buyer(run, ingest, write):
 
 def test_a_call_in_another_language_gets_a_warning(ingest, write):
     german = (
-        "Dana: Vielen Dank, dass Sie sich heute die Zeit genommen haben. Was halten Sie von unserem Angebot?\n"
-        "Jörg: Ehrlich gesagt ist der Preis für uns viel zu hoch, und wir haben dafür dieses Jahr kein Geld.\n"
+        "Dana: Danke, dass Sie sich die Zeit genommen haben. Was halten Sie von unserem Angebot?\n"
+        "Jörg: Ehrlich gesagt ist der Preis für uns viel zu hoch, und wir haben dafür kein Geld.\n"
     )
     assert any(
         "English-only" in notice for notice in ingest(write(german * 2), "--seller", "Dana")["notices"]
