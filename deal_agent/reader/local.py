@@ -8,7 +8,7 @@ from deal_agent.reader import LocalReading
 from deal_agent.reader.assembly import assembled
 from deal_agent.reader.embedding import Embedder, load_embedder
 from deal_agent.reader.encoder import Encoder
-from deal_agent.reader.hub import Progress
+from deal_agent.reader.hub import ModelUnavailableError, Progress
 from deal_agent.reader.observations import observe
 from deal_agent.reader.promises import sellers_commitments
 from deal_agent.reader.replies import is_answered, replies
