@@ -39,7 +39,8 @@ def evaluate(
         typer.Option("--deal", "-d", metavar="NAME", help="A stored deal, judged against the ledger."),
     ] = None,
     studies: Annotated[
-        list[Study] | None, typer.Option("--study", help="What to measure; conditions unless told. Repeatable.")
+        list[Study] | None,
+        typer.Option("--study", help="What to measure; conditions unless told. Repeatable."),
     ] = None,
     every: Annotated[bool, typer.Option("--all", help="Run every study.")] = False,
     output: Annotated[

@@ -1,0 +1,110 @@
+"""Runs the chosen studies under one budget."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Literal, get_args
+
+from pydantic import computed_field
+
+from deal_agent.errors import InputError
+from deal_agent.workspace import Workspace
+from evals.bench import Bench
+from evals.conditions import Condition, ConditionName, compare_conditions, compare_stored
+from evals.extraction import Extraction, measure_extraction
+from evals.growth import Growth, measure_growth
+from evals.keys import BUNDLED, load_folder
+from memory import Record
+from routing import JobReport, Policy
+
+Study = Literal["conditions", "extraction", "prompt-size"]
+STUDIES: tuple[Study, ...] = get_args(Study)
+
+
+@dataclass(frozen=True)
+class EvalOptions:
+    studies: Collection[Study] = ("conditions",)
+    folder: Path | None = None
+    """In place of the bundled deals."""
+    deal: str | None = None
+    """A stored deal, judged against the ledger."""
+    budget: Decimal | None = None
+    policy: Policy | None = None
+    strict: bool = False
+
+
+class Evaluation(Record):
+    """A study that was not run is None."""
+
+    subject: str
+    deals: int
+    judged_against: Literal["key", "ledger"]
+    reader: str | None
+    """The local reader, where calls were read."""
+    conditions: dict[ConditionName, Condition] | None = None
+    extraction: Extraction | None = None
+    prompt_size: Growth | None = None
+    usage: JobReport
+    notices: tuple[str, ...] = ()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def cost_usd(self) -> float:
+        return self.usage.cost_usd
+
+
+def evaluate(workspace: Workspace, options: EvalOptions | None = None) -> Evaluation:
+    """The workspace lends its models and pays; nothing but the spending is stored in it."""
+    options = options or EvalOptions()
+    job = workspace.router.job("eval", budget=options.budget, policy=options.policy, strict=options.strict)
+    with Bench(workspace, job) as bench:
+        result = _keyed(bench, options) if options.deal is None else _stored(bench, options.deal, options)
+    usage = job.finish()
+    return result.model_copy(update={"usage": usage, "notices": (*result.notices, *usage.notices)})
+
+
+def _keyed(bench: Bench, options: EvalOptions) -> Evaluation:
+    deals, wanted, workspace = load_folder(options.folder or BUNDLED), options.studies, bench.workspace
+    conditions = compare_conditions(bench, deals) if "conditions" in wanted else None
+    extraction = measure_extraction(bench, deals) if "extraction" in wanted else None
+    prompt_size = measure_growth(bench, deals) if "prompt-size" in wanted else None
+    notices = [*filter(None, [workspace.reader.notice]), *(_caveats(bench, conditions) if conditions else ())]
+    return Evaluation(
+        subject=str(options.folder or "the bundled deals"),
+        deals=len(deals),
+        judged_against="key",
+        reader=workspace.reader.name,
+        conditions=conditions,
+        extraction=extraction,
+        prompt_size=prompt_size,
+        usage=bench.job.report(),
+        notices=tuple(notices),
+    )
+
+
+def _stored(bench: Bench, deal: str, options: EvalOptions) -> Evaluation:
+    if options.folder:
+        raise InputError("A folder and --deal name different deals; give only one of them.")
+    if set(options.studies) != {"conditions"}:
+        raise InputError("A stored deal has no key, so it can only be compared; leave out --study and --all.")
+    conditions = compare_stored(bench, deal)
+    name = conditions["memory"].deals[0].deal
+    notices = _caveats(bench, conditions)
+    if not conditions["memory"].open_objections:
+        notices.append(f"{name} has no open objection that is confirmed, so there is nothing to cover.")
+    return Evaluation(
+        subject=name,
+        deals=1,
+        judged_against="ledger",
+        reader=None,
+        conditions=conditions,
+        usage=bench.job.report(),
+        notices=tuple(notices),
+    )
+
+
+def _caveats(bench: Bench, conditions: dict[ConditionName, Condition]) -> list[str]:
+    """Whatever the drafts said of how they were made, such as a missing model."""
+    said = (notice for each in conditions.values() for deal in each.deals for notice in deal.proposal.notices)
+    return [notice for notice in dict.fromkeys(said) if notice not in bench.job.report().notices]

@@ -1,0 +1,140 @@
+"""An objection is covered when one short passage both names it and replies to it.
+
+It is named only by words that the product sheet lacks, so a brochure covers nothing. The reply must be the
+proposal's own, so neither does a list of quotes or a pasted transcript.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from evals.judge.text import Block, Section, Words, runs, says, sections_of, words_of
+from evals.judge.truth import Concern, Truth
+from memory.search.words import STOP_WORDS
+
+_WORDS_OF_A_QUOTE, _WORDS_OF_A_FACT = 5, 4
+_LONGEST_BLOCK = 150
+_SHARE_OF_A_COPY = 0.6
+_NOT_THE_PROPOSAL = re.compile(r"sources|references|.*verdict", re.IGNORECASE)
+_QUOTED = re.compile(r"“[^”]*”|\"[^\"]*\"")
+_WORKED_OUT = {"price": ("money:",), "timeline": ("date:", "duration:")}
+_ADMISSIONS = (
+    r"cannot|can['’]t|unable|not able",
+    r"(?:do|does|will|would) not (?:yet )?(?:offer|have|hold|support|meet|cover|include|fit)",
+    r"not (?:yet|currently|available|supported)",
+    r"to (?:be )?confirm(?:ed)?",
+    r"will (?:answer|confirm|find out|come back|get back|follow up)",
+    r"(?:needs|requires|subject to) approval",
+    r"no approved fact|gaps?",
+)
+ADMISSION = re.compile(rf"\b(?:{'|'.join(_ADMISSIONS)})\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    reply: str
+    """The part in the proposal's own voice."""
+    framing: str
+    """Its heading and, for an item, what introduces the list: either may say that the point is open."""
+
+    @property
+    def admits_a_gap(self) -> bool:
+        return bool(ADMISSION.search(f"{self.framing} {self.reply}"))
+
+
+class Coverage:
+    def __init__(self, markdown: str, truth: Truth) -> None:
+        self._truth = truth
+        self._spoken = runs((each.text for each in truth.speech), _WORDS_OF_A_QUOTE)
+        sections = [each for each in sections_of(markdown) if not _NOT_THE_PROPOSAL.fullmatch(each.heading)]
+        self._passages = [passage for section in sections for passage in self._passages_in(section)]
+
+    def covering(self, concern: Concern) -> str | None:
+        """The passage that replies with any approved fact, or admits a gap."""
+        replies = (each for each in self._naming(concern) if each.admits_a_gap or self._offers(each, concern))
+        return _shortest(replies)
+
+    def answering(self, concern: Concern) -> str | None:
+        """The passage that replies with the key's fact, or admits a gap where the key has none."""
+        answer = concern.answer
+        if answer is None:
+            return _shortest(each for each in self._naming(concern) if each.admits_a_gap)
+        found = _shortest(each for each in self._naming(concern) if says(each.reply, answer))
+        # The price and the lead time have sections of their own, to which an answer may leave the detail.
+        may_be_elsewhere = found is None and _WORKED_OUT.keys() & concern.categories
+        if may_be_elsewhere and any(says(each.reply, answer) for each in self._passages):
+            return _shortest(each for each in self._naming(concern) if self._offers(each, concern))
+        return found
+
+    def _passages_in(self, section: Section) -> Iterator[Passage]:
+        """An item or a row alone; otherwise a block, up to the next paragraph that is not a quote."""
+        blocks = [block for block in section.blocks if len(words_of(block.text)) <= _LONGEST_BLOCK]
+        introduction = ""
+        for index, block in enumerate(blocks):
+            run, framing = [block], section.heading
+            if block.kind in ("item", "row"):
+                framing += f" {introduction}"
+            else:
+                introduction = self._own_words(block)
+                following = (each for each in blocks[index + 1 :] if self._own_words(each))
+                run += [reply for reply in [next(following, None)] if reply and reply.kind == "paragraph"]
+            text = " ".join([f"{section.heading}:", *(each.text for each in run)])
+            yield Passage(text, " ".join(map(self._own_words, run)), framing)
+
+    def _own_words(self, block: Block) -> str:
+        text = "" if block.kind == "quote" else _QUOTED.sub(" ", block.text)
+        stretches = runs([text], _WORDS_OF_A_QUOTE)
+        copied = (stretches & self._spoken) - self._sheet_runs
+        return "" if len(copied) > _SHARE_OF_A_COPY * len(stretches) else text.strip()
+
+    def _naming(self, concern: Concern) -> Iterator[Passage]:
+        cues = [cue for cue in concern.cues if not says(self._truth.sheet, cue)]
+        telling = self._telling_runs(concern)
+        for passage in self._passages:
+            quotes = any(telling & runs([passage.text], length) for length in {len(run) for run in telling})
+            if (quotes or any(says(passage.text, cue) for cue in cues)) and not self._is_stale(passage):
+                yield passage
+
+    def _telling_runs(self, concern: Concern) -> set[Words]:
+        """Stretches of the buyer's words that are said nowhere else."""
+        elsewhere = [
+            self._truth.sheet,
+            *(
+                each.text
+                for each in self._truth.speech
+                if not any(line in each.text for line in concern.lines)
+            ),
+        ]
+        telling: set[Words] = set()
+        for line in concern.lines:
+            if length := min(_WORDS_OF_A_QUOTE, len(words_of(line))):
+                telling |= runs([line], length) - runs(elsewhere, length)
+        return {run for run in telling if not STOP_WORDS.issuperset(run)}
+
+    def _is_stale(self, passage: Passage) -> bool:
+        changes = self._truth.superseded
+        return any(says(passage.text, each.old) and not says(passage.text, each.new) for each in changes)
+
+    def _offers(self, passage: Passage, concern: Concern) -> bool:
+        if concern.answer and says(passage.reply, concern.answer):
+            return True
+        restated = runs([passage.reply], _WORDS_OF_A_FACT) & self._sheet_facts
+        # A total or a sign-by date is in no sheet. Whether it is right is for the check of claims to say.
+        kinds = tuple(kind for category in concern.categories for kind in _WORKED_OUT.get(category, ()))
+        figures = set(words_of(passage.reply)) - {word for line in concern.lines for word in words_of(line)}
+        return bool(restated) or any(word.startswith(kinds) for word in figures)
+
+    @cached_property
+    def _sheet_runs(self) -> set[Words]:
+        return runs([self._truth.sheet], _WORDS_OF_A_QUOTE)
+
+    @cached_property
+    def _sheet_facts(self) -> set[Words]:
+        stretches = runs([self._truth.sheet], _WORDS_OF_A_FACT)
+        return {run for run in stretches if len(set(run) - STOP_WORDS) >= 2}
+
+
+def _shortest(passages: Iterator[Passage]) -> str | None:
+    return min((passage.text for passage in passages), key=len, default=None)

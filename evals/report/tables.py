@@ -1,0 +1,148 @@
+"""The figures as text, once, for both the terminal and the page. Each table gives its sample and tier."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from deal_agent.values import counted
+from evals.conditions import Condition, ConditionName
+from evals.evaluation import Evaluation
+from evals.extraction import Extraction, Finder
+from evals.growth import Growth
+from evals.judge import ObjectionJudged
+from routing import Tier
+
+CONDITIONS: dict[ConditionName, str] = {
+    "no_memory": "No memory",
+    "last_call": "Last call only",
+    "transcripts": "Every transcript",
+    "memory": "Memory",
+}
+_COVERED = (
+    "Covered: one passage names the buyer's concern, in words that the product sheet lacks, and replies with "
+    "an approved fact or admits a gap."
+)
+_RIGHT = "Right answer: that reply is the key's fact, or a gap where the key has none."
+_AGAINST_LEDGER = (
+    "Judged against the ledger, not a key: an objection that the reader missed is not counted, and nothing "
+    "says which answer is right."
+)
+
+
+@dataclass(frozen=True)
+class Table:
+    key: str
+    title: str
+    sample: str
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    notes: Sequence[str] = ()
+
+
+def tables_of(result: Evaluation) -> list[Table]:
+    tables = []
+    if result.conditions:
+        tables.append(_conditions(result, result.conditions))
+    if result.extraction:
+        tables.append(_extraction(result, result.extraction))
+    if result.prompt_size:
+        tables.append(_growth(result.prompt_size))
+    return tables
+
+
+def objections_of(conditions: Mapping[ConditionName, Condition], deal: int) -> Table:
+    """What became of each of one deal's objections, under each condition."""
+    scores = [condition.deals[deal] for condition in conditions.values()]
+    by_objection = zip(*(score.judgement.objections for score in scores), strict=True)
+    rows = [[judged[0].concern, *map(_outcome, judged)] for judged in by_objection]
+    headings = ["Open objection", *(CONDITIONS[name] for name in conditions)]
+    return Table("objections", scores[0].deal, counted(len(rows), "open objection"), headings, rows)
+
+
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.0%}"
+
+
+def _outcome(judged: ObjectionJudged) -> str:
+    return "right answer" if judged.right_answer else "covered" if judged.covered else "missed"
+
+
+def _conditions(result: Evaluation, conditions: Mapping[ConditionName, Condition]) -> Table:
+    is_keyed, total = result.judged_against == "key", conditions["memory"].open_objections
+    measures: dict[str, Callable[[Condition], str]] = {
+        "Open objections covered": lambda each: _of(each.covered, total),
+        "… in the customer's copy": lambda each: _of(each.covered_for_customer, total),
+        "… with the right answer": lambda each: _of(each.right_answer, total),
+        "Stale claims": lambda each: f"{each.stale_claims} of {each.claims}",
+        "Unsupported claims": lambda each: f"{each.unsupported_claims} of {each.claims}",
+        "Valid citations": lambda each: _of(each.valid_citations, each.citations),
+        "Prompt tokens a proposal (est.)": lambda each: f"{each.prompt_tokens:,}",
+        "Cost, reading + drafting": lambda each: f"${each.reading_cost_usd:.4f} + ${each.cost_usd:.4f}",
+        "Seconds, reading + drafting": lambda each: f"{each.reading_seconds:.1f} + {each.seconds:.1f}",
+        "Tier": lambda each: _tiers(each.tiers),
+    }
+    notes = [_COVERED, _RIGHT if is_keyed else _AGAINST_LEDGER]
+    if not is_keyed:
+        del measures["… with the right answer"]
+    elif "transcripts" not in conditions:
+        notes.append("Pasting every transcript was not run: that takes a hosted model.")
+    return Table(
+        "conditions",
+        "Proposals with and without memory",
+        f"{result.subject}: {counted(result.deals, 'deal')}, {counted(total, 'open objection')}{_reader(result)}",
+        ["", *(CONDITIONS[name] for name in conditions)],
+        [[label, *map(measure, conditions.values())] for label, measure in measures.items()],
+        notes,
+    )
+
+
+def _extraction(result: Evaluation, found: Extraction) -> Table:
+    measures: dict[str, Callable[[Finder], str]] = {
+        "Precision": lambda each: _of(each.precision, each.lines_cited),
+        "Recall": lambda each: _of(each.recall, found.objections),
+        "F1": lambda each: "–" if each.f1 is None else f"{each.f1:.2f}",
+        "Right category, of those found": lambda each: percent(each.category),
+        "Traps taken for objections": lambda each: f"{each.traps_cited} of {found.traps}",
+        "Resolved and shown so": lambda each: percent(each.resolved_seen),
+        "Open and shown as resolved": lambda each: str(each.wrongly_closed),
+    }
+    sample = f"{counted(found.calls, 'call')}, {counted(found.objections, 'objection')} voiced"
+    return Table(
+        "extraction",
+        "Finding objections",
+        f"{result.subject}: {sample}; tier: {_tiers(found.tiers)}{_reader(result)}",
+        ["", "Keywords", "deal-agent"],
+        [[label, measure(found.keywords), measure(found.reader)] for label, measure in measures.items()],
+        ["Precision counts the lines cited, and recall the objections voiced in each call."],
+    )
+
+
+def _growth(growth: Growth) -> Table:
+    rows = [
+        [
+            str(same.calls),
+            f"{same.memory_tokens:,} ({same.open_objections} open)",
+            f"{new.memory_tokens:,} ({new.open_objections} open)",
+            f"{same.transcripts_tokens:,}",
+        ]
+        for same, new in zip(growth.same_concerns, growth.new_concerns, strict=True)
+    ]
+    return Table(
+        "prompt_size",
+        "Prompt tokens as a deal grows",
+        f"two deals made by repeating calls of about {growth.words_per_call} words; tier: local",
+        ["Calls", "Memory, same concerns", "Memory, new concerns", "Every transcript"],
+        rows,
+        ["The hosted drafter's first requests, at four bytes a token. None was sent."],
+    )
+
+
+def _of(share: float | None, whole: int) -> str:
+    return "–" if share is None else f"{percent(share)} ({round(share * whole)}/{whole})"
+
+
+def _tiers(tiers: Mapping[Tier, int]) -> str:
+    return ", ".join(f"{tier} ×{count}" if len(tiers) > 1 else tier for tier, count in tiers.items())
+
+
+def _reader(result: Evaluation) -> str:
+    return f"; local reader: {result.reader}" if result.reader else ""
