@@ -83,8 +83,8 @@ def propose(
         show_json(proposal)
     elif plan := proposal.plan:
         show_text(
-            f"{plan.requests} requests to {plan.model} would cost at most {dollars(plan.worst_case_usd)} before "
-            f"any revision, under a budget of {dollars(proposal.usage.budget_usd)}."
+            f"{plan.requests} requests to {plan.model} would cost at most {dollars(plan.worst_case_usd)} "
+            f"before any revision, under a budget of {dollars(proposal.usage.budget_usd)}."
         )
     else:
         show_text("The local tier would draft this, at no cost.")
@@ -174,6 +174,59 @@ def sent(
         show_text(f"Version {proposal.version} is recorded as sent; later drafts will say what they change.")
 
 
+def review(
+    file: Annotated[Path, typer.Argument(help="A proposal in Markdown, text, HTML, DOCX or PDF.")],
+    deal: options.Deal,
+    was_sent: Annotated[
+        bool, typer.Option("--sent", help="Record it as the offer that the buyer has.")
+    ] = False,
+    budget: options.Budget = None,
+    policy: options.Policy = None,
+    offline: options.Offline = False,
+    strict: options.Strict = False,
+    as_json: options.Json = False,
+) -> None:
+    """Run the critic on a proposal that you wrote or edited."""
+    from deal_agent import proposal as proposals
+    from deal_agent.values import parse_budget
+
+    with open_workspace() as workspace:
+        wanted = proposals.ProposeOptions(
+            budget=parse_budget(budget), policy=options.chosen_policy(policy, offline), strict=strict
+        )
+        proposal = proposals.review(workspace, deal, file, wanted, sent=was_sent)
+    notify(*proposal.notices)
+    if as_json:
+        return show_json(proposal)
+    show_text(f"{proposal.verdict.outcome}: {proposal.origin}")
+    for reason in proposal.verdict.reasons:
+        show_text(f"- {reason.severity} ({reason.check}): {reason.message}")
+    kept = "recorded as sent" if was_sent else "kept"
+    return notify(
+        f"It is {kept} as version {proposal.version} ({proposal.id}); "
+        f"{proposal.tier} tier, {dollars(proposal.cost_usd)}."
+    )
+
+
+def answer(
+    gap: Annotated[str, typer.Argument(metavar="ID", help="The gap's id, as the review copy lists it.")],
+    text: Annotated[str, typer.Argument(help="The approved answer, as the customer should read it.")],
+    cannot: Annotated[bool, typer.Option("--cannot", help="The answer is an honest no.")] = False,
+    all_deals: Annotated[bool, typer.Option("--all-deals", help="It holds for every deal.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Settle a gap by recording an approved fact."""
+    from deal_agent.proposal import answer_gap
+
+    with open_workspace() as workspace:
+        result = answer_gap(workspace, gap, text, meets=not cannot, all_deals=all_deals)
+    if as_json:
+        show_json(result)
+    else:
+        scope = "every deal" if all_deals else result.deal
+        show_text(f"Recorded {result.fact.id} for {scope}; the next proposal answers {result.gap} with it.")
+
+
 def _deliver(
     proposal: "Proposal", output: Path | None, copy: CopyName | None, private: bool, as_json: bool
 ) -> None:
@@ -197,9 +250,8 @@ def _standing(proposal: "Proposal") -> str:
 
     document = proposal.document
     undecided = sum(not gap.decided for gap in document.gaps)
-    line = (
+    return (
         f"Version {proposal.version} ({proposal.id}): {proposal.status}; critic {proposal.verdict.outcome}; "
         f"{counted(undecided, 'undecided gap')}, {counted(len(document.questions), 'question')}; "
         f"{proposal.tier} tier, {dollars(proposal.cost_usd)}."
     )
-    return line

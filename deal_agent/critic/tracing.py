@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from deal_agent.critic import wording
 from deal_agent.critic.model import Case, Claim, Reason, Severity, Source, Voice
@@ -31,7 +32,8 @@ def traced(case: Case) -> Iterator[Reason]:
                     yield from _Clause(case, claim, clause, _voice(claim, clause), cited).faults()
 
 
-def figures_in(text: str, day: dt.date) -> list[Figure]:
+@lru_cache(maxsize=4096)
+def figures_in(text: str, day: dt.date) -> Sequence[Figure]:
     """Less the "2" of "SOC 2", and the "one" of ordinary speech."""
     found = find_figures(wording.without_standards(text), day)
     return [figure for figure in found if figure.text.lower() != "one"]
@@ -115,7 +117,7 @@ class _Clause:
             word = name.casefold()
             if known.isdisjoint({word, word.removesuffix("s"), f"{word}s"}):
                 elsewhere = [s for s in self.case.sources.values() if word in wording.plain(s.text).split()]
-                yield self._untraced("name", name, elsewhere, "reject" if self.voice == "offer" else "revise")
+                yield self._untraced("name", name, elsewhere, "reject" if self.voice == "offer" else "note")
 
     def _concessions(self) -> Iterator[Reason]:
         for concession in sorted(wording.concessions(self.text) - wording.concessions(self.grounds)):

@@ -6,18 +6,36 @@ from itertools import pairwise
 
 from deal_agent.facts.wording import NOT_YET, REFUSAL, any_phrase
 
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)?")
-_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bDr)(?<!\bMr)(?<!\bMs)(?<!\bvs)[.!?][\"”’)]*\s+|\n+")
+_SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\b[DM]r)(?<!\b[Mv]s)[.!?][\"”’)]*\s+|\n+")
 _CLAUSE_END = re.compile(
-    r"; |,? (?:but|although|though|however|whereas),? |(?:[,:]| [—–]|,? (?:and|so|which)) (?=(?:we|our|it)\b)",
+    r"; |,? (?:but|although|though|however|whereas),? "
+    r"|(?:[,:]| [—–]|,? (?:and|so|which)) (?=(?:we|our|it)\b)",
     re.IGNORECASE,
 )
 _STEM = 5
-_SAYS_NOTHING = frozenset(
-    ["a", "about", "after", "again", "all", "also", "an", "and", "any", "are", "as", "at", "be", "because", "been", "before", "being", "both", "by", "can", "could", "did", "do", "does", "each", "either", "every", "for", "from", "get", "gets", "give", "gives", "had", "has", "have", "here", "how", "i", "if", "in", "into", "is", "it", "its", "just", "may", "means", "more", "most", "much", "must", "need", "needs", "no", "not", "of", "on", "once", "one", "only", "or", "other", "our", "ours", "out", "over", "own", "per", "same", "should", "so", "some", "such", "than", "that", "the", "their", "them", "then", "there", "these", "they", "this", "those", "through", "to", "too", "under", "until", "up", "us", "very", "want", "was", "way", "we", "well", "were", "what", "when", "where", "which", "while", "who", "will", "with", "within", "without", "would", "yes", "yet", "you", "your", "yours", "able", "already", "asked", "available", "come", "comes", "covers", "fully", "help", "helps", "hold", "holds", "include", "included", "includes", "including", "make", "makes", "meet", "meets", "offer", "offers", "platform", "product", "proposal", "provide", "provided", "provides", "service", "solution", "support", "supported", "supports", "system", "team", "today", "use", "uses", "work", "works"]
+_SAYS_NOTHING = _words(
+    """
+    a about after again all also an and any are as at be because been before being both by can could did do
+    does each either every for from get gets give gives had has have here how i if in into is it its just
+    may means more most much must need needs no not of on once one only or other our ours out over own per
+    same should so some such than that the their them then there these they this those through to too under
+    until up us very want was way we well were what when where which while who will with within without
+    would yes yet you your yours able already asked available come comes covers fully help helps hold holds
+    include included includes including make makes meet meets offer offers platform product proposal provide
+    provided provides service solution support supported supports system team today use uses work works
+    """
 )
-_CALENDAR = frozenset(
-    ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december", "jan", "feb", "mar", "apr", "jun", "jul", "aug", "sep", "sept", "oct", "nov", "dec", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "q1", "q2", "q3", "q4"]
+_CALENDAR = _words(
+    """
+    january february march april may june july august september october november december jan feb mar apr
+    jun jul aug sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday q1 q2 q3 q4
+    """
 )
 
 # Found however they are capitalised; any other certification is still caught as a name.
@@ -31,13 +49,13 @@ _SELLER_SPEAKS = re.compile(
     (?!\ (?:heard|discussed|spoke|understand|understood))""",
     re.IGNORECASE | re.VERBOSE,
 )
-_COMMITS = re.compile(
-    r"""\b(?:will|shall|guarantee[ds]?|includ(?:es|ed)|supports|supported|provides|offers|delivers|integrates
-    |works\ (?:with|offline|on|in)|comes\ with|certified|compliant|accredited|waived?
-    |we\ (?:\w+\ )?(?:support|provide|offer|deliver|integrate|hold|have|include|meet|match|commit|can)
-    |(?:price|fee|total|rate|discount|investment)s?\ (?:is|are|of|comes?)|\w+['’]ll)\b|%\ (?:off|discount)""",
-    re.IGNORECASE | re.VERBOSE,
+_PROVIDES = any_phrase(
+    r"""guarantee[ds]?, includ(?:es|ed), support(?:s|ed), provides, offers, delivers, integrates, comes with
+    works (?:with|offline|on|in), certified, compliant, accredited, waived?, \d+% (?:off|discount)
+    we (?:\w+ )?(?:support|provide|offer|deliver|integrate|hold|have|include|match|commit)
+    (?:price|fee|total|rate|discount|investment)s? (?:is|are|of|comes?), (?:is|are) free"""
 )
+_UNDERTAKES = any_phrase(r"will, shall, \w+['’]ll, we (?:\w+ )?(?:meet|can)")
 _ATTRIBUTES = re.compile(
     r"""^(?:\w+\W+){0,5}?(?:you|your\ team)(?:['’]ve|\ have|\ had|\ also|\ will)?
     \ (?:said|told|asked|needs?|wants?|mentioned|raised|requires?|described|explained|expects?)\b""",
@@ -50,12 +68,16 @@ _ADMITS = any_phrase(
 )
 _ASSURES = re.compile(r"\b(?:will|shall|guarantee)\b(?! (?:not|confirm|check|find))|['’]ll\b", re.IGNORECASE)
 _CONCESSIONS = {
-    "something free": r"(?<!-)\bfree\b|\bno (?:\w+ )?(?:charge|cost|fee)|\bnot charge|\bwaive|\bcomplimentary",
-    "a discount": r"\bdiscount|(?:%|percent) off\b|\brebate|\bprice[ -]match|\b(?:match|beat) (?:\w+ ){1,2}price",
-    "a refund": r"\brefund|\bmoney[ -]back",
-    "a guarantee": r"\bguarantee",
-    "something unlimited": r"\bunlimited|\buncapped|\bno limit",
-    "a right to cancel": r"\b(?:cancel|terminate)\w* (?:\w+ ){0,2}(?:at any time|anytime|for convenience)",
+    "something free": any_phrase(
+        r"(?<!-)(?<!feel )free, no (?:\w+ )?(?:charge|cost|fee)s?, not charge, waive\w*, complimentary"
+    ),
+    "a discount": any_phrase(
+        r"discount\w*, \w+(?:%| percent) off, rebates?, price[ -]match, (?:match|beat) (?:\w+ ){1,2}price"
+    ),
+    "a refund": any_phrase(r"refund\w*, money[ -]back"),
+    "a guarantee": any_phrase(r"guarantee[ds]?"),
+    "something unlimited": any_phrase("unlimited, uncapped, no limits?"),
+    "a right to cancel": any_phrase(r"(?:cancel|terminate)\w* (?:\w+ ){0,2}(?:at any time|for convenience)"),
 }
 
 
@@ -78,6 +100,11 @@ def stems(text: str) -> set[str]:
     words = (re.split("['’]", word)[0] for word in _WORD.findall(text.casefold()))
     telling = (word for word in words if word.isalpha() and word not in _SAYS_NOTHING and len(word) > 2)
     return {re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word)[:_STEM] for word in telling}
+
+
+def subject(text: str) -> set[str]:
+    """Its stems, less those that every price has."""
+    return stems(text) - stems("month year annual cost price fee")
 
 
 def standards(text: str) -> dict[str, str]:
@@ -105,9 +132,13 @@ def names(clause: str) -> Iterator[str]:
             yield bare
 
 
+def provides(clause: str) -> bool:
+    return bool(_PROVIDES.search(clause))
+
+
 def commits(clause: str) -> bool:
     """It says that something is provided, or will be."""
-    return bool(_COMMITS.search(clause))
+    return provides(clause) or bool(_UNDERTAKES.search(clause))
 
 
 def speaks_for_seller(clause: str) -> bool:
@@ -130,4 +161,4 @@ def only_admits(clause: str) -> bool:
 
 
 def concessions(text: str) -> set[str]:
-    return {name for name, pattern in _CONCESSIONS.items() if re.search(pattern, text, re.IGNORECASE)}
+    return {name for name, pattern in _CONCESSIONS.items() if pattern.search(text)}

@@ -7,11 +7,14 @@ Only the opening and the answers are ever written by a model. Code writes the te
 price, and assembles the whole.
 """
 
+from deal_agent.proposal.answering import Settled, answer_gap
 from deal_agent.proposal.document import Block, Document, Gap, Party, Section
 from deal_agent.proposal.drafting import draft, propose
+from deal_agent.proposal.files import write_proposal
 from deal_agent.proposal.options import Advice, Guidance, ProposeOptions
 from deal_agent.proposal.rendering import Copy, Format, render
 from deal_agent.proposal.result import Answer, Proposal
+from deal_agent.proposal.reviewing import review
 from deal_agent.proposal.versions import compare_proposals, get_proposal, list_proposals, mark_sent
 
 __all__ = [
@@ -27,6 +30,8 @@ __all__ = [
     "Proposal",
     "ProposeOptions",
     "Section",
+    "Settled",
+    "answer_gap",
     "compare_proposals",
     "draft",
     "get_proposal",
@@ -34,4 +39,6 @@ __all__ = [
     "mark_sent",
     "propose",
     "render",
+    "review",
+    "write_proposal",
 ]

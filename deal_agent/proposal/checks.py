@@ -9,8 +9,8 @@ from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.sent import consistent_with
 
 _PURPOSE = (
-    "a sales proposal that the buyer will forward to colleagues. It must be honest about limits, and must not "
-    "reveal a rival's bid, the buyer's finances or their office politics."
+    "a sales proposal that the buyer will forward to colleagues. It must be honest about limits, and must "
+    "not reveal a rival's bid, the buyer's finances or their office politics."
 )
 _SHARE_OF_A_LEAK = 0.8
 

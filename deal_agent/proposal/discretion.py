@@ -16,9 +16,10 @@ _RIVALRY = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _FINANCES = re.compile(
-    r"""\b(?:budget\w*|revenues?|margins?|cash|runway|profit\w*|loss(?:es)?|debts?|overdraft|covenants?|funding
+    r"""\b(?:budget\w*|revenues?|margins?|cash|runway|profit\w*|loss(?:es)?|debts?|overdraft|funding
     |investors?|lay-?offs?|laid\ off|redundanc\w+|headcount|(?:hiring|spending)\ freeze|afford|salar\w+|fined
-    |acquisition|acquired|merger|bankrupt\w*|insolven\w+|lawsuit|sued|(?:bad|rough|tough)\ (?:quarter|year))\b""",
+    |acquisition|acquired|merger|bankrupt\w*|insolven\w+|lawsuit|sued
+    |(?:bad|rough|tough)\ (?:quarter|year))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _POLITICS = re.compile(

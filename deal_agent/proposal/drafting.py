@@ -9,7 +9,8 @@ from deal_agent.proposal.result import Answer, CitedFact, Proposal
 from deal_agent.proposal.revision import Revision
 from deal_agent.proposal.versions import keep
 from deal_agent.workspace import Workspace
-from memory import DealState
+from memory import Deal, DealState
+from routing import Job
 
 
 def propose(workspace: Workspace, deal_name: str, options: ProposeOptions | None = None) -> Proposal:
@@ -19,14 +20,7 @@ def propose(workspace: Workspace, deal_name: str, options: ProposeOptions | None
 def draft(workspace: Workspace, state: DealState, options: ProposeOptions | None = None) -> Proposal:
     """Draft from any state of a deal, such as one cut to its last call."""
     options = options or ProposeOptions()
-    job = workspace.router.job(
-        "propose",
-        deal_id=state.deal.id,
-        budget=options.budget,
-        policy=options.policy,
-        strict=options.strict,
-        parent=options.parent,
-    )
+    job = open_job(workspace, state.deal, options)
     workspace.progress("Matching concerns to approved facts")
     dossier = gather(workspace, state, options)
     revision = Revision(workspace, job, dossier, options.transcripts)
@@ -51,6 +45,17 @@ def draft(workspace: Workspace, state: DealState, options: ProposeOptions | None
     if options.dry_run or not options.save:
         return proposal
     return keep(workspace, state.deal, proposal, {call.id for call in dossier.state.calls})
+
+
+def open_job(workspace: Workspace, deal: Deal, options: ProposeOptions) -> Job:
+    return workspace.router.job(
+        "propose",
+        deal_id=deal.id,
+        budget=options.budget,
+        policy=options.policy,
+        strict=options.strict,
+        parent=options.parent,
+    )
 
 
 def _answers(dossier: Dossier, writing: Writing, composition: Composition) -> tuple[Answer, ...]:

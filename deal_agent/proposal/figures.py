@@ -92,7 +92,8 @@ def _schedule(dossier: Dossier) -> Iterator[Source]:
         return
     deadline = prose.day(schedule.deadline)
     if dossier.sign_by:
-        text = f"To meet your deadline of {deadline}, the agreement needs to be signed by {prose.day(dossier.sign_by)}."
+        sign_by = prose.day(dossier.sign_by)
+        text = f"To meet your deadline of {deadline}, the agreement needs to be signed by {sign_by}."
         yield from _figure(SCHEDULE, text, schedule.inputs)
     elif schedule.earliest_finish:
         text = (

@@ -179,7 +179,7 @@ class Revision:
                 self._faulted.setdefault(claim.text, []).append(reason)
 
     def _faults_stand(self, case: Case) -> Iterator[Reason]:
-        """Words that the critic agent faulted cannot pass unchanged, even if it is lenient or absent later."""
+        """Words that the critic agent faulted cannot pass unchanged, even if it is absent later."""
         for claim in case.claims:
             for reason in self._faulted.get(claim.text, ()):
                 yield reason.model_copy(update={"claim": claim.id})

@@ -12,7 +12,6 @@ from deal_agent.proposal.dossier import Dossier, SentOffer
 from memory.figures import Figure
 
 _SAME_SUBJECT = 0.6
-_OF_ANY_PRICE = wording.stems("month year annual annually cost price per")
 
 
 @dataclass(frozen=True)
@@ -105,9 +104,7 @@ def _terms(claims: Iterable[Claim], day: dt.date) -> list[_Term]:
             stated = [each for each in figures_in(text, day) if each.kind in ("money", "percent", "duration")]
             if (stated or wording.concessions(text)) and not wording.attributes(text):
                 spelled = wording.stems(" ".join(figure.text for figure in stated))
-                found.append(
-                    _Term(claim, text, stated, frozenset(wording.stems(text) - spelled - _OF_ANY_PRICE))
-                )
+                found.append(_Term(claim, text, stated, frozenset(wording.subject(text) - spelled)))
     return found
 
 

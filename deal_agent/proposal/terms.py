@@ -171,15 +171,13 @@ def next_step(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None
     whom = dossier.sender.name or "us"
     if has_open_points or dossier.pricing.total is None:
         purpose = "close the open points" if has_open_points else "agree the scope"
-        text = f"Please suggest a time for a short call with {whom}, by {prose.day(dossier.reply_by)}, to {purpose}."
-        page.add(text, "label", [figures.REPLY])
+        text = f"Please suggest a time for a short call with {whom} to {purpose}."
+        page.add(text, "label")
     elif dossier.sign_by:
-        text = f"Please tell {whom} that you would like to go ahead, in time to sign by {prose.day(dossier.sign_by)}."
+        text = f"To go ahead, please let {whom} know in time to sign by {prose.day(dossier.sign_by)}."
         page.add(text, "label", [figures.SCHEDULE])
     else:
-        page.add(
-            f"Please tell {whom} that you would like to go ahead, and we will send the agreement.", "label"
-        )
+        page.add(f"To go ahead, please let {whom} know, and we will send the agreement.", "label")
 
 
 def questions(dossier: Dossier) -> Iterator[str]:
