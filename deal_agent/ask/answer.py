@@ -5,6 +5,7 @@ from typing import Self
 from pydantic import computed_field
 
 from memory import Deal, Evidence, Record
+from memory.hindsight import Reflection
 from routing import JobReport
 
 
@@ -36,6 +37,8 @@ class Answer(Record):
     memory: str
     usage: JobReport
     notices: tuple[str, ...] = ()
+    hindsight: Reflection | None = None
+    """Hindsight's own answer, where its `reflect` is switched on."""
 
     @computed_field  # type: ignore[prop-decorator]
     @property

@@ -40,6 +40,10 @@ def ask(
         workspace.progress("Asking a hosted model")
         composed = run_blocking(_ask_hosted(job, question, gathered, composed)) or composed
     usage = job.finish() if job.hosted else job.report()
+    reflection, reflection_notices = None, list[str]()
+    # A larger job asks many questions, and nothing caps what the server would spend on them.
+    if workspace.hindsight and deal and parent is None and usage.policy != "offline":
+        reflection, reflection_notices = workspace.hindsight.reflect(question, deal)
     return Answer(
         question=question,
         deal=deal.name if deal else None,
@@ -48,7 +52,8 @@ def ask(
         points=tuple(composed.points),
         memory=memories_of(gathered.recalled),
         usage=usage,
-        notices=(*notices_of(gathered.recalled), *usage.notices),
+        notices=tuple(dict.fromkeys([*notices_of(gathered.recalled), *usage.notices, *reflection_notices])),
+        hindsight=reflection,
     )
 
 

@@ -26,6 +26,7 @@ def brief_of(workspace: Workspace, state: DealState) -> Brief:
     calls = [call for call in state.calls if call.kind == "call"]
     last, today = calls[-1] if calls else None, workspace.today()
     outcome = outcomes(workspace.database, state.deal).get(state.deal.id)
+    insights, notices = workspace.hindsight.insights(state.deal) if workspace.hindsight else (None, [])
     drawn = Brief(
         deal=state.deal.name,
         date=today,
@@ -40,6 +41,8 @@ def brief_of(workspace: Workspace, state: DealState) -> Brief:
         competitors=_competitors(state),
         questions_to_ask=() if outcome else questions_to_ask(state),
         standing_questions=tuple(standing_answers(workspace, state.deal)),
+        hindsight=insights,
+        notices=tuple(notices),
     )
     return drawn.model_copy(update={"markdown": render_brief(drawn)})
 

@@ -127,6 +127,16 @@ def _standing_answer(standing: StandingAnswer, cite: Cite) -> str:
     return f"{escape(standing.answer.answer)} ({sources}){stale}"
 
 
+def _from_hindsight(brief: Brief, cite: Cite) -> Iterator[str]:
+    if brief.hindsight is None:
+        return
+    for model in brief.hindsight.mental_models:
+        yield f"- **{escape(model.question or '')}** {escape(' '.join(model.text.split()))}"
+    for seen in brief.hindsight.observations[:_LONGEST_LIST]:
+        places = "; ".join(map(cite, seen.evidence[:_LONGEST_LIST]))
+        yield f"- {escape(' '.join(seen.text.split()))} ({places})"
+
+
 def _quoted(evidence: Evidence, cite: Cite) -> str:
     return f"{_words(evidence)} ({escape(evidence.person or 'your note')}, {cite(evidence)})"
 
@@ -150,4 +160,5 @@ SECTIONS: tuple[tuple[str, Callable[[Brief, Cite], Iterator[str]]], ...] = (
     ("Questions to ask", _questions),
     ("Already settled", _resolved),
     ("Standing questions", _standing),
+    ("From Hindsight's model, not checked", _from_hindsight),
 )

@@ -5,6 +5,7 @@ from typing import Literal
 
 from deal_agent.ask import Answer
 from memory import Category, Evidence, Objection, Record
+from memory.hindsight import Insights
 from memory.outcomes import Outcome
 from memory.standing import StandingQuestion
 
@@ -74,4 +75,7 @@ class Brief(Record):
     competitors: tuple[Competitor, ...]
     questions_to_ask: tuple[SuggestedQuestion, ...]
     standing_questions: tuple[StandingAnswer, ...]
+    hindsight: Insights | None = None
+    """The server's observations and mental models, where they are switched on."""
+    notices: tuple[str, ...] = ()
     markdown: str = ""

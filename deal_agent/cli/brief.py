@@ -31,6 +31,7 @@ def brief(
         return show_json(exported) if as_json else show_text(done)
     with open_workspace() as workspace:
         result = draw_brief(workspace, deal)
+    notify(*result.notices)
     if as_json:
         return show_json(result)
     if not sys.stdout.isatty():

@@ -68,6 +68,9 @@ def show_answer(answer: "Answer") -> None:
             step = styled(f"{citation.step}: " if citation.step else "", "cyan")
             deal = styled("" if answer.deal else f", {citation.deal}", "dim")
             show(Padding(step + views.quoted(citation) + deal, (0, 0, 0, 4), expand=False))
+    if answer.hindsight:
+        show(styled("\nHindsight's own answer, which is not checked:", "bold"), styled(answer.hindsight.text))
+        show(*(Padding(views.quoted(each), (0, 0, 0, 4), expand=False) for each in answer.hindsight.evidence))
     show(styled(f"\n{views.spent(answer.usage).capitalize()}. Memory: {answer.memory}.", "dim"))
 
 

@@ -119,7 +119,7 @@ class Hindsight:
         return Insights(observations=tuple(o for o in observations if o.evidence), mental_models=models), []
 
     def tokens_spent(self, bank: Bank, seconds: float) -> int | None:
-        """By the server's own trace of the last day, which includes background work. None if it keeps none."""
+        """By the server's trace of the last day, background work included. None if it keeps none."""
         try:
             return self.server.request(lambda client: _tokens_spent(client, bank.id), seconds)
         except HindsightError:

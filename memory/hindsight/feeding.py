@@ -11,15 +11,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
-from sqlalchemy import select
-
 from memory.embedded import Memory
 from memory.hindsight.documents import Item, documents_for, turn_named
 from memory.hindsight.outbox import Bank, Outbox
 from memory.hindsight.server import HindsightError, Server
 from memory.hindsight.settings import HindsightSettings
 from memory.ids import random_id
-from memory.schema.recall import standing_questions
+from memory.model import Deal
+from memory.standing import StandingQuestions
 
 if TYPE_CHECKING:
     from hindsight_client import Hindsight as Client
@@ -98,7 +97,7 @@ class Feeder:
             self._progress(f"Sending {deal.name} to Hindsight ({start} of {len(missing)} turns)")
             self._retain(missing[start : start + _BATCH])
         if self._settings.mental_models and wanted:
-            self._keep_mental_models()
+            self._keep_mental_models(deal)
         self._outbox.acknowledge(self._bank, revision)
         return revision == self._outbox.revision_of(deal_id) and memory.deals.find(deal_id) is not None
 
@@ -154,14 +153,10 @@ class Feeder:
             for item in items:
                 self._retain([item])
 
-    def _keep_mental_models(self) -> None:
+    def _keep_mental_models(self, deal: Deal) -> None:
         """One for each standing question. The server writes them in the background."""
-        of_deal = standing_questions.c.deal_id.is_(None) | (
-            standing_questions.c.deal_id == self._bank.deal_id
-        )
-        with self._memory.database.read() as connection:
-            rows = connection.execute(select(standing_questions).where(of_deal))
-            questions = {f"standing-{row.id}": self._mask(row.text) for row in rows}
+        standing = StandingQuestions(self._memory.database).of(deal)
+        questions = {f"standing-{question.id}": self._mask(question.text) for question in standing}
         was_behind = self._fed.sent or self._outbox.is_behind(self._bank)
         self._request(lambda client: _keep_models(client, self._bank.id, questions, refresh=bool(was_behind)))
 
