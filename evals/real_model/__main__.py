@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -36,6 +37,7 @@ def _overheard() -> Iterator[list[str]]:
     async def listening(*arguments: Any) -> ModelResponse:
         response = await request(*arguments)
         answers.append(response.text or "")
+        print(f"{response.usage.output_tokens} tokens: {answers[-1][:300]!r}", file=sys.stderr)
         return response
 
     with patch.object(OpenAIChatModel, "request", listening):

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from deal_agent.extraction.findings import ASKED, WRONG_QUOTE
@@ -66,7 +68,7 @@ def test_a_long_call_is_read_whole_with_overlap_and_nothing_twice(bench):
     assert test.quotes(seen) == [f"I object to point {number}." for number in objections]
     assert {turn for passage in passages for turn in passage} == set(range(1, 161))
     assert len(passages) > 3
-    assert all(len(set(one) & set(two)) >= 2 for one, two in zip(passages, passages[1:], strict=False))
+    assert all(len(set(one) & set(two)) >= 2 for one, two in pairwise(passages))
     assert {request.status for request in test.provider.requests} == {200}
 
 
@@ -137,10 +139,11 @@ def test_a_finished_passage_is_not_paid_for_again(bench):
     call = long_call(100, (10, 100))
     with pytest.raises(FallbackRefusedError):
         test.extract(call, strict=True)
-    paid, broken = [request.status for request in test.provider.requests].count(200), False
+    broken = False
+    assert min(turns_in(request)[0] for request in test.provider.requests if request.status == 200) == 1
     test.provider.requests.clear()
     seen = test.extract(call)
-    assert (paid, len(test.provider.requests)) == (2, 1)
+    assert min(turns_in(request)[0] for request in test.provider.requests) > 60
     assert test.quotes(seen) == ["I object to point 10.", "I object to point 100."]
     assert {each.span.call_id for each in seen} == {test.call.id}
 

@@ -18,7 +18,7 @@ FAULTS = [Fault.RATE_LIMIT, Fault.SERVER_ERROR, Fault.HANG, Fault.BAD_JSON, Faul
 
 
 def race_eight_processes(address):
-    """Any empty ledger will do, on SQLite or PostgreSQL."""
+    """Any empty ledger will do."""
     database = Database.from_url(address)
     schedule = itertools.cycle(each for fault in FAULTS for each in (None, fault))
     killed = []
