@@ -199,11 +199,11 @@ class Job:
         """Say why work is left to the local tier. A strict job refuses instead."""
         self._refuse_if_strict(cause)
         self.log.fell_back = True
-        self.notice(f"{cause} The local tier took over.")
+        self._notice_outcome(cause, "The local tier took over.")
 
     def no_second_opinion(self, cause: RoutingError) -> None:
         self._refuse_if_strict(cause)
-        self.notice(f"{cause} A doubtful answer got no second opinion.")
+        self._notice_outcome(cause, "A doubtful answer got no second opinion.")
 
     def report(self) -> JobReport:
         """So far, and with the jobs under this one."""
@@ -240,6 +240,11 @@ class Job:
                 self.notice(f"{model.key_variable} is not set, so {model.model} is not used.")
             else:
                 self.models[tier] = model
+
+    def _notice_outcome(self, cause: RoutingError | str, outcome: str) -> None:
+        """One bad key stops both tiers, and is still said only once."""
+        self.log.notices = [notice for notice in self.log.notices if notice != str(cause)]
+        self.notice(f"{cause} {outcome}")
 
     def _note_escalation(self, escalation: Escalation) -> None:
         if escalation not in self.log.escalations:

@@ -4,18 +4,14 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
-from pydantic import computed_field
-
 from deal_agent.extraction.findings import Findings
 from deal_agent.extraction.instructions import INSTRUCTIONS, list_known
 from deal_agent.extraction.passages import Passage, lines_of, pack
 from deal_agent.extraction.results import Results
 from deal_agent.reader import FORWARD, LocalReading
-from deal_agent.values import counted
 from deal_agent.workspace import Workspace
 from memory import Call, Objection, Record, Span
 from routing import HostedTier, Job, Policy, estimate_tokens
-from routing.money import format_usd
 
 # With the instructions, the known objections and the answer, a request stays under the 8,000 tokens of
 # Groq's free tier, or the 4,096 past which a local server may silently drop the start of a prompt.
@@ -48,19 +44,6 @@ class Plan(Record):
     """Of the passages listed. Retries and second opinions can add to it, as far as `limit_usd`."""
     limit_usd: float
     notices: tuple[str, ...]
-
-    @computed_field  # type: ignore[prop-decorator]
-    @property
-    def summary(self) -> str:
-        if not self.passages:
-            return "Nothing would be sent."
-        then = ", with second opinions from the premium tier" if len(self.route) > 1 else ""
-        return (
-            f"{self.turns_sent} of {counted(self.turns, 'turn')} would go to {self.model} "
-            f"({self.route[0]} tier) in {counted(len(self.passages), 'request')}{then}: "
-            f"about {format_usd(self.likely_usd)}, at worst {format_usd(self.worst_case_usd)}. "
-            f"With every retry and escalation, no more than {format_usd(self.limit_usd)}."
-        )
 
 
 class Planner:

@@ -37,6 +37,7 @@ def test_a_lasting_fault_says_what_to_change_and_is_met_only_once(
     job = router.job("ingest")
     assert (ask(job), ask(job), len(provider.requests)) == (None, None, requests)
     assert advice.format(SDK=sdk.upper()) in job.report().notices[-1]
+    assert " ".join(job.report().notices).count("refused the key") <= 1
     assert provider.requests[0].key == "secret-key"
     assert "secret-key" not in job.report().model_dump_json()
 
