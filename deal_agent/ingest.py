@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field, computed_field
 
-from deal_agent.brief.standing import refresh_stale_answers
 from deal_agent.errors import DealAgentError, InputError, public_errors
 from deal_agent.extraction.planning import Plan
 from deal_agent.reading import plan_reading, read_call
@@ -20,6 +19,7 @@ from memory import Call, Category, Deal, DealState, Record, Status
 from memory.deals import clean_name
 from memory.likeness import fingerprint, phrases
 from memory.model import StepKind
+from memory.standing import StandingQuestions
 from routing import Job, JobReport, Policy
 from transcripts import Transcript
 
@@ -129,7 +129,10 @@ def ingest(
         )
     if deal and not options.dry_run:
         notices += keep_up(workspace, deal, options.policy)
-        notices += refresh_stale_answers(workspace, deal)
+        if StandingQuestions(workspace.database).of(deal):
+            from deal_agent.brief.standing import refresh_stale_answers
+
+            notices += refresh_stale_answers(workspace, deal)
     return IngestResult(deal=deal.name if deal else deal_name, files=tuple(files), notices=tuple(notices))
 
 
