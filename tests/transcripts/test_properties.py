@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.transcripts.builders import paragraph, word
@@ -21,6 +21,7 @@ def seeded(examples):
     return settings(
         max_examples=examples,
         derandomize=True,
+        phases=[Phase.generate],  # shrinking a failure takes minutes
         database=None,
         deadline=None,
         suppress_health_check=list(HealthCheck),

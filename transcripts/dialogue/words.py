@@ -97,8 +97,10 @@ def looks_like_name(label: str) -> bool:
         return False
     name = parse_label(label).name
     if is_stand_in(name) or _ADDRESS.fullmatch(name):
-        return True
+        return len(name) > 1 or not name.islower()
     words = name.split()
+    if re.search(r"[$€£%]", name):
+        return False
     if words[-1].casefold() in _NEVER_NAMES - {"page", "price", "to"}:  # "Deal Stage", "Close Date"
         return False
     return not words[-1].islower() and all(not word.islower() or word in _JOINING_WORDS for word in words)

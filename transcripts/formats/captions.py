@@ -57,7 +57,7 @@ def read(source: Source) -> Draft | None:
     _unpack_graph_metadata(cues, draft)
     _drop_rolled_rows(cues)
     has_voices = any(_VOICE.search(row) for cue in cues for row in cue.rows)
-    said = [_by_voice_tag(cue) for cue in cues] if has_voices else _by_name(cues)
+    said = [_by_voice_tag(cue) for cue in cues] if has_voices else _by_name(cues, is_vtt=is_vtt)
     if (not has_voices and not is_vtt) or _named_on_first_cue_only(said):
         _carry_names_forward(said)
 
@@ -153,7 +153,7 @@ def _by_voice_tag(cue: _Cue) -> list[Opening]:
     return [Opening(_plain(name), None, text) for name, speech in pairs if (text := _plain(speech))]
 
 
-def _by_name(cues: list[_Cue]) -> list[list[Opening]]:
+def _by_name(cues: list[_Cue], *, is_vtt: bool) -> list[list[Opening]]:
     """The name may be the cue's id, its first line, or the start of its first line."""
     texts = [[text for row in cue.rows if (text := _plain(row))] for cue in cues]
     filled = [rows for rows in texts if rows]
@@ -171,17 +171,22 @@ def _by_name(cues: list[_Cue]) -> list[list[Opening]]:
             ]
 
     said: list[list[Opening]] = []
+    heard: set[str] = set()
     sentence_ended = True
     for rows in texts:
         parts: list[tuple[str, list[str]]] = [("", [])]
         for place, row in enumerate(rows):
             opening = _prefixed(row)
-            may_be_new = place == 0 and (sentence_ended or mostly_named)
-            if opening and _is_speaker(opening, regulars, may_be_new=may_be_new, lenient=mostly_named):
+            may_be_new = place == 0 and (sentence_ended or (mostly_named and is_vtt))
+            if opening and (
+                opening.label in heard
+                or _is_speaker(opening, regulars, may_be_new=may_be_new, lenient=mostly_named)
+            ):
+                heard.add(opening.label)
                 parts.append((opening.label, [opening.speech]))
             else:
                 parts[-1][1].append(row)
-            sentence_ended = Line(0, row).ends_sentence
+            sentence_ended = row.rstrip("\"”’')").endswith(tuple(".?!…—]。？！"))
         said.append([Opening(label, None, " ".join(speech)) for label, speech in parts if speech])
     return said
 
