@@ -50,7 +50,7 @@ def _listing(gathered: Gathered) -> Composed | None:
     """An answer from what the readers found, or None to look among the turns instead."""
     intent, query = gathered.intent, gathered.query
     match intent.wanted:
-        case "outcome" if not gathered.is_specific and not query.categories:
+        case "outcome" if not gathered.has_subject:
             return _outcomes(gathered)
         case "people":
             return _people(gathered)
@@ -66,16 +66,17 @@ def _listing(gathered: Gathered) -> Composed | None:
 
 
 def _objections(gathered: Gathered) -> Composed | None:
-    found, has_subject = gathered.objections(), gathered.is_specific or bool(gathered.query.categories)
+    found, has_subject = gathered.objections(), gathered.has_subject
     if gathered.intent.asks_change and not has_subject and not gathered.query.period:
         found = [(state, objection) for state, objection in found if _has_moved(objection)]
     if not found:
-        return None if has_subject and not gathered.intent.status else _none_recorded(gathered, "objection")
+        return None if has_subject else _none_recorded(gathered, "objection")
     points = [_labelled(gathered, state, objection_point(state.deal, each)) for state, each in found]
     if has_subject:
         points += _turn_points(gathered, gathered.hits, points, most=2)
     sentences = [_tally(gathered, found)]
-    if len(found) <= _MOST_IN_A_SENTENCE and len(gathered.states) == 1:
+    is_narrow = has_subject or gathered.query.people
+    if is_narrow and len(found) <= _MOST_IN_A_SENTENCE and not _spans_deals(gathered):
         sentences = [_latest(gathered, objection) for _, objection in found]
     if gathered.intent.asks_change:
         sentences.append(_changes(found))
@@ -91,7 +92,8 @@ def _latest(gathered: Gathered, objection: Objection) -> str:
     theirs = [mention for mention in objection.mentions if gathered.fits(mention)] or objection.mentions
     if not theirs:
         return f"{wording.heading(objection)} is {wording.standing(objection)}."
-    return f"{_said(theirs[-1])} ({wording.standing(objection)})."
+    status = _since(objection) if theirs[-1].superseded else wording.standing(objection)
+    return f"{_said(theirs[-1])} ({status})."
 
 
 def _said(evidence: Evidence) -> str:
@@ -102,13 +104,18 @@ def _said(evidence: Evidence) -> str:
 def _tally(gathered: Gathered, found: Found) -> str:
     still_open = sum(objection.is_open for _, objection in found)
     total = f"{counted(len(found), 'objection')}, {still_open} still open"
-    if len(gathered.states) == 1:
-        counts = Counter(objection.category for _, objection in found)
-        return f"{total}: {wording.listed(f'{name} ({count})' for name, count in counts.most_common())}."
+    if still_open in (0, len(found)):
+        total = counted(len(found), "open objection" if still_open else "resolved objection")
+    if not _spans_deals(gathered):
+        return f"{total}: {'; '.join(wording.heading(objection) for _, objection in found)}."
     pairs = dict.fromkeys((objection.category, state.deal.id) for state, objection in found)
     counts = Counter(category for category, _ in pairs)
     spread = wording.listed(f"{name} in {counted(count, 'deal')}" for name, count in counts.most_common())
-    return f"{total}, from {_deals_searched(gathered)}: {spread}."
+    return f"{total} in {_deals_searched(gathered)}: {spread}."
+
+
+def _spans_deals(gathered: Gathered) -> bool:
+    return len(gathered.states) > 1 or (gathered.across_deals and gathered.intent.standing is not None)
 
 
 def _deals_searched(gathered: Gathered) -> str:
@@ -131,8 +138,7 @@ def _changes(found: Found) -> str:
 def _findings(gathered: Gathered, kind: Kind) -> Composed | None:
     found = gathered.findings(kind)
     if not found:
-        has_subject = gathered.is_specific or gathered.query.categories
-        return None if has_subject else _none_recorded(gathered, _NOUNS[kind])
+        return None if gathered.has_subject else _none_recorded(gathered, _NOUNS[kind])
     points = [_labelled(gathered, state, finding_point(state.deal, each)) for state, each in reversed(found)]
     latest = max(reversed([each for _, each in found]), key=lambda each: each.date)
     caution = " Memory does not record whether a promise was kept." if kind == "commitment" else ""
@@ -205,11 +211,14 @@ def _outcomes(gathered: Gathered) -> Composed:
 
 
 def _from_turns(gathered: Gathered) -> Composed:
-    points = _turn_points(gathered, gathered.hits, [], most=_MOST_TURNS)
-    if points:
-        return Composed(f"The closest evidence: {_headline(gathered, gathered.hits[0])}", points)
+    if hits := gathered.hits:
+        deals = {hit.deal: hit for hit in reversed(hits)}
+        each_deal_first = sorted(hits, key=lambda hit: deals[hit.deal] is not hit)
+        points = _turn_points(gathered, each_deal_first, [], most=max(_MOST_TURNS, len(deals)))
+        where = f"Found in {wording.listed(hit.deal for hit in hits)}. " if gathered.across_deals else ""
+        return Composed(f"{where}The closest evidence: {_headline(gathered, hits[0])}", points)
     others = [hit for hit in gathered.recalled.hits if hit.is_relevant and gathered.query.terms]
-    if not others or not (gathered.query.speakers or gathered.query.side or gathered.query.period):
+    if not others or not (gathered.query.speakers or gathered.intent.side or gathered.query.period):
         return _nothing()
     people = wording.listed(sorted(map(wording.who, gathered.query.speakers)))
     text = f"Memory holds nothing on this from {people or 'that side or time'}. This was said otherwise."
@@ -219,7 +228,21 @@ def _from_turns(gathered: Gathered) -> Composed:
 def _headline(gathered: Gathered, hit: Hit) -> str:
     first, *reply = turn_point(gathered.state_of(hit.deal), hit.evidence, gathered.query.terms).citations
     replied = "".join(f" {wording.who(each)} replied: {wording.words_of(each)}" for each in reply)
-    return _said(first) + replied
+    later = [
+        f" Since then: {_since(objection)}."
+        for objection in gathered.state_of(hit.deal).objections
+        if any(each.span.overlap(first.span) and _is_outdated(each, objection) for each in objection.mentions)
+    ]
+    return "".join([_said(first), replied, *later])
+
+
+def _is_outdated(mention: Evidence, objection: Objection) -> bool:
+    return mention.superseded or objection.status == "resolved"
+
+
+def _since(objection: Objection) -> str:
+    change = wording.figure_change(objection)
+    return f"{f'changed {change}; ' if change else ''}{wording.standing(objection)}"
 
 
 def _turn_points(gathered: Gathered, hits: Sequence[Hit], earlier: Sequence[Point], most: int) -> list[Point]:
@@ -254,7 +277,7 @@ def _labelled(gathered: Gathered, state: DealState, point: Point) -> Point:
 
 def _none_recorded(gathered: Gathered, noun: str) -> Composed:
     intent, query = gathered.intent, gathered.query
-    narrowed = query.terms or query.people or query.period or query.side or intent.asks_change
+    narrowed = query.terms or query.people or query.period or intent.side or intent.asks_change
     what = " ".join(filter(None, [intent.status if noun == "objection" else None, noun]))
     where = f" in {_deals_searched(gathered)}" if gathered.across_deals else ""
     return Composed(f"No {'such ' if narrowed else ''}{what} is recorded{where}.", found=False)

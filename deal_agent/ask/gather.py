@@ -10,10 +10,9 @@ from deal_agent.recall import search
 from deal_agent.workspace import Workspace
 from memory import Deal, DealState, Evidence, Kind, Objection
 from memory.outcomes import Outcome, outcomes
-from memory.roles import with_spoken_roles
 from memory.search import Hit, Recalled
 from memory.search.query import Query
-from memory.search.topics import CATEGORY_NAMES
+from memory.search.topics import CATEGORY_NAMES, OBJECTION_WORDS
 from memory.search.words import terms
 
 _HITS = 40
@@ -24,11 +23,14 @@ _SHARE_OF_THE_BEST = 0.7
 @dataclass(frozen=True)
 class Gathered:
     intent: Intent
-    states: tuple[DealState, ...]
     outcomes: Mapping[str, Outcome]
     recalled: Recalled
     across_deals: bool
     today: dt.date
+
+    @property
+    def states(self) -> tuple[DealState, ...]:
+        return self.recalled.states
 
     @property
     def query(self) -> Query:
@@ -38,7 +40,13 @@ class Gathered:
     def is_specific(self) -> bool:
         """Whether it asks about something narrower than a person, a time or a category."""
         understood = [self.query.period.text if self.query.period else "", *self.unknown_titles]
-        return bool(set(self.query.terms) - CATEGORY_NAMES - set(terms(" ".join(understood))))
+        return bool(
+            set(self.query.terms).difference(CATEGORY_NAMES, OBJECTION_WORDS, *map(terms, understood))
+        )
+
+    @property
+    def has_subject(self) -> bool:
+        return self.is_specific or bool(self.query.categories)
 
     @property
     def unknown_titles(self) -> list[str]:
@@ -61,10 +69,10 @@ class Gathered:
             return True
         if people := {speaker.person for speaker in self.query.speakers}:
             return evidence.person in people
-        return self.query.side is None or evidence.is_note or evidence.side == self.query.side
+        return self.intent.side is None or evidence.is_note or evidence.side == self.intent.side
 
     def is_in_period(self, evidence: Evidence) -> bool:
-        """ "Can they go live in March?" names a date that is no call's, and must rule nothing out."""
+        """The date in "Can they go live in March?" is no call's, and must rule nothing out."""
         period = self.query.period
         if period is None:
             return True
@@ -73,12 +81,16 @@ class Gathered:
         return not is_about_calls or says_it or period.holds(evidence.call)
 
     def objections(self) -> list[tuple[DealState, Objection]]:
-        return [
+        found = [
             (state, objection)
             for state in self.states
             for objection in state.objections
             if objection.status != "dismissed" and self._is_asked_for(objection)
         ]
+        status = self.intent.status
+        in_that_status = [each for each in found if status is None or each[1].is_open == (status == "open")]
+        # "Is security resolved?" is answered by the open one too.
+        return in_that_status or (found if self.has_subject else [])
 
     def findings(self, kind: Kind) -> list[tuple[DealState, Evidence]]:
         narrowed = self.is_specific or (kind != "competitor" and self.query.categories)
@@ -86,14 +98,12 @@ class Gathered:
             (state, each)
             for state in self.states
             for each in state.observed(kind)
-            if (self.is_in_period(each) if kind == "competitor" and self.query.side else self.fits(each))
+            if (self.is_in_period(each) if kind == "competitor" and self.intent.side else self.fits(each))
             and (not narrowed or self._among_hits([each]))
         ]
 
     def _is_asked_for(self, objection: Objection) -> bool:
-        query, status = self.query, self.intent.status
-        if status and objection.is_open != (status == "open"):
-            return False
+        query = self.query
         if query.speakers and not any(map(self.is_by_them, objection.mentions)):
             return False
         spoken = [step.evidence for step in objection.history if step.evidence]
@@ -125,7 +135,6 @@ def gather(workspace: Workspace, question: str, deals: Sequence[Deal], *, across
         deals = intent.deals or [deal for deal in deals if stands(deal)]
     return Gathered(
         intent=intent,
-        states=tuple(with_spoken_roles(workspace.memory.reflect(deal)) for deal in deals),
         outcomes=closed,
         recalled=search(workspace, intent.search, deals, _HITS),
         across_deals=across_deals,

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from memory import Deal
+from memory.search.people import side_named
+from transcripts import Side
 
 Wanted = Literal[
     "outcome", "commitment", "competitor", "objection", "pain", "need", "question", "people", "overview"
@@ -93,6 +95,7 @@ class Intent:
     standing: Standing | None
     deals: tuple[Deal, ...]
     """Those that it names."""
+    side: Side | None
     asks_change: bool
     asks_speech: bool
     """A person whom it names is the speaker, whereas "Is Priya on board?" may be answered by anybody."""
@@ -118,6 +121,7 @@ def read_intent(question: str, deals: Sequence[Deal]) -> Intent:
         status=status,
         standing=standing,
         deals=named,
+        side=side_named(question),
         asks_change=bool(changes),
         asks_speech=bool(wanted or _SPEECH.search(question)),
     )

@@ -2,12 +2,12 @@
 
 import datetime as dt
 import threading
-from collections import OrderedDict, defaultdict
+from collections import OrderedDict
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from memory.database import Database
-from memory.model import Category, Deal
+from memory.model import Deal
 from memory.revisions import revision_of
 from memory.search.model import Embedder, Ranker, Recalled
 from memory.state import DealState
@@ -28,9 +28,9 @@ class Search:
         embedder: Callable[[], Embedder | None],
     ) -> None:
         self.rankers: list[Ranker] = []
-        """Other memories. Each is asked every query that has a subject, and its ranking is fused with ours."""
+        """Other memories. Their rankings are fused with ours, for any query that has a subject."""
         self._database, self._reflect, self._embedder = database, reflect, embedder
-        self._indexes: OrderedDict[tuple[str, ...], tuple[str, Index]] = OrderedDict()
+        self._indexes: OrderedDict[tuple[Deal, ...], tuple[str, Index]] = OrderedDict()
         self._lock = threading.Lock()
 
     def run(
@@ -43,16 +43,16 @@ class Search:
         index = self._index(deals, embedder, progress)
         query = parse_query(text, index.roster, index.calls, today)
         if not index.turns:
-            return Recalled(query, (), embedder is not None, ())
+            return Recalled(query, (), embedder is not None, (), index.states)
         vector = embedder.embed([query.subject])[0] if embedder and query.terms else None
         rankings = tuple(ranker(text, deals) for ranker in self.rankers if query.terms)
         hits = Ranked(index, query, vector, rankings).best(limit, {deal.id: deal.name for deal in deals})
-        return Recalled(query, hits, embedder is not None, rankings)
+        return Recalled(query, hits, embedder is not None, rankings, index.states)
 
     def _index(
         self, deals: Sequence[Deal], embedder: Embedder | None, progress: Callable[[str], None]
     ) -> "Index":
-        scope = tuple(deal.id for deal in deals)
+        scope = tuple(deals)
         # Read before the deals are: a change in between then costs one more rebuild, and is never missed.
         revision = revision_of(self._database, deals)
         with self._lock:
@@ -78,14 +78,4 @@ class Search:
         meanings = (
             VectorCache(self._database, embedder, progress).meanings(calls) if embedder and calls else None
         )
-        evidence = [each for state in states for each in state.evidence]
-        return Index(calls, evidence, _categories_by_turn(states), meanings)
-
-
-def _categories_by_turn(states: Sequence[DealState]) -> dict[tuple[str, int], set[Category]]:
-    categories = defaultdict(set)
-    for objection in (objection for state in states for objection in state.objections):
-        for step in objection.history if objection.status != "dismissed" else ():
-            if step.evidence and step.step != "answered":
-                categories[step.evidence.call, step.evidence.turn].add(objection.category)
-    return categories
+        return Index(states, meanings)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 from pydantic import computed_field
 
 from memory.model import Deal, Evidence, Record
+from memory.state import DealState
 
 if TYPE_CHECKING:
     import numpy as np
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
     from memory.search.query import Query
 
-RELEVANT = 0.35
+RELEVANT = 0.3
 """Below this confidence, a turn is merely the nearest thing in memory."""
 
 
@@ -86,3 +87,5 @@ class Recalled:
     by_meaning: bool
     """False when there was no embedder."""
     rankings: tuple[Ranking, ...]
+    states: tuple[DealState, ...]
+    """The deals as they were searched, whatever has been written since."""

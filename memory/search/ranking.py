@@ -3,6 +3,7 @@
 Scores are fused rather than ranks, because a rank forgets that one hit was far ahead of the rest.
 """
 
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -21,15 +22,15 @@ WEIGHTS = {
     "category": 0.5,
     "competitor": 0.3,
     "context": 1.0,
-    "call": 0.3,
-    "person": 0.7,
+    "call": 0.2,
+    "person": 1.0,
     "side": 0.25,
     "time": 0.8,
-    "substance": 0.25,
+    "substance": 0.35,
     "other memory": 0.3,
 }
 # An answer often shares no word with the query, while the question before it does.
-_FROM_A_QUESTION = 0.3
+_FROM_A_QUESTION = 0.4
 # By how many turns earlier the neighbour is.
 _FROM_NEIGHBOURS = {1: 0.15, -1: 0.15, 2: 0.15, -2: 0.1}
 _FULL_TURN = 20  # terms
@@ -45,13 +46,14 @@ class Ranked:
         self._index, self._query = index, query
         self._nothing = np.zeros(len(index.turns))
         self._matches = {term: index.keywords.matches(term) for term in query.terms}
+        self._as_typed = {stem(word): word for word in words(query.text)}
         self._cosines = (
             index.meanings.similarity(vector) if index.meanings and vector is not None else self._nothing
         )
         self._rivals = [name for name in index.rivals if {*terms(name)} and {*terms(name)} <= {*query.terms}]
         content = {
             "keyword": self._keyword(),
-            "meaning": _scaled(self._cosines - np.median(self._cosines)),
+            "meaning": self._meaning(vector),
             "category": self._category(),
             "competitor": index.marked([at for name in self._rivals for at in index.rivals[name]]),
         }
@@ -62,7 +64,7 @@ class Ranked:
             "person": index.spoken_by(query.speakers),
             "side": index.spoken_by([speaker for speaker in index.speakers if speaker.side == query.side]),
             "time": self._time(),
-            "substance": np.log1p(np.minimum(index.lengths, _FULL_TURN)) / np.log1p(_FULL_TURN),
+            "substance": self._substance(),
         }
         self._parts = {search: WEIGHTS[search] * scores for search, scores in self._signals.items()}
         self._others = {other.memory: self._other(other) for other in others}
@@ -74,20 +76,35 @@ class Ranked:
         total = sum(self._parts.values(), self._nothing)
         supported = np.flatnonzero(sum(self._others.values(), self._confidence) > 0)[::-1]
         order = supported[np.argsort(-total[supported].round(6), kind="stable")]
+        chosen = order[:limit]
+        parts = np.array([scores[chosen] for scores in self._parts.values()]).T.round(3).tolist()
         return tuple(
             Hit(
                 deal=deal_names[self._index.turns[position][0].deal_id],
                 evidence=self._index.quote(position),
-                score=round(total[position], 3),
-                confidence=round(self._confidence[position], 2),
-                reasons=self._reasons(position),
+                score=round(float(total[position]), 3),
+                confidence=round(float(self._confidence[position]), 2),
+                reasons=self._reasons(position, scores),
             )
-            for position in order[:limit].tolist()
+            for position, scores in zip(chosen.tolist(), parts, strict=True)
         )
 
     def _keyword(self) -> Scores:
         rarity = self._index.keywords.rarity
-        return _scaled(sum((rarity(term) * found for term, found in self._matches.items()), self._nothing))
+        scores = sum((rarity(term) * found for term, found in self._matches.items()), self._nothing)
+        # Where even the best turn has little of the query, its words are weak evidence.
+        share = min(1.0, scores.max() / sum(map(rarity, self._matches))) if self._matches else 0.0
+        return _scaled(scores) * math.sqrt(share)
+
+    def _meaning(self, vector: Vectors | None) -> Scores:
+        if self._index.meanings is None or vector is None:
+            return self._nothing
+        cosines = self._index.meanings.similarity(self._index.meanings.with_feedback(vector))
+        return _scaled(cosines - cosines.mean())
+
+    def _substance(self) -> Scores:
+        fullness = np.log1p(np.minimum(self._index.lengths, _FULL_TURN)) / math.log1p(_FULL_TURN)
+        return np.asarray(fullness * (1 - self._index.asks / 2))
 
     def _category(self) -> Scores:
         query, scores = self._query, self._nothing.copy()
@@ -106,7 +123,9 @@ class Ranked:
         return sum(nearby, _FROM_A_QUESTION * index.shifted(strong * index.asks, 1))
 
     def _time(self) -> Scores:
-        fit = self._query.period.fit if self._query.period else {}
+        if self._query.period is None:
+            return self._nothing
+        fit = self._query.period.fit
         return np.array([fit.get(call.id, 0.0) for call in self._index.calls])[self._index.call_of]
 
     def _other(self, ranking: Ranking) -> Scores:
@@ -142,21 +161,19 @@ class Ranked:
             total += rarity
         return covered / total if total else covered
 
-    def _reasons(self, position: int) -> tuple[Reason, ...]:
-        parts = sorted(self._parts.items(), key=lambda part: -part[1][position])
+    def _reasons(self, position: int, scores: Sequence[float]) -> tuple[Reason, ...]:
         return tuple(
-            Reason(search=search, score=round(scores[position], 3), detail=self._detail(search, position))
-            for search, scores in parts
-            if scores[position] >= 0.0005
+            Reason(search=search, score=score, detail=self._detail(search, position))
+            for search, score in sorted(zip(self._parts, scores, strict=True), key=lambda part: -part[1])
+            if score > 0
         )
 
     def _detail(self, search: str, position: int) -> str:
         query, (call, turn) = self._query, self._index.turns[position]
         match search:
             case "keyword":
-                held = {term for term, found in self._matches.items() if found[position]}
-                typed = [word for word in dict.fromkeys(words(query.text)) if stem(word) in held]
-                return f"has {', '.join(typed) or 'the same figure'}"
+                held = (term for term, found in self._matches.items() if found[position])
+                return f"matches {', '.join(self._as_typed.get(term, term.lstrip('=')) for term in held)}"
             case "meaning":
                 return f"similarity {self._cosines[position]:.2f}"
             case "category":
@@ -173,7 +190,7 @@ class Ranked:
 _PLAIN_DETAILS = {
     "context": "the turns around it match",
     "call": "its call holds a good match",
-    "substance": "longer turns say more",
+    "substance": "a full statement says more than a short turn or a question",
 }
 
 

@@ -30,7 +30,7 @@ _RELATED: Mapping[Category, frozenset[str]] = {
 }
 
 CATEGORY_NAMES = frozenset[str]().union(*_NAMES.values())
-OBJECTION_WORDS = stems("objection concern worry pushback blocker obstacle reservation hesitation doubt")
+OBJECTION_WORDS = stems("objection concern worry pushback blocker obstacle hesitation doubt problem issue")
 
 
 def categories_named(terms: Iterable[str]) -> frozenset[Category]:

@@ -18,6 +18,7 @@ from memory.search.model import Embedder
 Vectors = NDArray[np.float32]
 
 _SHORTEST_PASSAGE, _LONGEST_PASSAGE = 12, 48  # words
+_FEEDBACK, _FEEDBACK_PASSAGES = 0.4, 3
 _STORED_AS = np.dtype("<f2")
 
 
@@ -37,15 +38,24 @@ class Meanings:
 
     def __init__(self, vectors: Vectors, passage_counts: Sequence[int]) -> None:
         self._vectors = vectors
+        self._centre = vectors.mean(axis=0)
         self._starts = np.cumsum([0, *passage_counts[:-1]])
         self._lengths = np.maximum(np.linalg.norm(np.add.reduceat(vectors, self._starts), axis=1), 1e-6)
 
     def similarity(self, query: Vectors) -> NDArray[np.float64]:
         """Each turn's cosine: the mean of its best passage's and the whole turn's."""
-        # Not `@`: waking a pool of BLAS threads takes longer than this product does.
-        cosines = np.einsum("ij,j->i", self._vectors, query).astype(np.float64)
+        cosines = self._cosines(query)
         whole = np.add.reduceat(cosines, self._starts) / self._lengths
         return np.asarray((np.maximum.reduceat(cosines, self._starts) + whole) / 2)
+
+    def with_feedback(self, query: Vectors) -> Vectors:
+        """The query, drawn towards its nearest passages: they hold the words that the speakers use for it."""
+        nearest = np.argsort(-self._cosines(query), kind="stable")[:_FEEDBACK_PASSAGES]
+        return np.asarray(query + _FEEDBACK * (self._vectors[nearest].mean(axis=0) - self._centre))
+
+    def _cosines(self, query: Vectors) -> NDArray[np.float64]:
+        # Not `@`: waking a pool of BLAS threads takes longer than this product does.
+        return np.asarray(np.einsum("ij,j->i", self._vectors, query), dtype=np.float64)
 
 
 class VectorCache:

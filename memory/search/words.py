@@ -10,14 +10,16 @@ import Stemmer
 
 from memory.figures import find_figures
 
-_COMMONEST = """a about after again all also am an and any anyone anything are as at be because been before being
+_COMMONEST = """
+    a about after again all also am an and any anyone anything are as at be because been before being
     between both but by can could did do does doing done during each ever few for from get got had has have
     having he her here hers herself him himself his how i if in into is it its itself just many me might
     more most much must my myself no nor not of oh ok okay on once only or other our ours out own really
     same shall she should so some something such than that the their theirs them themselves then there these
     they this those through to too uh um up us very was we were what when where whether which while who whom
-    whose why will with would yeah yes yet you your yours
-    arent cant couldnt didnt doesnt dont hadnt hasnt havent isnt shouldnt wasnt werent wont wouldnt"""
+    whose why will with would yeah yes yet you your yours arent cant couldnt didnt doesnt dont hadnt hasnt
+    havent isnt shouldnt wasnt werent wont wouldnt
+"""
 STOP_WORDS = frozenset(_COMMONEST.split())
 
 # A stemmer joins "pay" and "paying", but cannot know that "paid" is the same verb.
