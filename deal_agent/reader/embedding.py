@@ -1,13 +1,21 @@
 """Sentence embeddings, for linking concerns, matching facts and recall."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from deal_agent.reader.hub import ModelUnavailableError, Progress, fetch, open_session, open_tokenizer
+from deal_agent.reader.hub import (
+    ModelUnavailableError,
+    Progress,
+    fetch,
+    open_session,
+    open_tokenizer,
+    threads,
+)
 
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 DIMENSIONS = 384
@@ -23,10 +31,9 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit row for each text. Only a text's first 256 tokens count."""
-        vectors = np.zeros((len(texts), DIMENSIONS), dtype=np.float32)
-        for row, text in enumerate(texts):
-            vectors[row] = self._embed(text)
-        return vectors
+        with ThreadPoolExecutor(threads()) as pool:
+            vectors = list(pool.map(self._embed, texts))
+        return np.array(vectors, dtype=np.float32).reshape(len(texts), DIMENSIONS)
 
     def _embed(self, text: str) -> NDArray[np.float32]:
         # One text a run: nothing is spent on padding, and a vector never depends on its neighbours.

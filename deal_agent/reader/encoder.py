@@ -1,6 +1,5 @@
 """Runs the adapted encoder over a call, on ONNX Runtime."""
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,11 +9,9 @@ import numpy as np
 from deal_agent.reader import base
 from deal_agent.reader.arrays import Floats
 from deal_agent.reader.assembly import GRAPH, TOKENIZER
-from deal_agent.reader.hub import open_session
+from deal_agent.reader.hub import open_session, threads
 from deal_agent.reader.labels import CATEGORIES, KINDS
 from deal_agent.reader.windows import Sentence, Speech, Window, lay_out
-
-MOST_THREADS = 8
 
 
 class Encoder:
@@ -22,12 +19,12 @@ class Encoder:
 
     def __init__(self, folder: Path) -> None:
         self._tokenize = base.load_tokenizer(folder / TOKENIZER)
-        self._session = open_session(folder / GRAPH, threads=1)
+        self._session = open_session(folder / GRAPH)
 
     def logits(self, turns: Sequence[Speech]) -> tuple[list[Sentence], Floats]:
         windows = lay_out(turns, self._tokenize)
         # A window to a thread: no padding, and the same answer whatever else is read with it.
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS)) as pool:
+        with ThreadPoolExecutor(threads()) as pool:
             rows = list(pool.map(self._read, windows))
         nothing = np.empty((0, len(KINDS) + len(CATEGORIES)), dtype=np.float32)
         return [sentence for window in windows for sentence in window.sentences], np.vstack([nothing, *rows])

@@ -39,16 +39,19 @@ def fetch(repository: str, file: str, *, models: Path | None, progress: Progress
         ) from error
 
 
-def open_session(graph: Path, *, threads: int = 0) -> Any:
-    """An ONNX Runtime session on the CPU; `threads=0` uses every core."""
+def threads() -> int:
+    """How many texts to run at once. For short texts that beats sharing each one among the cores."""
+    return min(os.cpu_count() or 1, 8)
+
+
+def open_session(graph: Path) -> Any:
+    """An ONNX Runtime session on the CPU, which runs on its caller's thread."""
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
+    options.intra_op_num_threads = 1
     options.log_severity_level = 4
-    # Spinning threads starve each other on a busy machine.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     try:
         return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors share no narrower base.

@@ -9,7 +9,7 @@ import numpy as np
 
 from deal_agent.reader.arrays import Floats, load_weights, softmax
 from deal_agent.reader.lexicon import stems
-from deal_agent.reader.vectors import unpack
+from deal_agent.reader.vectors import topic_logits, unpack
 from memory import Evidence
 
 Thread = Sequence[Evidence]
@@ -64,11 +64,10 @@ def _meaning(vector: bytes | None) -> _Meaning | None:
     embeddings = unpack(vector)
     if embeddings is None:
         return None
-    weights = load_weights("topics")
     # Without the direction that all sales talk shares, cosines tell subjects apart better.
-    centred = embeddings - weights["mean"]
+    centred = embeddings - load_weights("topics")["mean"]
     centred /= np.linalg.norm(centred, axis=1, keepdims=True)
-    return _Meaning(centred, softmax(embeddings @ weights["topic"] + weights["topic.bias"]))
+    return _Meaning(centred, softmax(topic_logits(embeddings)))
 
 
 def _place(said: Evidence) -> tuple[object, ...]:

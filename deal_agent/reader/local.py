@@ -44,12 +44,12 @@ class LocalReader:
 
         seen = [
             each
-            for each in observe(call, scored)
+            for each in observe(call, scored, self.embedder)
             if each.kind != "question" or not is_answered(call, each.span)
         ]
         seen += [*replies(call, seen), *rivals(call, scored)]
         seen += sellers_commitments(call, [index for index, turn in enumerate(turns) if turn.seller])
-        return LocalReading(self.with_vectors(call, sorted(seen, key=lambda each: each.span)), scores)
+        return LocalReading(sorted(seen, key=lambda each: each.span), scores)
 
     def with_vectors(self, call: Call, observations: Sequence[Observation]) -> list[Observation]:
         return with_vectors(call, observations, self.embedder) if self.embedder else list(observations)

@@ -4,38 +4,60 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from deal_agent.reader import SURE
+from deal_agent.reader import SURE, ngrams
+from deal_agent.reader.embedding import Embedder
 from deal_agent.reader.headings import heading, shorten
 from deal_agent.reader.labels import ACCEPT, CATEGORIES, NEED, NONE, OBJECTION, PAIN, PROMISE, QUESTION
 from deal_agent.reader.promises import commitment
 from deal_agent.reader.scoring import Scored
-from memory import Call, Kind, Observation, Span
+from deal_agent.reader.vectors import topic_logits, unpack, vectors_of
+from memory import Call, Category, Kind, Observation, Span
 
 LONGEST_QUOTE = 4  # sentences
 LEAST_CONFIDENCE = 0.5
 # Neighbouring sentences are two concerns when their chance of sharing a category is below this.
 SAME_CATEGORY = 0.15
+WORDS_VOTE, MEANING_VOTE, LEAD_IN_VOTE = 0.3, 1.0, 0.5
 
 _NOTES: dict[int, Kind] = {PAIN: "pain", NEED: "need", QUESTION: "question"}
 
 
-def observe(call: Call, scored: Sequence[Scored]) -> Iterator[Observation]:
-    for run in _runs(scored):
-        kind, confidence = run[0].kind, round(max(each.confidence for each in run), 3)
-        first, last = run[0].sentence, run[-1].sentence
-        span = Span(call.id, first.turn, first.start, last.end)
-        category = CATEGORIES[int(np.argmax(sum(each.confidence * each.categories for each in run)))]
+def observe(call: Call, scored: Sequence[Scored], embedder: Embedder | None) -> Iterator[Observation]:
+    runs = [run for run in _runs(scored) if run[0].kind == OBJECTION or _confidence(run) >= LEAST_CONFIDENCE]
+    linked = [_span(call, run) for run in runs if run[0].kind in (OBJECTION, ACCEPT)]
+    vectors = dict(zip(linked, vectors_of(call, linked, embedder), strict=True)) if embedder else {}
+    for run in runs:
+        kind, span, confidence = run[0].kind, _span(call, run), _confidence(run)
+        text, vector = call.text(span), vectors.get(span)
         if kind == OBJECTION:
-            summary = heading(call, span, category)
-            yield Observation("objection", span, summary, category, confidence, doubtful=confidence < SURE)
-        elif confidence < LEAST_CONFIDENCE:
-            continue
+            category = _category(run, text, vector)
+            summary, doubtful = heading(call, span, category), confidence < SURE
+            yield Observation("objection", span, summary, category, confidence, doubtful, vector=vector)
         elif kind == ACCEPT:
-            yield Observation("acceptance", span, shorten(call.text(span)), category, confidence)
+            category = _category(run, text, vector)
+            yield Observation("acceptance", span, shorten(text), category, confidence, vector=vector)
         elif kind == PROMISE:
             yield commitment(call, span, confidence)
         else:
-            yield Observation(_NOTES[kind], span, shorten(call.text(span)), confidence=confidence)
+            yield Observation(_NOTES[kind], span, shorten(text), confidence=confidence)
+
+
+def _span(call: Call, run: Sequence[Scored]) -> Span:
+    return Span(call.id, run[0].sentence.turn, run[0].sentence.start, run[-1].sentence.end)
+
+
+def _confidence(run: Sequence[Scored]) -> float:
+    return round(max(each.confidence for each in run), 3)
+
+
+def _category(run: Sequence[Scored], text: str, vector: bytes | None) -> Category:
+    """Three models vote, since they go wrong in different places."""
+    shares = np.average([each.categories for each in run], axis=0, weights=[each.confidence for each in run])
+    votes = np.log(shares + 1e-6) + WORDS_VOTE * ngrams.predict("category", [text])[0]
+    if (embeddings := unpack(vector)) is not None:
+        quote, lead_in = topic_logits(embeddings)
+        votes += MEANING_VOTE * quote + (LEAD_IN_VOTE * lead_in if run[0].kind == ACCEPT else 0)
+    return CATEGORIES[int(votes.argmax())]
 
 
 def _runs(scored: Sequence[Scored]) -> list[list[Scored]]:

@@ -5,30 +5,39 @@ from dataclasses import replace
 
 import numpy as np
 
-from deal_agent.reader.arrays import Floats
+from deal_agent.reader.arrays import Floats, load_weights
 from deal_agent.reader.embedding import DIMENSIONS, Embedder
 from memory import Call, Observation, Span
 
 LEAD_IN = 36  # words
 
+_LINKED = ("objection", "acceptance")
 # The first byte names the format: two little-endian float16 embeddings, of the quote and of its lead-in.
 _FORMAT = b"\x01"
 _SIZE = len(_FORMAT) + 2 * DIMENSIONS * 2
 
 
 def with_vectors(call: Call, observations: Sequence[Observation], embedder: Embedder) -> list[Observation]:
-    wanting = [
-        each.span for each in observations if each.kind in ("objection", "acceptance") and not each.vector
-    ]
-    texts = [text for span in wanting for text in (call.text(span), lead_in(call, span))]
-    pairs = embedder.embed(texts).astype("<f2").reshape(len(wanting), 2 * DIMENSIONS)
-    vectors = {span: _FORMAT + pair.tobytes() for span, pair in zip(wanting, pairs, strict=True)}
-    return [
-        replace(each, vector=each.vector or vectors[each.span])
-        if each.kind in ("objection", "acceptance")
-        else each
-        for each in observations
-    ]
+    filled = list(observations)
+    wanting = [at for at, each in enumerate(filled) if each.kind in _LINKED and not each.vector]
+    for at, vector in zip(
+        wanting, vectors_of(call, [filled[at].span for at in wanting], embedder), strict=True
+    ):
+        filled[at] = replace(filled[at], vector=vector)
+    return filled
+
+
+def vectors_of(call: Call, spans: Sequence[Span], embedder: Embedder) -> list[bytes]:
+    texts = [text for span in spans for text in (call.text(span), lead_in(call, span))]
+    pairs = embedder.embed(texts).astype("<f2").reshape(len(spans), 2 * DIMENSIONS)
+    return [_FORMAT + pair.tobytes() for pair in pairs]
+
+
+def topic_logits(embeddings: Floats) -> Floats:
+    """Which category each embedded text sounds like."""
+    weights = load_weights("topics")
+    logits: Floats = embeddings @ weights["topic"] + weights["topic.bias"]
+    return logits
 
 
 def lead_in(call: Call, span: Span) -> str:

@@ -19,13 +19,14 @@ def train() -> None:
     from deal_agent.reader.training.export import export_graph
     from deal_agent.reader.training.fit_encoder import fit_encoder
     from deal_agent.reader.training.fit_lexicon import fit_lexicon
-    from deal_agent.reader.training.fit_linker import fit_linker, labelled_remarks
+    from deal_agent.reader.training.fit_linker import fit_linker, fit_topics, labelled_remarks
     from deal_agent.reader.training.fit_ngrams import fit_ngrams
 
     deals = [deal for deal in load_deals() if not deal.held_out]
     everything = deals + load_coarse()
     fit_lexicon(everything)
     fit_ngrams(everything)
+    fit_topics(everything, _embedder())
     fit_linker([labelled_remarks(deal, _embedder()) for deal in deals])
     fit_encoder(everything)
     export_graph()

@@ -17,7 +17,7 @@ from deal_agent.reader.training.corpus import Deal
 from deal_agent.reader.training.examples import kind_and_category
 from deal_agent.reader.training.fit_ngrams import fit_linear
 from deal_agent.reader.training.store import save_weights
-from deal_agent.reader.vectors import unpack, with_vectors
+from deal_agent.reader.vectors import topic_logits, unpack, with_vectors
 from memory import Evidence, Observation, Span
 from memory.readings import evidence_for
 
@@ -60,10 +60,9 @@ def labelled_remarks(deal: Deal, embedder: Embedder) -> list[Remark]:
 def fit_linker(deals: Sequence[Sequence[Remark]]) -> None:
     torch.manual_seed(0)
     chance = random.Random(0)
-    topic, bias = _fit_topics([remark.said for deal in deals for remark in deal])
     choices: dict[str, list[Choice]] = {"join": [], "settle": []}
     for deal in [*deals] * REPLAYS:
-        for task, choice in replay([_misfiled(each, topic, bias, chance) for each in deal], chance, MISSED):
+        for task, choice in replay([_misfiled(each, chance) for each in deal], chance, MISSED):
             choices[task].append(choice)
     weights = {}
     for task, examples in choices.items():
@@ -91,26 +90,28 @@ def replay(deal: Sequence[Remark], chance: random.Random, missed: float) -> Iter
             threads.setdefault(concerns[0], []).append(said)
 
 
-def _quote_embedding(said: Evidence) -> Floats:
-    embeddings = unpack(said.vector)
-    assert embeddings is not None
-    quote: Floats = embeddings[0]
-    return quote
-
-
-def _fit_topics(remarks: Sequence[Evidence]) -> tuple[Floats, Floats]:
-    embeddings = np.stack([_quote_embedding(each) for each in remarks if each.category])
-    labels = [CATEGORIES.index(each.category) for each in remarks if each.category]
+def fit_topics(deals: Sequence[Deal], embedder: Embedder) -> None:
+    """Fits the category that an embedding sounds like. The linker's features depend on it."""
+    labelled = [
+        (turn.text[mark.start : mark.end], CATEGORIES.index(category))
+        for deal in deals
+        for turn in (turn for call in deal.calls for turn in call)
+        for mark in turn.marks
+        if (category := kind_and_category(deal, mark)[1])
+    ]
+    texts, labels = zip(*labelled, strict=True)
+    embeddings = embedder.embed(texts)
     topic, bias = fit_linear(embeddings, labels, strength=2)
     save_weights("topics", {"mean": embeddings.mean(axis=0), "topic": topic, "topic.bias": bias})
-    return topic, bias
 
 
-def _misfiled(remark: Remark, topic: Floats, bias: Floats, chance: random.Random) -> Remark:
+def _misfiled(remark: Remark, chance: random.Random) -> Remark:
     """Now and then, the category that the quote sounds like in place of the true one."""
     if remark.said.category and chance.random() >= MISFILED * (1 + (remark.said.kind == "acceptance")):
         return remark
-    odds = np.exp(_quote_embedding(remark.said) @ topic + bias)
+    embeddings = unpack(remark.said.vector)
+    assert embeddings is not None
+    odds = np.exp(topic_logits(embeddings[0]))
     (category,) = chance.choices(CATEGORIES, odds.tolist())
     return Remark(remark.said.model_copy(update={"category": category}), remark.concerns)
 

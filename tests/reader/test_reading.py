@@ -1,0 +1,131 @@
+"""What holds for both readers."""
+
+from dataclasses import replace
+
+import pytest
+
+from deal_agent.reader import FORWARD, SURE, load_reader
+from deal_agent.reader.linking import LearnedLinker
+from tests.reader.calls import call_of, seen
+
+CALL = """
+    Dana: What made you get in touch?
+    Omar: Our dispatcher builds every route by hand and it takes her three hours every morning.
+    Dana: It comes to ninety thousand a year. I'm worried that's too expensive for you.
+    Omar: Thanks for the demo. That price is far more than our budget allows. Lovely slides, though.
+    Dana: A two-year term brings the price down to sixty thousand a year.
+    Omar: Sixty thousand works for us, so the price is settled.
+    Dana: Anything else?
+    Lena: We're also evaluating Routewise, and their quote came in cheaper.
+    Dana: Understood. I'll send a comparison by Friday.
+"""
+
+
+@pytest.fixture(params=["basic", pytest.param("encoder", marks=pytest.mark.downloads)])
+def reader(request):
+    reader = load_reader(basic=request.param == "basic")
+    assert reader.notice is None
+    return reader
+
+
+def test_an_objection_quotes_only_the_sentence_that_carries_it(reader):
+    price, rival = seen(reader, CALL, "objection")
+    assert (price.quote, price.category) == ("That price is far more than our budget allows.", "price")
+    assert (rival.speaker, rival.category) == ("Lena", "competitor")
+    assert price.doubtful == (price.confidence < SURE)
+
+
+def test_sellers_score_nothing_and_objections_are_forwarded(reader):
+    scores = reader.read(call_of(CALL)).scores
+    assert scores[0::2] == [0.0] * 5
+    assert min(scores[3], scores[7]) > FORWARD
+
+
+def test_pains_rivals_and_promises_are_records_of_their_own(reader):
+    assert [each.turn for each in seen(reader, CALL, "pain")] == [1]
+    assert [each.summary for each in seen(reader, CALL, "competitor")] == ["Routewise"]
+    assert [(each.speaker, each.due) for each in seen(reader, CALL, "commitment")] == [("Dana", "by Friday")]
+
+
+def test_an_answer_is_a_reply_to_the_objection_and_to_the_acceptance_but_a_promise_is_not(reader):
+    assert [(each.turn, each.about.turn) for each in seen(reader, CALL, "reply")] == [(4, 3), (4, 5)]
+
+
+def test_two_concerns_in_one_turn_stay_apart(reader):
+    script = """
+        Dana: Any concerns?
+        Omar: The price is well over our budget. And we can't sign without a SOC 2 report for security.
+    """
+    assert [each.category for each in seen(reader, script, "objection")] == ["price", "security"]
+
+
+def test_only_unanswered_questions_are_kept(reader):
+    script = """
+        Omar: Is there a mobile app?
+        Dana: Yes, for both kinds of phone.
+        Omar: How often does the map refresh?
+        Dana: Good question. Let me check and get back to you.
+    """
+    assert [each.quote for each in seen(reader, script, "question")] == ["How often does the map refresh?"]
+
+
+def test_an_objection_is_found_in_a_long_unpunctuated_turn(reader):
+    chat = "and we had a lovely time at the coast with the kids last weekend " * 15
+    worry = "but the price is way over our budget and we can't afford it"
+    script = f"Dana: how are things\nOmar: {chat}{worry} {chat}"
+    (found,) = seen(reader, script, "objection")
+    assert "over our budget" in found.quote
+    assert len(found.quote.split()) < 50
+
+
+@pytest.mark.parametrize("text", ["…", "</s> <mask>", "价格" * 400, "\x00 \u200b", "A" * 500])
+def test_odd_text_is_read_without_fault(reader, text):
+    call = call_of(f"Dana: {text}\nOmar: {text}")
+    reading = reader.read(call)
+    assert all(0 <= score <= 1 for score in reading.scores)
+    assert all(call.text(each.span).strip() for each in reading.observations)
+
+
+def test_a_call_with_no_buyer_holds_no_objection(reader):
+    assert seen(reader, "Dana: The price is far over our budget.", "objection") == []
+
+
+def test_a_reps_note_is_never_read_as_the_buyer(reader):
+    assert reader.read(replace(call_of(CALL), kind="note")).observations == []
+
+
+def concerns(reader):
+    script = """
+        Dana: What stands in the way?
+        Omar: The price is far more than our budget allows.
+        Dana: And otherwise?
+        Lena: We can't sign without a SOC 2 report for our security review.
+    """
+    return [[mention] for mention in seen(reader, script, "objection")]
+
+
+def later(reader, speech, kind):
+    (remark,) = seen(reader, call_of(f"Dana: Where do we stand?\nOmar: {speech}", number=2), kind)
+    return remark
+
+
+def test_a_concern_voiced_again_joins_its_thread_and_a_new_one_does_not(reader):
+    again = later(reader, "I still can't sign until security has the SOC 2 report.", "objection")
+    new = later(reader, "Our board has to approve it before anyone can sign.", "objection")
+    assert LearnedLinker().same_concern(again, concerns(reader)) == 1
+    assert LearnedLinker().same_concern(new, concerns(reader)) is None
+
+
+def test_an_acceptance_settles_only_its_own_concern(reader):
+    acceptance = later(reader, "The new price fits our budget, so that's settled.", "acceptance")
+    price, security = concerns(reader)
+    assert LearnedLinker().settled(acceptance, [price, security]) == [0]
+    assert LearnedLinker().settled(acceptance, [security]) == []
+    assert LearnedLinker().settled(acceptance.model_copy(update={"confidence": 0.3}), [price]) == []
+
+
+@pytest.mark.parametrize("vector", [None, b"from some other version"])
+def test_threads_without_usable_vectors_still_link(reader, vector):
+    threads = [[mention.model_copy(update={"vector": vector})] for (mention,) in concerns(reader)]
+    again = later(reader, "I still can't sign until security has the SOC 2 report.", "objection")
+    assert LearnedLinker().same_concern(again, threads) == 1
