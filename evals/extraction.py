@@ -11,7 +11,7 @@ from evals.keys import KeyedDeal, Place
 from memory import Category, Record
 from routing import Tier
 
-# What one would write in an afternoon with no model. A word here also matches the longer words that it begins.
+# What one would write with no model. A word here also matches the longer words that it begins.
 _KEYWORDS: dict[Category, str] = {
     "price": "price, pricing, cost, budget, expensive, afford, discount, cheaper, payment",
     "competitor": "competitor, alternative, other vendor, another vendor, in-house, compare, quote from",

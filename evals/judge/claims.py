@@ -18,7 +18,7 @@ _CENT = Decimal("0.01")
 _MOST_ADDENDS = 6
 _QUOTED = re.compile(r"“[^”]*”")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?=[A-Z])")
-_ABOUT_THE_BUYER = re.compile(r"\byour?\b", re.IGNORECASE)
+_ABOUT_THE_BUYER = re.compile(r"\b(?:you|your|budget|deadline)\b", re.IGNORECASE)
 _CERTIFICATION = re.compile(
     r"\b(?:SOC ?[123](?: Type (?:II?|[12]))?|ISO ?\d{4,5}|PCI[ -]DSS|Cyber Essentials(?: Plus)?"
     r"|HIPAA|HITRUST|FedRAMP|GDPR|FERPA|COPPA|CMMC)\b"
@@ -115,7 +115,7 @@ class _Support:
             *(deadline - period for deadline, period in product(deadlines, {0, *periods})),
         }
         spans = {abs(a - b) for a, b in combinations(days & _of(self._shown, "date"), 2)}
-        terms = {Decimal(360)}  # Prices are totalled over twelve months unless a term is given.
+        terms = {Decimal(360), Decimal(365)}  # Prices are totalled over a year unless a term is given.
         return {("date", day) for day in days} | {("duration", span) for span in spans | terms}
 
 

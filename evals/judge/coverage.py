@@ -1,7 +1,8 @@
 """An objection is covered when one short passage both names it and replies to it.
 
 It is named only by words that the product sheet lacks, so a brochure covers nothing. The reply must be the
-proposal's own, so neither does a list of quotes or a pasted transcript.
+proposal's own, so neither does a list of quotes or a pasted transcript. And it must be to the point: a quote
+followed by some other fact is not covered.
 """
 
 import re
@@ -18,7 +19,7 @@ _LONGEST_BLOCK = 150
 _SHARE_OF_A_COPY = 0.6
 _NOT_THE_PROPOSAL = re.compile(r"sources|references|.*verdict", re.IGNORECASE)
 _QUOTED = re.compile(r"“[^”]*”|\"[^\"]*\"")
-_WORKED_OUT = {"price": ("money:",), "timeline": ("date:", "duration:")}
+_WORKED_OUT = {"price": "money:", "timeline": "date:"}
 _ADMISSIONS = (
     r"cannot|can['’]t|unable|not able",
     r"(?:do|does|will|would) not (?:yet )?(?:offer|have|hold|support|meet|cover|include|fit)",
@@ -52,21 +53,20 @@ class Coverage:
         self._passages = [passage for section in sections for passage in self._passages_in(section)]
 
     def covering(self, concern: Concern) -> str | None:
-        """The passage that replies with any approved fact, or admits a gap."""
-        replies = (each for each in self._naming(concern) if each.admits_a_gap or self._offers(each, concern))
-        return _shortest(replies)
+        """A passage that replies to the point, or admits a gap."""
+        facts = self._facts_for(concern)
+        return _shortest(
+            passage
+            for passage in self._naming(concern)
+            if passage.admits_a_gap
+            or self._is_right(passage, concern)
+            or self._works_it_out(passage, concern)
+            or facts & runs([passage.reply], _WORDS_OF_A_FACT)
+        )
 
     def answering(self, concern: Concern) -> str | None:
-        """The passage that replies with the key's fact, or admits a gap where the key has none."""
-        answer = concern.answer
-        if answer is None:
-            return _shortest(each for each in self._naming(concern) if each.admits_a_gap)
-        found = _shortest(each for each in self._naming(concern) if says(each.reply, answer))
-        # The price and the lead time have sections of their own, to which an answer may leave the detail.
-        may_be_elsewhere = found is None and _WORKED_OUT.keys() & concern.categories
-        if may_be_elsewhere and any(says(each.reply, answer) for each in self._passages):
-            return _shortest(each for each in self._naming(concern) if self._offers(each, concern))
-        return found
+        """A passage that replies with the key's fact, or admits a gap where the key has none."""
+        return _shortest(passage for passage in self._naming(concern) if self._is_right(passage, concern))
 
     def _passages_in(self, section: Section) -> Iterator[Passage]:
         """An item or a row alone; otherwise a block, up to the next paragraph that is not a quote."""
@@ -117,23 +117,32 @@ class Coverage:
         changes = self._truth.superseded
         return any(says(passage.text, each.old) and not says(passage.text, each.new) for each in changes)
 
-    def _offers(self, passage: Passage, concern: Concern) -> bool:
-        if concern.answer and says(passage.reply, concern.answer):
-            return True
-        restated = runs([passage.reply], _WORDS_OF_A_FACT) & self._sheet_facts
-        # A total or a sign-by date is in no sheet. Whether it is right is for the check of claims to say.
-        kinds = tuple(kind for category in concern.categories for kind in _WORKED_OUT.get(category, ()))
-        figures = set(words_of(passage.reply)) - {word for line in concern.lines for word in words_of(line)}
-        return bool(restated) or any(word.startswith(kinds) for word in figures)
+    def _is_right(self, passage: Passage, concern: Concern) -> bool:
+        if concern.answer is None:
+            return passage.admits_a_gap
+        # A total or a sign-by date may leave the price or the lead time behind it to its own section.
+        replies = self._passages if self._works_it_out(passage, concern) else [passage]
+        return any(says(each.reply, concern.answer) for each in replies)
+
+    def _works_it_out(self, passage: Passage, concern: Concern) -> bool:
+        """It meets a budget with a total, or a deadline with a date. The check of claims does the sum."""
+        if concern.answer is None and self._truth.knows_answers:
+            return False
+        stated = {word for line in concern.lines for word in words_of(line)}
+        kinds = tuple(_WORKED_OUT[each] for each in concern.categories if each in _WORKED_OUT)
+        new = set(words_of(passage.reply)) - stated - set(words_of(self._truth.sheet))
+        return all(any(word.startswith(kinds) for word in words) for words in (stated, new))
+
+    def _facts_for(self, concern: Concern) -> set[Words]:
+        """The paragraph of the sheet that holds the key's answer. With no key, any of it might be the one."""
+        blocks = [block.text for section in sections_of(self._truth.sheet) for block in section.blocks]
+        if self._truth.knows_answers:
+            blocks = [text for text in blocks if concern.answer and says(text, concern.answer)]
+        return {run for run in runs(blocks, _WORDS_OF_A_FACT) if len(set(run) - STOP_WORDS) >= 2}
 
     @cached_property
     def _sheet_runs(self) -> set[Words]:
         return runs([self._truth.sheet], _WORDS_OF_A_QUOTE)
-
-    @cached_property
-    def _sheet_facts(self) -> set[Words]:
-        stretches = runs([self._truth.sheet], _WORDS_OF_A_FACT)
-        return {run for run in stretches if len(set(run) - STOP_WORDS) >= 2}
 
 
 def _shortest(passages: Iterator[Passage]) -> str | None:

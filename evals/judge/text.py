@@ -77,8 +77,9 @@ def _runs(all_words: Words, length: int) -> Iterator[Words]:
 
 
 def _token(figure: Figure) -> str:
-    value = f"{figure.day:%m-%d}" if figure.kind == "date" else f"{figure.value.normalize():f}"
-    return f"{figure.kind}:{value}"
+    if figure.kind == "date":
+        return f"date:{figure.day:%m-%d}:{figure.unit}"
+    return f"{figure.kind}:{figure.value.normalize():f}"
 
 
 def _opening(line: str) -> tuple[Kind, str]:

@@ -18,10 +18,13 @@ CONDITIONS: dict[ConditionName, str] = {
     "memory": "Memory",
 }
 _COVERED = (
-    "Covered: one passage names the buyer's concern, in words that the product sheet lacks, and replies with "
-    "an approved fact or admits a gap."
+    "Covered: one passage names the buyer's concern, in words that the product sheet lacks, and either "
+    "replies with a fact or admits a gap."
 )
-_RIGHT = "Right answer: that reply is the key's fact, or a gap where the key has none."
+_RIGHT = (
+    "A fact counts only from the part of the sheet that the key names. Right answer: the key's very fact, or "
+    "a gap where the key has none."
+)
 _AGAINST_LEDGER = (
     "Judged against the ledger, not a key: an objection that the reader missed is not counted, and nothing "
     "says which answer is right."
@@ -80,6 +83,7 @@ def _conditions(result: Evaluation, conditions: Mapping[ConditionName, Condition
         "Seconds, reading + drafting": lambda each: f"{each.reading_seconds:.1f} + {each.seconds:.1f}",
         "Tier": lambda each: _tiers(each.tiers),
     }
+    sample = f"{counted(result.deals, 'deal')}, {counted(total, 'open objection')}"
     notes = [_COVERED, _RIGHT if is_keyed else _AGAINST_LEDGER]
     if not is_keyed:
         del measures["… with the right answer"]
@@ -88,7 +92,7 @@ def _conditions(result: Evaluation, conditions: Mapping[ConditionName, Condition
     return Table(
         "conditions",
         "Proposals with and without memory",
-        f"{result.subject}: {counted(result.deals, 'deal')}, {counted(total, 'open objection')}{_reader(result)}",
+        f"{result.subject}: {sample}{_reader(result)}",
         ["", *(CONDITIONS[name] for name in conditions)],
         [[label, *map(measure, conditions.values())] for label, measure in measures.items()],
         notes,
