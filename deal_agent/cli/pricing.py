@@ -47,7 +47,9 @@ def list_prices(deal: options.AnyDeal = None, as_json: options.Json = False) -> 
     for item in result.items:
         prices = ", ".join(format_money(each, item.currency) for each in item.prices)
         charged = [f"per {each}" for each in (item.unit, item.period) if each and each != "once"]
-        rows.add_row(item.id, styled(item.name), prices, styled(" ".join(charged) or "once"), " ".join(item.facts))
+        rows.add_row(
+            item.id, styled(item.name), prices, styled(" ".join(charged) or "once"), " ".join(item.facts)
+        )
     return show(rows)
 
 
@@ -69,12 +71,17 @@ def confirm(
 def add(
     name: Name,
     deal: options.Deal,
-    quantity: Annotated[str | None, typer.Option(metavar="N", help="How many, if not what the calls say.")] = None,
+    quantity: Annotated[
+        str | None, typer.Option(metavar="N", help="How many, if not what the calls say.")
+    ] = None,
     amount: Annotated[
-        str | None, typer.Option("--price", metavar="AMOUNT", help="Your own price for one, in place of the list's.")
+        str | None,
+        typer.Option("--price", metavar="AMOUNT", help="Your own price for one, in place of the list's."),
     ] = None,
     unit: Annotated[str | None, typer.Option(metavar="WORD", help='What one is, such as "user".')] = None,
-    period: Annotated[Literal["once", "month", "year"] | None, typer.Option(help="How often it is charged.")] = None,
+    period: Annotated[
+        Literal["once", "month", "year"] | None, typer.Option(help="How often it is charged.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
     """Put in an item of the price list, change its quantity, or add a line of your own."""
@@ -151,9 +158,13 @@ def _show_lines(pricing: "Pricing") -> None:
     totals = {label: amount for label, amount in totals.items() if amount}
     for label, amount in (*totals.items(), ("Total" if pricing.complete else "Total so far", pricing.total)):
         if amount is not None:
-            rows.add_row("", styled(label, "bold"), styled(format_money(amount, pricing.currency), "bold"), "")
+            rows.add_row(
+                "", styled(label, "bold"), styled(format_money(amount, pricing.currency), "bold"), ""
+            )
     show(rows)
 
 
 def _sources(inputs: "Inputs") -> str:
-    return "\n".join(filter(None, (*inputs.facts, *(each.citation for each in inputs.evidence), inputs.set_by)))
+    return "\n".join(
+        filter(None, (*inputs.facts, *(each.citation for each in inputs.evidence), inputs.set_by))
+    )

@@ -1,18 +1,31 @@
 """Finds the facts that answer each concern, and says so when none does."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
 
+from deal_agent.facts.clauses import affirmed
 from deal_agent.facts.concerns import Concern
+from deal_agent.facts.features import Sheet
+from deal_agent.facts.lead_times import governing_lead_time, lead_times_in
+from deal_agent.facts.ranking import WEIGHTS, Candidate, Ranker
+from deal_agent.facts.shortfalls import Gap, near_miss, recorded_answer, shortfall
+from deal_agent.facts.sizes import current_sizes
+from deal_agent.facts.standards import standards_in
+from deal_agent.reader.arrays import load_weights
 from deal_agent.workspace import Workspace
+from memory import DealState
 from memory.facts import Fact
-from memory.figures import find_figures
 
-__all__ = ["Concern", "Gap", "Match", "match_facts", "near_miss", "ranked_facts"]
+__all__ = ["WITHOUT_EMBEDDER", "Concern", "Gap", "Match", "match_facts", "near_miss", "ranked_facts"]
 
-Gap = Literal["cannot", "unknown", "needs approval"]
+WITHOUT_EMBEDDER = "Facts were matched by their words alone, without the embedding model; check each answer."
+
+MOST_FACTS = 3
+RELEVANT = 0.5
+"""The odds below which a fact is no answer."""
+NEARLY_AS_GOOD = 0.15
+"""A further fact is shown only with this share of the best one's odds."""
+TOO_DOUBTFUL = 0.4
 
 
 @dataclass(frozen=True)
@@ -26,45 +39,88 @@ class Match:
     decided: bool = False
     """A person recorded this answer, so a gap here is an honest no that needs no more work."""
     confidence: float = 1.0
+    """That the first fact is on the right subject, or, with no facts, that none is."""
 
 
-def match_facts(workspace: Workspace, concerns: Sequence[Concern], facts: Sequence[Fact]) -> list[Match]:
-    """One match for each concern, in the same order."""
-    matches = []
-    for concern, ranked in zip(concerns, ranked_facts(workspace, concerns, facts, limit=1), strict=True):
-        if ranked and ranked[0].answers in (concern.id, *concern.aliases):
-            gap: Gap | None = None if ranked[0].meets else "cannot"
-            matches.append(Match(concern, tuple(ranked), gap, "A person recorded this answer.", decided=True))
-        elif not ranked:
-            matches.append(Match(concern, (), "unknown", "No approved fact speaks to this."))
-        elif reason := near_miss(concern, ranked):
-            matches.append(Match(concern, tuple(ranked), "cannot", reason))
-        else:
-            matches.append(Match(concern, tuple(ranked), None, "An approved fact answers this."))
-    return matches
+def match_facts(
+    workspace: Workspace,
+    concerns: Sequence[Concern],
+    facts: Sequence[Fact],
+    *,
+    state: DealState | None = None,
+) -> list[Match]:
+    """One match for each concern, in the same order. `state` lets a lead time follow the deal's size."""
+    sizes = tuple(current_sizes(state)) if state else ()
+    dated = [replace(c, today=c.today or workspace.today(), sizes=sizes or c.sizes) for c in concerns]
+    ranker = _ranker(workspace, facts) if concerns else None
+    return [judge(concern, facts, ranker) for concern in dated]
 
 
 def ranked_facts(
     workspace: Workspace, concerns: Sequence[Concern], facts: Sequence[Fact], *, limit: int = 6
 ) -> list[list[Fact]]:
-    """For each concern, a shortlist for a language model to choose from, best first, without internal facts."""
-
-    def likeness(concern: Concern, fact: Fact) -> int:
-        said, stated = (set(re.findall(r"\w{4,}", text.lower())) for text in (concern.text, fact.text))
-        return len(said & stated) + 100 * (fact.answers in (concern.id, *concern.aliases))
-
-    public = [fact for fact in reversed(facts) if not fact.internal]
-    return [
-        sorted((f for f in public if likeness(concern, f)), key=lambda f: -likeness(concern, f))[:limit]
-        for concern in concerns
-    ]
+    """For each concern, the facts that a language model may choose from, best first. None is internal."""
+    ranker = _ranker(workspace, facts) if concerns else None
+    shortlists = []
+    for concern in concerns:
+        ranked = [each.fact for each in _for_this_concern(concern, ranker) if not each.fact.internal]
+        first = judge(replace(concern, today=concern.today or workspace.today()), facts, ranker).facts
+        shortlists.append(list(dict.fromkeys([*first, *ranked]))[:limit])
+    return shortlists
 
 
-def near_miss(concern: Concern, facts: Sequence[Fact]) -> str | None:
-    """Why these facts, offered as the answer, fall short of the concern; None if code can see no reason."""
-    if concern.deadline and facts:
-        left = (concern.deadline - (concern.today or concern.said_on)).days
-        for figure in find_figures(facts[0].text, concern.said_on):
-            if figure.kind == "duration" and figure.value > left:
-                return f"It takes {figure.text}, and the deadline is {concern.deadline}."
-    return None
+def judge(concern: Concern, facts: Sequence[Fact], ranker: Ranker | None) -> Match:
+    if answer := recorded_answer(concern, facts):
+        gap: Gap | None = None if answer.meets else "cannot"
+        return Match(concern, (answer,), gap, "A person recorded this answer.", decided=True)
+    ranked = _for_this_concern(concern, ranker)
+    public = [each for each in ranked if not each.fact.internal]
+    best = public[0].odds if public else 0.0
+    likely = [each.fact for each in public[:MOST_FACTS] if each.odds >= max(RELEVANT, best * NEARLY_AS_GOOD)]
+    chosen = _with_decisive(concern, likely, [each.fact for each in public])
+    confidence = best / (1 + best)
+    hidden = ranked[0].fact if ranked and ranked[0].fact.internal and ranked[0].odds >= RELEVANT else None
+    if not chosen or ranker is None:
+        if hidden:
+            reason = f"Only an internal fact, {hidden.id}, bears on this."
+            return Match(concern, (), "needs approval", reason, confidence=1 - confidence)
+        return Match(concern, (), "unknown", "No approved fact speaks to this.", confidence=1 - confidence)
+    if found := shortfall(concern, chosen):
+        limits = [fact for fact in chosen if fact == chosen[0] or shortfall(concern, [fact])]
+        limits.sort(key=lambda fact: fact != found.fact)
+        return Match(concern, tuple(limits), found.gap, found.reason, confidence=confidence)
+    # Whatever meets the need alone comes first, and a "no" about something else is left out.
+    chosen = sorted(
+        (f for f in chosen if affirmed(f.text)), key=lambda fact: bool(shortfall(concern, [fact]))
+    )
+    if ranker.doubt(concern, chosen[0]) >= TOO_DOUBTFUL:
+        reason = f"The closest fact, {chosen[0].id}, states a limit that may fall short of this."
+        return Match(concern, tuple(chosen[:1]), "unknown", reason, confidence=confidence)
+    return Match(concern, tuple(chosen), None, "An approved fact answers this.", confidence=confidence)
+
+
+def _ranker(workspace: Workspace, facts: Sequence[Fact]) -> Ranker | None:
+    if not facts:
+        return None
+    embedder = workspace.embedder
+    return Ranker(Sheet(facts, embedder.embed if embedder else None), load_weights(WEIGHTS))
+
+
+def _for_this_concern(concern: Concern, ranker: Ranker | None) -> list[Candidate]:
+    # A bare "Yes, we can" that settled another concern means nothing here.
+    ranked = ranker.rank(concern) if ranker else []
+    return [each for each in ranked if each.fact.answers is None or len(each.fact.text.split()) > 4]
+
+
+def _with_decisive(concern: Concern, likely: list[Fact], everything: Sequence[Fact]) -> list[Fact]:
+    """A deadline is decided by the lead time and a certification by the certificate, however they rank."""
+    allowed = concern.days_allowed
+    if allowed is not None and (lead := governing_lead_time(everything, concern.sizes, allowed)):
+        return [lead.fact, *(fact for fact in likely if not lead_times_in(fact))][:MOST_FACTS]
+    certificates = []
+    for family, wanted in standards_in(concern.text).items():
+        naming = [fact for fact in everything if family in standards_in(fact.text)]
+        held = [(standards_in(affirmed(fact.text)).get(family), fact) for fact in naming]
+        enough = [fact for standard, fact in held if standard and standard.grade >= wanted.grade]
+        certificates += enough[:1] or naming[:2]
+    return list(dict.fromkeys([*certificates, *likely]))[:MOST_FACTS]

@@ -15,7 +15,8 @@ def any_phrase(phrases: str) -> re.Pattern[str]:
 NOT_YET = any_phrase(
     r"""road ?map, coming (?:soon|in|next|later), not yet, (?:is|are|status:|[;:,—(]) ?planned, planned for
     in development, under (?:development|way|review|consideration), underway, in progress, being built
-    (?:targeted|scheduled|slated) for (?:q[1-4]|h[12]|next|later|release|20\d\d), we (?:plan|intend|hope) to
+    (?:targeted|scheduled|slated) for (?:q[1-4]|h[12]|next|later|release|20\d\d|the \w+ (?:quarter|half))
+    we (?:plan|intend|hope) to
     expected (?:in|by|for|next|later|to (?:ship|launch|complete|be)), due (?:next|later|for release)
     (?:in|private|closed|public|limited) (?:beta|preview), early access, pending, future release
     will be (?:available|added|supported|released), no (?:committed|release) date, working towards?"""
@@ -34,7 +35,8 @@ REFUSAL = any_phrase(
     (?:we|it) (?:have|has|hold|offer) no(?! (?:limit|cap|minimum|extra|additional|hidden|fee|charge|access))
     unsupported, unavailable, discontinued, out of scope, non-?(?:cancell?able|refundable|negotiable)
     no longer (?:offered|sold|supported|available)
-    excludes?(?! (?:vat|tax|gst|sales tax)), best[- ]efforts?"""
+    excludes?(?! (?:vat|tax|gst|sales tax)), (?:is|are) excluded, best[- ]efforts?
+    no (?:provision for|right to|early termination|refunds?|termination for convenience)"""
 )
 NEEDS_APPROVAL = any_phrase(
     r"""(?:needs?|requires?|subject to|only with|with) (?:(?!your|customer|client)[\w'’-]+ ){0,4}approval

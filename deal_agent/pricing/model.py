@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import computed_field
 
 from memory import Evidence, Record
+from memory.figures import find_figures
 
 Period = Literal["once", "month", "year"]
 
@@ -89,6 +90,8 @@ class Pricing(Record):
     first_year: Decimal | None = None
     total: Decimal | None = None
     """Over the whole term. All four totals are after discounts, and None where there are no lines."""
+    complete: bool = False
+    """False while an item that belongs in the totals cannot be priced, or its price is in doubt."""
     budget: BudgetFit | None = None
     questions: tuple[str, ...] = ()
     """For the rep: each missing input, with the command that supplies it."""
@@ -96,9 +99,9 @@ class Pricing(Record):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def confirmed(self) -> bool:
-        """There is a price, a person confirmed each line, and no discount awaits approval."""
+        """The price is complete, a person confirmed each line, and no discount awaits approval."""
         approved = not any(discount.needs_approval for discount in self.discounts)
-        return bool(self.lines) and approved and all(line.confirmed for line in self.lines)
+        return self.complete and approved and all(line.confirmed for line in self.lines)
 
     @property
     def amounts(self) -> set[Decimal]:
@@ -108,8 +111,10 @@ class Pricing(Record):
         found |= {discount.amount for discount in (*self.discounts, *self.offers)}
         if self.lines:
             found.add(sum((line.total for line in self.lines), Decimal(0)))
+        workings = [each.working for each in (*self.lines, *self.discounts, *self.offers)]
+        found |= {f.value for text in workings for f in find_figures(text, dt.date.min) if f.kind == "money"}
         if self.budget:
-            found |= {self.budget.price, self.budget.difference}
+            found |= {self.budget.amount, self.budget.price, self.budget.difference}
         return {value for value in found if value is not None}
 
 

@@ -4,33 +4,94 @@ import datetime as dt
 from collections.abc import Sequence
 
 from deal_agent.facts.concerns import Concern
+from deal_agent.facts.lead_times import LeadTime, governing_lead_time
+from deal_agent.facts.sizes import current_sizes
 from deal_agent.pricing.model import Inputs, Schedule
 from memory import DealState
 from memory.facts import Fact
-from memory.figures import find_figures
+
+_NO_LEAD_TIME = (
+    "How long is it from signature to go-live? "
+    '`facts add --text "Implementation takes 6 weeks from signature."` records it.'
+)
 
 
 def schedule_deal(state: DealState, facts: Sequence[Fact], today: dt.date) -> Schedule:
-    dated = [o for o in state.objections if o.status != "dismissed" and Concern.of(o).deadline]
-    leads = [
-        (fact, figure)
-        for fact in facts
-        for figure in find_figures(fact.text, today)
-        if figure.kind == "duration" and " takes " in fact.text and not fact.internal
-    ]
-    if not dated or not leads or not (deadline := Concern.of(dated[0]).deadline):
-        return Schedule(questions=("What is the buyer's deadline, and how long does delivery take?",))
-    fact, lead = leads[0]
-    wait = dt.timedelta(days=int(lead.value))
+    concern = _current_deadline(state, today)
+    deadline = concern.deadline if concern else None
+    allowed = (deadline - today).days if deadline else concern.days_allowed if concern else None
+    lead = governing_lead_time(facts, current_sizes(state), allowed)
+    questions = [] if lead else [_NO_LEAD_TIME]
+    if concern is None:
+        questions.append("When must they be live? No deadline was heard on a call.")
+    elif deadline and deadline < today:
+        questions.append(
+            f"What is their deadline now? The one that they gave, {_written(deadline)}, has passed."
+        )
+    elif concern.limit and concern.limit.unit in ("month", "quarter") and concern.limit.kind == "date":
+        questions += _about_a_vague_date(concern.limit.text, concern.limit.day)
+    if lead and not lead.whole_job:
+        questions.append(f"Does anything follow the {lead.stated} in {lead.fact.id} before they are live?")
+    wait = dt.timedelta(days=lead.days if lead else 0)
     return Schedule(
         deadline=deadline,
-        deadline_stated=dated[0].figure,
-        objection=dated[0].id,
-        lead_days=wait.days,
-        lead_stated=lead.text,
-        sign_by=deadline - wait,
-        earliest_finish=today + wait,
-        feasible=today + wait <= deadline,
-        working=f"{deadline} less {lead.text} is {deadline - wait}.",
-        inputs=Inputs(facts=(fact.id,), evidence=dated[0].mentions[-1:]),
+        deadline_stated=concern.limit.text if concern and concern.limit else None,
+        objection=concern.id if concern else None,
+        lead_days=lead.days if lead else None,
+        lead_stated=lead.stated if lead else None,
+        sign_by=_weekday(deadline - wait, today) if lead and deadline else None,
+        earliest_finish=today + wait if lead else None,
+        feasible=lead.days <= allowed if lead and allowed is not None else None,
+        working=_working(lead, deadline, today) if lead else None,
+        inputs=Inputs(
+            facts=(lead.fact.id,) if lead else (),
+            evidence=(concern.limit_evidence,) if concern and concern.limit_evidence else (),
+        ),
+        questions=tuple(questions),
     )
+
+
+def _current_deadline(state: DealState, today: dt.date) -> Concern | None:
+    """The one given on the latest call that gave any; of several there, the soonest."""
+    timing = [each for each in state.objections if each.category == "timeline" and each.status != "dismissed"]
+    sure = [Concern.of(each, today) for each in timing if not each.doubtful]
+    dated = [each for each in sure if each.limit]
+    if not dated:
+        needs = [
+            Concern.of(need.model_copy(update={"category": "timeline"}), today)
+            for need in state.observed("need")
+        ]
+        dated = [
+            each
+            for each in needs
+            if each.limit and any(w in each.text.lower() for w in ("live", "running", "deadline"))
+        ]
+    return max(
+        dated, key=lambda each: (each.said_on, -(each.deadline or dt.date.max).toordinal()), default=None
+    )
+
+
+def _about_a_vague_date(stated: str, day: dt.date) -> list[str]:
+    if stated.lower().startswith(("end", "start", "beginning")):
+        return []
+    return [f'Which day does "{stated}" mean? It was read as {_written(day)}.']
+
+
+def _weekday(day: dt.date, today: dt.date) -> dt.date:
+    """Contracts are signed on working days, so a weekend becomes the Friday before, unless that has gone."""
+    friday = day - dt.timedelta(days=max(0, day.weekday() - 4))
+    return friday if friday >= today or day < today else day
+
+
+def _working(lead: LeadTime, deadline: dt.date | None, today: dt.date) -> str:
+    wait = dt.timedelta(days=lead.days)
+    allowing = f"Allowing {lead.stated}{' on the expedited schedule' * lead.faster}"
+    if deadline and today + wait <= deadline:
+        sign_by = _weekday(deadline - wait, today)
+        return f"{allowing}, signing by {_written(sign_by)} meets your deadline of {_written(deadline)}."
+    finish = f"{allowing}, signing on {_written(today)} means finishing by {_written(today + wait)}"
+    return f"{finish}, which is after your deadline of {_written(deadline)}." if deadline else f"{finish}."
+
+
+def _written(day: dt.date) -> str:
+    return f"{day.day} {day:%B %Y}"

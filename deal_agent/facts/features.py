@@ -1,0 +1,168 @@
+"""Describes each pairing of a concern and a fact in numbers, for the ranker."""
+
+import datetime as dt
+import math
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from deal_agent.facts import regions
+from deal_agent.facts.clauses import affirmed
+from deal_agent.facts.concerns import Concern
+from deal_agent.facts.lead_times import lead_times_in
+from deal_agent.facts.standards import standards_in
+from deal_agent.facts.thresholds import compare
+from deal_agent.reader.arrays import Floats
+from deal_agent.reader.lexicon import lexicon, names
+from deal_agent.reader.vectors import unpack
+from memory import CATEGORIES
+from memory.facts import Fact
+from memory.figures import find_figures
+from memory.search.words import stem, terms
+
+Embed = Callable[[Sequence[str]], Floats]
+
+_QUOTES_COMPARED = 4
+
+
+class Sheet:
+    """The facts, with everything about them that no concern changes."""
+
+    def __init__(self, facts: Sequence[Fact], embed: Embed | None) -> None:
+        self.facts = facts
+        self._embed = _remembering(embed) if embed else None
+        texts = [fact.text for fact in facts]
+        self._terms = [set(terms(text)) for text in texts]
+        self._frequency = Counter(term for each in self._terms for term in each)
+        # A heading such as "Support" says what a terse bullet is about.
+        self.subjects = np.array([subjects_of(f"{fact.text} {fact.section or ''}") for fact in facts])
+        self._standards = [set(standards_in(text)) for text in texts]
+        self._is_lead_time = [bool(lead_times_in(fact)) for fact in facts]
+        self._is_location = [
+            regions.is_about_location(text) and bool(regions.places_in(text)) for text in texts
+        ]
+        self._kinds = [{each.kind for each in find_figures(text, dt.date(2000, 1, 1))} for text in texts]
+        self.vectors = embed(texts) if embed else None
+
+    def features(self, concern: Concern) -> Floats:
+        """A row for each fact. Those from the embedder come last, and only if there is one."""
+        columns = [*self._words(concern), *self._subjects(concern), *self._figures(concern)]
+        if self._embed and self.vectors is not None:
+            columns += _meaning(concern, self.vectors, self._embed)
+        return np.array(columns, dtype=np.float32).T
+
+    def _words(self, concern: Concern) -> list[Sequence[float]]:
+        said = telling_terms(concern.text)
+        context = telling_terms(" ".join(concern.context)) - said
+        named = {term for start, end in names(concern.text) for term in terms(concern.text[start:end])}
+        return [
+            [math.log1p(self._overlap(each, fact)) for fact in self._terms] for each in (said, context, named)
+        ]
+
+    def _overlap(self, said: set[str], fact: set[str]) -> float:
+        """A word that few facts use counts for more."""
+        return sum(1 / self._frequency[term] for term in said & fact)
+
+    def _subjects(self, concern: Concern) -> list[Sequence[float]]:
+        rarity = 1 / np.sqrt(np.maximum(self.subjects.sum(axis=0), 1))
+        said, context = subjects_of(concern.text), subjects_of(" ".join(concern.context))
+        usual = _usual_subjects()[CATEGORIES.index(concern.category)] if concern.category else said
+        return [
+            np.log1p(self.subjects @ (said * rarity)).tolist(),
+            np.log1p(self.subjects @ (said * usual)).tolist(),
+            np.log1p(self.subjects @ (context * rarity)).tolist(),
+            (self.subjects * usual).max(axis=1).tolist(),
+        ]
+
+    def _figures(self, concern: Concern) -> list[Sequence[float]]:
+        standards = set(standards_in(concern.text))
+        located = bool(regions.required_places(concern.text))
+        about_price, has_budget = (
+            concern.category == "price",
+            concern.category == "price" and bool(concern.limit),
+        )
+        return [
+            [concern.category == "timeline" and each for each in self._is_lead_time],
+            [about_price and bool(kinds & {"money", "percent"}) for kinds in self._kinds],
+            [has_budget and bool(kinds & {"money", "percent"}) for kinds in self._kinds],
+            [
+                bool(standards & ours) or (located and is_location)
+                for ours, is_location in zip(self._standards, self._is_location, strict=True)
+            ],
+            [
+                bool(kinds) and bool(compare(concern.text, affirmed(fact.text)))
+                for fact, kinds in zip(self.facts, self._kinds, strict=True)
+            ],
+        ]
+
+
+def _remembering(embed: Embed) -> Embed:
+    """A concern's only quote is also its whole text, and a topic recurs."""
+    one = cache(lambda text: embed([text])[0])
+    return lambda texts: np.array([one(text) for text in texts])
+
+
+def _meaning(concern: Concern, facts: Floats, embed: Embed) -> list[Sequence[float]]:
+    whole = embed([concern.text])[0]
+    quotes = embed(concern.quotes[-_QUOTES_COMPARED:])
+    context = embed([" ".join(concern.context)])[0] if concern.context else whole
+    lead_ins = [rows[1] for rows in map(unpack, concern.vectors) if rows is not None]
+    topic = embed([_TOPICS[concern.category]])[0] if concern.category else whole
+    similarities = (
+        facts @ whole,
+        (facts @ quotes.T).max(axis=1),
+        facts @ context,
+        facts @ (np.mean(lead_ins, axis=0) if lead_ins else whole),
+        facts @ topic,
+        # A fact that resembles everything on the sheet resembles every concern too.
+        (facts @ facts.sum(axis=0) - 1) / max(len(facts) - 1, 1),
+    )
+    return [(5 * each).tolist() for each in similarities]
+
+
+_TOPICS = {
+    "price": "Price, discount, fees and payment terms.",
+    "competitor": "Compared with competitors and alternatives.",
+    "security": "Security, privacy and compliance certification.",
+    "technical": "Integration, migration, features and performance.",
+    "timeline": "Implementation and delivery take weeks from order to go-live.",
+    "authority": "Procurement and approval process.",
+    "legal": "Contract terms, termination, liability and service level agreement.",
+    "adoption": "Training and onboarding help for staff.",
+    "trust": "Customer references, track record and support.",
+}
+
+
+def telling_terms(text: str) -> set[str]:
+    """Without the words that every sales call is full of."""
+    return set(terms(text)) - _filler()
+
+
+def subjects_of(text: str) -> Floats:
+    return np.array([bool(cues.search(text)) for _, cues in _subjects()], dtype=np.float32)
+
+
+@cache
+def _subjects() -> list[tuple[str, re.Pattern[str]]]:
+    """Each subject's cues, with the category that it belongs to."""
+    listed = tomllib.loads(Path(__file__).with_name("subjects.toml").read_text(encoding="utf-8"))
+    return [
+        (category, re.compile(r"(?<!\w)(?:" + "|".join(re.split(r",\s+|\n\s*", cues)) + ")", re.IGNORECASE))
+        for category, subjects in listed.items()
+        for cues in subjects.values()
+    ]
+
+
+@cache
+def _usual_subjects() -> Floats:
+    return np.array([[owner == each for owner, _ in _subjects()] for each in CATEGORIES], dtype=np.float32)
+
+
+@cache
+def _filler() -> frozenset[str]:
+    return frozenset(map(stem, lexicon().filler))

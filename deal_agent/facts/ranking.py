@@ -1,0 +1,82 @@
+"""Two small linear models: which fact bears on a concern, and whether that fact falls short of it."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from deal_agent.facts.clauses import affirmed
+from deal_agent.facts.concerns import Concern
+from deal_agent.facts.features import Sheet
+from deal_agent.facts.shortfalls import systems_in
+from deal_agent.facts.thresholds import compare
+from deal_agent.facts.wording import any_phrase
+from deal_agent.reader.arrays import Floats
+from memory.facts import Fact
+from memory.search.words import terms
+
+WEIGHTS = "facts"
+
+_RESTRICTS = any_phrase(
+    r"only, limited to, solely, except, exclu\w+, at the customer.s, no provision, required"
+)
+_BOUNDS = any_phrase(r"maximum, capped, minimum, at most, no more than, up to")
+_GIVES = any_phrase(
+    r"includ\w+, provide[sd], free, any, all, every, unlimited, without, no (?:extra|additional), may, can"
+)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    fact: Fact
+    odds: float
+    """That it bears on the concern, against the chance that nothing on the sheet does."""
+
+
+class Ranker:
+    def __init__(self, sheet: Sheet, weights: Mapping[str, Floats]) -> None:
+        self._sheet = sheet
+        self._rank = weights["rank.plain" if sheet.vectors is None else "rank.meaning"]
+        self._short = weights["short"]
+
+    def rank(self, concern: Concern) -> list[Candidate]:
+        """Every fact, best first."""
+        scores = choices(self._sheet, concern) @ self._rank
+        odds = np.exp(np.minimum(scores[:-1] - scores[-1], 30))
+        return [Candidate(self._sheet.facts[at], float(odds[at])) for at in np.argsort(-odds, kind="stable")]
+
+    def doubt(self, concern: Concern, fact: Fact) -> float:
+        """The chance that a fact on the right subject falls short, in a way that no check can name."""
+        return 1 / (1 + math.exp(-float(shortfall_features(concern, fact) @ self._short)))
+
+
+def choices(sheet: Sheet, concern: Concern) -> Floats:
+    """A row for each fact, and a last row for "none of them"."""
+    features = sheet.features(concern)
+    rows = np.zeros((len(features) + 1, features.shape[1] + 2), dtype=np.float32)
+    rows[:-1, :-2] = features
+    # Product sheets seldom say anything about a buyer's own approvals, or about rivals.
+    rows[-1, -2:] = concern.category in ("authority", "competitor"), 1
+    return rows
+
+
+def shortfall_features(concern: Concern, fact: Fact) -> Floats:
+    named = set(terms(" ".join(systems_in(concern.text))))
+    held = affirmed(fact.text)
+    return np.array(
+        [
+            bool(_RESTRICTS.search(fact.text)),
+            bool(_BOUNDS.search(fact.text)),
+            bool(_GIVES.search(held)),
+            held.rstrip(".") != fact.text.rstrip(".") and len(held) < len(fact.text) - 8,
+            bool(re.search(r"\d", fact.text)) and concern.category == "legal",
+            concern.category == "legal",
+            concern.category in ("price", "adoption", "timeline"),
+            any(each.met for each in compare(concern.text, held)),
+            bool(named & set(terms(held))),
+            1,
+        ],
+        dtype=np.float32,
+    )

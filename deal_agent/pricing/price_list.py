@@ -1,0 +1,163 @@
+"""Gathers the approved rates into items that can be sold, each with its tiers and minimums."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from deal_agent.facts.quantities import quantities_in
+from deal_agent.facts.wording import any_phrase
+from deal_agent.pricing.model import Period
+from deal_agent.pricing.rates import SET_UP, Rate, least_quantity_in, rates_in
+from deal_agent.pricing.segments import figures_in, term_in
+from memory.facts import Fact
+from memory.search.words import stem, stems, words
+
+_A_PLAN = any_phrase(
+    r"""plan, tier, edition, starter, basic, essentials?, standard, team, growth, business, plus, pro, professional
+    premium, enterprise, bronze, silver, gold, platinum"""
+)
+_A_SERVICE = any_phrase(r"support, training, module, migration, services?, sla")
+_GENERIC = stems(
+    "plan tier edition fee price subscription licence license charge package customer group account"
+)
+_MINIMUM_TERM = re.compile(
+    r"\b(?:minimum|initial|standard) (?:\w+ )?(?:term|contract|commitment)|\bminimum\b.{0,12}\bterm", re.I
+)
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    rates: tuple[Rate, ...]
+    """Alternatives by quantity or by term."""
+    extra: Rate | None = None
+    """The price of each unit beyond those that a flat rate includes."""
+    floor: Rate | None = None
+    least: tuple[Decimal, Fact] | None = None
+
+    @property
+    def id(self) -> str:
+        """The same in a revised price list, so that the rep's quantity outlives a change of price."""
+        return short_id("l", self.name.casefold(), self.unit, self.period, self.currency)
+
+    @property
+    def unit(self) -> str | None:
+        return self.rates[0].unit
+
+    @property
+    def period(self) -> Period:
+        return self.rates[0].period
+
+    @property
+    def currency(self) -> str | None:
+        return self.rates[0].currency
+
+    @property
+    def sized_by(self) -> str | None:
+        """What has to be counted to price it: its unit, or what a flat rate's bands count."""
+        banded = next((rate.band.unit for rate in self.rates if rate.band), None)
+        return self.unit or (self.extra.unit if self.extra else banded)
+
+    @property
+    def is_set_up(self) -> bool:
+        return self.period == "once" and bool(SET_UP.search(self.name))
+
+    @property
+    def is_optional(self) -> bool:
+        return self.rates[0].optional or self.rates[0].marginal > bool(self.rates[0].band)
+
+    @property
+    def is_plan(self) -> bool:
+        named = _A_PLAN.search(self.name) and not _A_SERVICE.search(self.name)
+        return bool(named) and self.period != "once" and not self.is_optional
+
+    @property
+    def own_words(self) -> set[str]:
+        return telling_words(self.name)
+
+
+def short_id(prefix: str, *parts: object) -> str:
+    return f"{prefix}-{hashlib.sha256(repr(parts).encode()).hexdigest()[:5]}"
+
+
+def telling_words(name: str) -> set[str]:
+    return {stem(word) for word in words(name)} - _GENERIC
+
+
+def read_price_list(facts: Sequence[Fact]) -> list[Item]:
+    """Internal facts price nothing. A deal's own price for an item takes the place of the list price."""
+    public = [fact for fact in facts if not fact.internal]
+    rates = [rate for fact in public for rate in rates_in(fact)]
+    items: list[Item] = []
+    for rate in rates:
+        if not rate.is_floor:
+            _place(rate, items)
+    floors = [rate for rate in rates if rate.is_floor]
+    return [_with_minimums(item, floors, public) for item in items]
+
+
+def minimum_term(facts: Sequence[Fact]) -> tuple[int, Fact] | None:
+    stated = [fact for fact in facts if not fact.internal and _MINIMUM_TERM.search(fact.text)]
+    general = [fact for fact in stated if not figures_in(fact.text, "money")]
+    terms = [(months, fact) for fact in general if (months := term_in(fact.text))]
+    return next((each for each in terms if each[1].deal_id), terms[0] if terms else None)
+
+
+def _place(rate: Rate, items: list[Item]) -> None:
+    for index in reversed(range(len(items))):
+        item = items[index]
+        if _extends(rate, item):
+            items[index] = replace(item, extra=rate)
+            return
+        if _belongs(rate, item):
+            rates = (*item.rates, rate)
+            items[index] = replace(item, rates=tuple(each for each in rates if each.fact.deal_id) or rates)
+            return
+    items.append(Item(_title(rate), (rate,)))
+
+
+def _extends(rate: Rate, item: Item) -> bool:
+    base = item.rates[0]
+    covered = base.included or (base.band and base.band.high)
+    return bool(rate.marginal and rate.unit and covered and not base.unit and not item.extra) and (
+        rate.period in (base.period, "once")
+    )
+
+
+def _belongs(rate: Rate, item: Item) -> bool:
+    if (rate.unit, rate.period, rate.currency) != (item.unit, item.period, item.currency):
+        return False
+    if rate.fact.product != item.rates[0].fact.product and not rate.fact.deal_id:
+        return False
+    named = telling_words(rate.name) - telling_words(rate.unit or "") - stems("additional extra next")
+    if named:
+        return named == item.own_words - telling_words(rate.unit or "")
+    is_a_tier = rate.band or rate.term_months or rate.marginal or rate.fact.deal_id
+    same_section = rate.fact.section == item.rates[0].fact.section or not item.is_plan or rate.fact.deal_id
+    return bool(is_a_tier and same_section) or _title(rate) == item.name
+
+
+def _title(rate: Rate) -> str:
+    if telling_words(rate.name) - stems("additional extra next"):
+        return rate.name
+    return rate.fact.product or ("One-off charge" if rate.period == "once" else "Subscription")
+
+
+def _with_minimums(item: Item, floors: Sequence[Rate], facts: Sequence[Fact]) -> Item:
+    own = {rate.fact.id for rate in item.rates}
+    is_core = bool(item.unit) and not item.is_optional and not item.is_set_up
+    floor = next((each for each in floors if each.fact.id in own), None)
+    if floor is None and is_core:
+        alone = [each for each in floors if len(rates_in(each.fact)) == 1]
+        floor = next((each for each in alone if (each.period == "once") == (item.period == "once")), None)
+    least = next(((rate.least_quantity, rate.fact) for rate in item.rates if rate.least_quantity), None)
+    for fact in facts if least is None and is_core else ():
+        amount = least_quantity_in(fact.text)
+        plans = {stem(found.lower()) for found in _A_PLAN.findall(fact.text)} - _GENERIC
+        if amount and not figures_in(fact.text, "money") and plans <= item.own_words:
+            counted = quantities_in(fact.text.replace("-", " "))
+            if any(each.counts(item.unit or "") for each in counted):
+                least = (amount, fact)
+    return replace(item, floor=floor, least=least)

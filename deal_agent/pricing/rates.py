@@ -1,0 +1,218 @@
+"""Reads the prices in one fact: how much, for what, how often, and for which quantities."""
+
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from deal_agent.facts.quantities import Band, band_in
+from deal_agent.facts.wording import any_phrase
+from deal_agent.pricing.model import Period
+from deal_agent.pricing.segments import Segment, segments, term_in
+from memory.facts import Fact
+
+SET_UP = any_phrase(r"set-? ?up, implementation, onboarding, installation, activation, commissioning")
+_ONE_OFF = any_phrase(r"one[- ](?:off|time), once, non-recurring, to buy, outright")
+_PERIODS = {
+    "month": any_phrase(
+        r"(?:per|a|each|every) month, (?<=/) ?(?:mo|mth|month), (?<!billed )(?<!paid )monthly, pcm"
+    ),
+    "year": any_phrase(
+        r"""(?:per|a|each|every) (?:year|annum), (?<=/) ?(?:yr|year), p\.a\.?
+        (?<!billed )(?<!paid )(?<!invoiced )(?:annually|yearly), annual(?! (?:billing|contract|term|commitment|prepay))"""
+    ),
+    "quarter": any_phrase(r"(?:per|a|each|every) quarter, (?<=/) ?quarter"),
+    "week": any_phrase(r"(?:per|a|each|every) week, (?<=/) ?(?:wk|week)"),
+}
+_TIMES_A_YEAR = {"quarter": 4, "week": 52}
+_ENDS_A_UNIT = r"(?:per|an?|for|on|in|and|or|with|when|if|is|are|billed|paid|plus|up|from|to|at|above|over|each|including|monthly|annually|one|thereafter|after|beyond|costs?|fee|price|rate)\b"
+_PER = re.compile(
+    rf"(?:\bper[ -]|/ ?|^ (?:an?|for each) )(?!(?:month|mo|mth|year|yr|annum|quarter|week|wk|cent)\b)"
+    rf"(?P<block>\d[\d,]* )?(?P<unit>(?!{_ENDS_A_UNIT})[a-z][\w-]*(?: (?!{_ENDS_A_UNIT})[a-z][\w-]*)?)",
+    re.IGNORECASE,
+)
+_NOT_A_PRICE = any_phrase(
+    r"""liabilit\w+, insur\w+, indemn\w+, raised, funding, revenue, turnover, sav(?:e|es|ed|ings?), penalt\w+
+    credits? (?:of|up to), damages, fines?, worth, valuation, cover(?:age)? (?:is|of), competitors?, rebate"""
+)
+_A_THRESHOLD = re.compile(
+    r"\b(?:above|over|under|below|exceed\w*|more than|up to|capped at|was|down from|instead of) $", re.I
+)
+_A_PRICE = any_phrase(
+    r"pric\w+, costs?, fees?, charge[sd]?, rates?, lists?, pays?, subscription, licen[cs]e, each, plan"
+)
+_A_FLOOR = any_phrase(r"minimum, min\.?")
+_LEAST = re.compile(
+    r"\bmin(?:imum|\.)?(?: (?:order|of|is|quantity|seats|users|purchase))*:? (?P<after>\d[\d,]*)(?![\d,]|[ -](?:month|year|day|week))"
+    r"|(?P<before>\d[\d,]*)[ -](?!month|year|day|week)[a-z]+ minimum",
+    re.IGNORECASE,
+)
+_INCLUDED = re.compile(
+    r"\binclud(?:es|ing|ed):? (?:up to |the first )?(\d[\d,]*) ([a-z]+)|(\d[\d,]*) ([a-z]+) included", re.I
+)
+_MARGINAL = any_phrase(r"additional, extra, next, first(?= \d), thereafter, after that, overage, beyond")
+_OPTIONAL = any_phrase(
+    r"optional, add-?ons?, extras, on request, if (?:needed|required), available (?:for|at), upgrade"
+)
+_NOT_ITS_NAME = any_phrase(
+    r"""(?:list |unit )?pric(?:es?|ing|ed), costs?, is, are, lists?, starts?, charged, billed, sold, offered, available
+    pays?, at, from, for, of, an?, the, our, we, there, charge(?= a), carries, has, comes, adds?, each, per, flat
+    fixed, one[- ](?:off|time), monthly, annual(?:ly)?, rate, amount, it, just, only, then, falls?, drops?, to, on
+    usd, gbp, eur, volume, tier(?=:), band, quantity, orders?, with, and, or"""
+)
+
+
+@dataclass(frozen=True)
+class Rate:
+    fact: Fact
+    name: str
+    """Empty where the fact gives none, as in a table of tiers."""
+    amount: Decimal
+    currency: str | None
+    unit: str | None
+    period: Period
+    block: Decimal = Decimal(1)
+    """How many units the amount buys, as in "per 1,000 calls"."""
+    band: Band | None = None
+    marginal: bool = False
+    """It prices only the units in its band, or beyond those included."""
+    included: tuple[Decimal, str] | None = None
+    least_quantity: Decimal | None = None
+    term_months: int | None = None
+    optional: bool = False
+    is_floor: bool = False
+    """It is a minimum charge, and no item."""
+
+
+def rates_in(fact: Fact) -> list[Rate]:
+    rates: list[Rate] = []
+    for segment in segments(fact.text, "money"):
+        if _is_a_price(segment, fact):
+            rates.append(_rate(segment, fact, rates[-1] if rates else None))
+    return rates
+
+
+def least_quantity_in(text: str) -> Decimal | None:
+    found = _LEAST.search(text)
+    return _number(found["after"] or found["before"]) if found else None
+
+
+def _is_a_price(segment: Segment, fact: Fact) -> bool:
+    if _NOT_A_PRICE.search(f"{segment.subject} {segment.before}") or _A_THRESHOLD.search(segment.before):
+        return False
+    if re.match(r" (?:off|discount|credit|or more|in (?:funding|savings))\b", segment.after):
+        return False
+    context = f"{segment.everything} {fact.section or ''}"
+    is_an_entry = bool(segment.subject) or segment.before.endswith(": ")
+    return is_an_entry or any(each.search(context) for each in (_A_PRICE, _PER, SET_UP, *_PERIODS.values()))
+
+
+def _rate(segment: Segment, fact: Fact, previous: Rate | None) -> Rate:
+    own_band = band_in(segment.own)
+    band = own_band or band_in(segment.subject) or band_in(segment.shared)
+    name = _name(segment, previous)
+    unit, block, period = _basis(segment, fact)
+    included = _INCLUDED.search(segment.own) or (
+        None if segment.continues else _INCLUDED.search(segment.shared)
+    )
+    if included and band and band.high == _number(included[1] or included[3]):
+        band = None
+    rate = Rate(
+        fact=fact,
+        name=name,
+        amount=segment.figure.value * _TIMES_A_YEAR.get(period or "", 1),
+        currency=segment.figure.unit,
+        unit=unit,
+        period="month" if period == "month" else "once" if period in (None, "once") else "year",
+        block=block,
+        band=band,
+        marginal=bool(_MARGINAL.search(f"{segment.subject} {segment.own}")),
+        included=(_number(included[1] or included[3]), included[2] or included[4]) if included else None,
+        least_quantity=least_quantity_in(segment.everything),
+        term_months=term_in(segment.own) or term_in(f"{segment.subject}; {segment.shared}"),
+        optional=bool(_OPTIONAL.search(f"{segment.subject} {segment.own} {fact.section or ''}")),
+        is_floor=bool(_A_FLOOR.search(segment.before) or segment.after.startswith(" minimum"))
+        and not least_quantity_in(segment.before),
+    )
+    # In "$30 per user a month, or $25 from 100 users", the second price is on the first one's basis.
+    is_variant = previous and (own_band or name == previous.name) and period != "once" and not rate.is_floor
+    if previous and is_variant and not (previous.unit is None and unit):
+        return replace(rate, unit=unit or previous.unit, period=rate.period if period else previous.period)
+    return replace(rate, period=previous.period) if previous and rate.marginal and not period else rate
+
+
+def _basis(segment: Segment, fact: Fact) -> tuple[str | None, Decimal, str | None]:
+    """The unit, the block and the period, from the nearest words that give them."""
+    near = (segment.after, segment.before, segment.subject)
+    period = next(filter(None, map(_period, near)), None)
+    if period is None and SET_UP.search(f"{segment.subject} {segment.own}"):
+        period = "once"
+    far = (
+        () if period == "once" else (*filter(_gives_a_basis, segment.shared.split("; ")), fact.section or "")
+    )
+    period = period or next(filter(None, map(_period, far)), None)
+    per = next(filter(None, map(_PER.search, (*near, *far))), None)
+    if per:
+        unit = per["unit"] if per["unit"].isupper() else per["unit"].lower()
+        return re.sub("^(?:additional|extra) ", "", unit), _number(per["block"] or "1"), period
+    each = re.search(
+        r"\b(?:each (?:additional |extra )?|(?:additional|extra) )([a-z]+?)s?\b", segment.before, re.I
+    )
+    if each or segment.after.startswith(" each"):
+        named = each[1] if each else (_cleaned(segment.before or segment.subject) or "unit").split()[-1]
+        return named.lower().removesuffix("s"), Decimal(1), period
+    return None, Decimal(1), period
+
+
+def _gives_a_basis(cell: str) -> bool:
+    """ "Includes 500 calls per month" says nothing of how the price is charged."""
+    return not re.search(r"\d", cell) and not re.search(r"includ|support|report|review", cell, re.IGNORECASE)
+
+
+def _period(text: str) -> str | None:
+    found = [(hit.start(), name) for name, words in _PERIODS.items() if (hit := words.search(text))]
+    found += [(hit.start(), "once")] if (hit := _ONE_OFF.search(text)) else []
+    found += [
+        (0, hit[1].lower()) for hit in re.finditer(r"(?i)\b(?:billing|period|frequency): (month|year)", text)
+    ]
+    return min(found)[1] if found else None
+
+
+def _name(segment: Segment, previous: Rate | None) -> str:
+    subject, before = _cleaned(segment.subject), _cleaned(segment.before)
+    if not before and (
+        after := re.match(
+            r" (?:[\w-]+ ){0,2}(?:fee|charge)\b|.*?\bfor the [A-Z]\w+(?: [a-z]+)?", segment.after
+        )
+    ):
+        before = _cleaned(after[0])
+    if subject and before and not before.isupper() and segment.subject.split()[0] != "Price":
+        before = before[0].lower() + before[1:]
+    name = " ".join(filter(None, (subject, before))) or (previous.name if previous else "")
+    return name[:1].upper() + name[1:]
+
+
+def _cleaned(text: str) -> str:
+    """The words that name the thing, without those about its price."""
+    if band := band_in(text):
+        rest = text[: band.start] + text[band.end :]
+        text = re.sub(rf"(?i)\b{re.escape(band.unit)}\b:?", "", rest) if band.unit else rest
+    if term_in(text):
+        text = re.sub(
+            r"(?i)\b[\w]+[ -](?:year|month)s?(?: (?:term|contract|commitment|agreement)s?)?|\bterm\b",
+            "",
+            text,
+        )
+    # Of "Add-ons: Priority support: ", the last label names it.
+    labels = [_without_price_words(label) for label in text.split(": ")]
+    return next((label for label in reversed(labels) if label), "")
+
+
+def _without_price_words(text: str) -> str:
+    for pattern in (_PERIODS["month"], _PERIODS["year"], _PER, _NOT_ITS_NAME):
+        text = pattern.sub(" ", text)
+    words = re.findall(r"[^\W_][\w&+.'’-]*", text)
+    return " ".join(words[:6]).removesuffix(".")
+
+
+def _number(digits: str) -> Decimal:
+    return Decimal(digits.replace(",", "").strip())

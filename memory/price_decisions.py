@@ -1,0 +1,59 @@
+"""What a rep decided about a deal's price. The price itself is never stored: it is computed from these."""
+
+from decimal import Decimal
+from typing import Literal
+
+from sqlalchemy import func, select
+
+from memory.database import Database
+from memory.events import record_event
+from memory.model import Record
+from memory.schema.facts import price_decisions
+
+
+class PriceDecision(Record):
+    """The newest decision on a subject is the one that counts."""
+
+    subject: str
+    """The id of a line or a discount, or "term"."""
+    action: Literal["set", "remove"] = "set"
+    description: str | None = None
+    quantity: Decimal | None = None
+    period: Literal["once", "month", "year"] | None = None
+    price: Decimal | None = None
+    """With `unit` and `currency`, a price that the rep typed."""
+    unit: str | None = None
+    currency: str | None = None
+    listed: tuple[Decimal, ...] = ()
+    """The item's list prices at the time, so that a change is noticed."""
+    heard: Decimal | None = None
+    """The quantity that the calls gave at the time, so that a change is noticed."""
+    percent: Decimal | None = None
+    months: int | None = None
+    actor: str | None = None
+
+
+class PriceDecisions:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, deal_id: str, decision: PriceDecision) -> None:
+        newest = select(func.max(price_decisions.c.position)).where(price_decisions.c.deal_id == deal_id)
+        data = decision.model_dump(mode="json", exclude_defaults=True, exclude={"actor"})
+        with self._database.write() as connection:
+            position = (connection.execute(newest).scalar() or 0) + 1
+            connection.execute(
+                price_decisions.insert().values(
+                    deal_id=deal_id, position=position, data=data, actor=decision.actor
+                )
+            )
+            record_event(
+                connection, "price decided", deal_id=deal_id, subject=decision.subject, actor=decision.actor
+            )
+
+    def standing(self, deal_id: str) -> dict[str, PriceDecision]:
+        """By subject."""
+        query = select(price_decisions).where(price_decisions.c.deal_id == deal_id)
+        with self._database.read() as connection:
+            rows = connection.execute(query.order_by(price_decisions.c.position))
+            return {row.data["subject"]: PriceDecision(**row.data, actor=row.actor) for row in rows}

@@ -1,0 +1,153 @@
+"""The rep confirms the lines; code does the sums and notices when an input changes."""
+
+import pytest
+
+from deal_agent.facts import record_fact
+from deal_agent.facts.sheets import add_sheets
+from deal_agent.pricing.deciding import show_price
+from deal_agent.sources import Upload
+from tests.support import add_call
+
+SHEET = """
+- Acme is $100 per user per month.
+- Set-up costs $1,000.
+- 10% off on a two-year term.
+- 5% off when the year is paid up front.
+- Internal: discounts above 15% need the director's approval.
+"""
+
+
+@pytest.fixture
+def price(workspace, run):
+    add_sheets(workspace, [Upload(SHEET, "prices.md")])
+    add_call(
+        workspace,
+        "North",
+        "2026-03-02",
+        "Priya: {need|We have 10 users.} {price Budget|Our budget is $15,000.}",
+    )
+    return lambda *arguments: run.json("price", *arguments, "--deal", "North")
+
+
+def test_lines_are_suggested_with_their_inputs_until_the_rep_confirms_them(price, run):
+    suggested = price("show")
+    users = suggested["lines"][0]
+    assert users["working"] == "10 users × $100 a month × 12 months = $12,000"
+    assert users["inputs"]["evidence"][0]["quote"] == "We have 10 users."
+    assert len(users["inputs"]["facts"]) == 1
+    assert (suggested["one_off"], suggested["per_year"], suggested["total"]) == (
+        "1000.00",
+        "12000.00",
+        "13000.00",
+    )
+    assert not suggested["confirmed"]
+    assert "unconfirmed" in run("price", "--deal", "North").stdout
+    confirmed = price("confirm")
+    assert (confirmed["confirmed"], confirmed["questions"]) == (True, [])
+
+
+def test_the_fit_is_with_the_current_budget(price, workspace):
+    assert (
+        price("show")["budget"]["working"]
+        == "$13,000 in the first year is $2,000 under the budget of $15,000."
+    )
+    add_call(workspace, "North", "2026-03-09", "Priya: {price Budget|The budget was cut to twelve.}")
+    pricing = price("show")
+    assert (pricing["budget"]["fits"], pricing["budget"]["difference"]) == (False, "1000.00")
+    assert 'Does "twelve" mean $12,000?' in pricing["questions"][0]
+
+
+@pytest.mark.parametrize(
+    ("said", "outcome"),
+    [
+        ("Our budget is $900 a month.", "$1,000 a month is $100 over"),
+        ("Our budget is £15,000.", "is not in USD"),
+        ("Our budget is $80 per user.", "what is their budget in total?"),
+        ("Our budget is $30,000 over three years.", "covers 36 months"),
+    ],
+)
+def test_a_budget_is_compared_only_on_its_own_basis(price, workspace, said, outcome):
+    add_call(workspace, "North", "2026-03-09", f"Priya: {{price Budget|{said}}}")
+    pricing = show_price(workspace, "North")
+    assert outcome in (pricing.budget.working if pricing.budget else pricing.questions[0])
+
+
+def test_the_newest_size_counts_and_a_passing_number_or_the_sellers_does_not(price, workspace):
+    script = """
+        Priya: Actually it's 14 users now, not 10 users.
+        Dana: We have 300 users at another customer.
+        Priya: We have two users on leave.
+    """
+    add_call(workspace, "North", "2026-03-09", script)
+    assert price("show")["lines"][0]["quantity"] == "14"
+
+
+def test_a_confirmed_line_is_reopened_by_a_new_quantity_or_list_price(price, workspace):
+    price("confirm")
+    add_call(workspace, "North", "2026-03-09", "Priya: {need|We now need 20 users.}")
+    changed = price("show")
+    assert (changed["confirmed"], changed["lines"][0]["quantity"]) == (False, "10")
+    assert "They now say 20 users" in changed["questions"][0]
+    assert price("add", "acme")["lines"][0]["quantity"] == "20"
+    add_sheets(workspace, [Upload(SHEET.replace("$100", "$110"), "prices.md")])
+    repriced = price("show")
+    assert (repriced["confirmed"], repriced["per_year"]) == (False, "26400.00")
+    assert price("confirm")["confirmed"]
+
+
+def test_lines_can_be_added_changed_and_removed(price):
+    price("add", "Acme", "--quantity", "12")
+    price("add", "Training", "--price", "800", "--quantity", "2", "--unit", "day")
+    pricing = price("remove", "set-up")
+    assert [line["working"] for line in pricing["lines"]] == [
+        "12 users × $100 a month × 12 months = $14,400",
+        "2 days × $800 = $1,600",
+    ]
+    assert price("add", "Acme", "--price", "$90", "--quantity", "12")["total"] == "14560.00"
+
+
+def test_an_offer_is_outside_the_total_until_its_condition_is_met(price):
+    two_years, up_front = price("show")["offers"]
+    assert two_years["working"] == "10% of $24,000 = $2,400"
+    pricing = price("discount", two_years["id"])
+    assert (pricing["term_months"], pricing["total"], pricing["first_year"]) == (24, "22600.00", "11800.00")
+    assert price("discount", up_front["id"])["total"] == "21520.00"
+    assert price("term", "1 year")["total"] == "12400.00"
+
+
+def test_a_discount_beyond_the_facts_needs_approval_and_cites_nothing_internal(price, workspace):
+    price("confirm")
+    allowed = price("discount", "15")
+    assert (allowed["total"], allowed["confirmed"]) == ("11200.00", True)
+    assert allowed["discounts"][0]["inputs"]["facts"] == []
+    assert not price("discount", "20%")["confirmed"]
+    record_fact(workspace, "A 20% discount is approved.", deal="North")
+    approved = price("show")
+    assert (approved["total"], approved["confirmed"]) == ("10600.00", True)
+
+
+def test_one_deals_price_never_reaches_another(price, workspace):
+    add_call(workspace, "South", "2026-03-02", "Sam: {need|We have 10 users.}")
+    record_fact(workspace, "Acme is $70 per user per month.", deal="South")
+    assert show_price(workspace, "South").per_year == 8_400
+    assert show_price(workspace, "North").per_year == 12_000
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["add", "Acne"], 'did you mean "Acme"?'),
+        (["add", "Acme", "--quantity", "0"], "not a quantity"),
+        (["add", "Acme", "--quantity", "NaN"], "not a quantity"),
+        (["add", "Acme", "--period", "year"], "listed by the month"),
+        (["add", "Extra", "--price", "-5"], "not a price"),
+        (["add", "Extra", "--price", "€5"], "use one currency"),
+        (["remove", "nothing"], "There is no line"),
+        (["discount", "101"], "not a discount"),
+        (["term", "0"], "not a term"),
+    ],
+)
+def test_bad_input_gets_one_sentence_and_changes_nothing(price, run, arguments, message):
+    before = price("confirm")
+    assert message in run("price", *arguments, "--deal", "North", exit_code=2).stderr
+    assert price("show") == before

@@ -1,0 +1,186 @@
+"""The price lists that people have, each priced for a deal of a known size."""
+
+from decimal import Decimal
+
+import pytest
+
+from deal_agent.facts.sheets import add_sheets
+from deal_agent.pricing.deciding import list_prices, set_term, show_price
+from deal_agent.sources import Upload
+from tests.support import add_call
+
+PLANS = """
+| Plan | Price per user per month | Set-up fee |
+|--|--|--|
+| Starter | $12 | $0 |
+| Team | $30 | $1,500 |
+"""
+TIERS = (
+    "## Pricing\n| Seats | Per seat per year |\n|--|--|\n| 1–49 | £300 |\n| 50–199 | £250 |\n| 200+ | £200 |"
+)
+
+# The sheet, what the buyer says, and the total for twelve months.
+CASES = {
+    "per unit per month": ("Acme costs $30 per user per month.", "We have 40 users.", 14_400),
+    "slashes": ("Licence: €9.50/seat/mo", "We have ten people.", 1_140),
+    "per unit per year, spoken": ("Tracking is £180 a vehicle a year.", "We run forty vans.", 7_200),
+    "a flat subscription": ("The platform costs $24,000 a year.", "We want it.", 24_000),
+    "a set-up fee": (
+        "Acme is $100 per site per month, plus a one-time setup fee of $2,000.",
+        "We have 5 stores.",
+        8_000,
+    ),
+    "a named plan and its own fee": (PLANS, "We want the Team plan for 20 users.", 8_700),
+    "plans as columns": (
+        "| | Basic | Pro |\n|--|--|--|\n| Price per user per month | $10 | $20 |\n| SSO | no | yes |",
+        "We need Pro for 10 users.",
+        2_400,
+    ),
+    "plans as headings": (
+        "# Acme\n## Starter\n- $99 per month\n## Growth\n- $299 per month",
+        "We want the Growth plan.",
+        3_588,
+    ),
+    "plans by size": (
+        "- Starter is $99 a month for up to 10 users.\n- Growth is $299 a month for up to 50 users.\n"
+        "- Enterprise is $900 a month for up to 500 users.",
+        "We have 30 users.",
+        3_588,
+    ),
+    "the top of a tier": (TIERS, "We need 49 seats.", 14_700),
+    "the bottom of a tier": (TIERS, "We need 50 seats.", 12_500),
+    "the last tier": (TIERS, "We need 1,000 seats.", 200_000),
+    "tiers in a sentence": (
+        "Acme is $40 per user per month for 1-99 users, and $32 for 100 users or more.",
+        "We have 120 users.",
+        46_080,
+    ),
+    "a tier in its own sentence": (
+        "- Acme costs €130 per clinician per month.\n- Groups of 25 or more clinicians pay €110 per clinician per month.",
+        "We have 30 clinicians.",
+        39_600,
+    ),
+    "graduated tiers": (
+        "The first 100 devices are $5 per device per month, and each additional device is $3.",
+        "We have 150 devices.",
+        7_800,
+    ),
+    "a base fee that includes some": (
+        "The Team plan is $500 per month and includes 10 users. Additional users are $20 per month each.",
+        "We have 25 users.",
+        9_600,
+    ),
+    "a base fee and a unit price": (
+        "- The platform fee is $6,000 per year.\n- Each sensor costs $200.\n- Monitoring is $4 per sensor per month.",
+        "We need 50 sensors.",
+        18_400,
+    ),
+    "a minimum quantity": ("Acme is $30 per user per month, minimum 25 users.", "We have 10 users.", 9_000),
+    "a minimum quantity stated apart": (
+        "- Acme is $30 per user per month.\n- There is a minimum of 25 users.",
+        "We have 10 users.",
+        9_000,
+    ),
+    "a minimum charge": (
+        "Acme is $2 per employee per month, with a minimum of $300 a month.",
+        "We have 90 employees.",
+        3_600,
+    ),
+    "by use": ("Processing costs $0.05 per invoice.", "We process 9,000 invoices a month.", 5_400),
+    "by the thousand": ("Messages cost $4 per 1,000 messages.", "We need 10,500 messages a month.", 528),
+    "the basis in a note": (
+        "# Acme\n## Prices\n| Plan | Price |\n|--|--|\n| Team | $30 |\n\nAll prices are per user per month.",
+        "We have 10 users.",
+        3_600,
+    ),
+    "the basis in its own column": (
+        "| Item | Price | Unit |\n|--|--|--|\n| Routing | $25 | per van per month |\n| Onboarding | $900 | one-time |",
+        "We run 10 vans.",
+        3_900,
+    ),
+    "annual billing is no annual price": (
+        "Acme is $30 per user per month billed annually, or $36 billed monthly.",
+        "We have 10 users.",
+        3_600,
+    ),
+    "a volume discount": (
+        "- Acme is $10 per seat per month.\n- Orders of 100 seats or more get 15% off.",
+        "We need 100 seats.",
+        10_200,
+    ),
+    "a volume discount not reached": (
+        "- Acme is $10 per seat per month.\n- Orders of 100 seats or more get 15% off.",
+        "We need 99 seats.",
+        11_880,
+    ),
+    "an add-on that nobody asked for": (
+        "- Acme is $10 per user per month.\n- The optional forecasting module is $5 per user per month.",
+        "We have 10 users.",
+        1_200,
+    ),
+    "an add-on that they need": (
+        "- Acme is $10 per user per month.\n- The optional forecasting module is $5 per user per month.",
+        "We need forecasting for 10 users.",
+        1_800,
+    ),
+}
+
+
+def priced(workspace, sheet, said):
+    add_sheets(workspace, [Upload(sheet, "prices.md")])
+    add_call(workspace, "North", "2026-03-02", f"Priya: {{need|{said}}}")
+    return show_price(workspace, "North")
+
+
+@pytest.mark.parametrize(("sheet", "said", "total"), CASES.values(), ids=CASES)
+def test_a_year_is_priced_exactly(workspace, sheet, said, total):
+    pricing = priced(workspace, sheet, said)
+    assert (pricing.total, pricing.complete) == (Decimal(total), True), pricing
+
+
+@pytest.mark.parametrize(
+    ("terms", "for_one_year", "for_two_years"),
+    [
+        ("10% off on a two-year term.", 13_000, 22_600),
+        ("We give 5% off for a 24-month commitment and 12% off for a 36-month commitment.", 13_000, 23_800),
+        ("| Term | Discount |\n|--|--|\n| 2 years | 10% |\n| 3 years | 15% |", 13_000, 22_600),
+        ("A two-year contract earns 10% off the first year.", 13_000, 23_800),
+        ("The set-up fee is waived on a two-year term.", 13_000, 24_000),
+        ("Acme is $90 per user per month on a two-year term.", 13_000, 22_600),
+        ("Internal: reps may give 20% off on a two-year term.", 13_000, 25_000),
+        ("Up to 20% off is possible on a two-year term.", 13_000, 25_000),
+        ("Charities get 20% off on a two-year term.", 13_000, 25_000),
+    ],
+)
+def test_a_price_holds_only_under_its_condition(workspace, terms, for_one_year, for_two_years):
+    sheet = f"- Acme is $100 per user per month.\n- Set-up costs $1,000.\n\n{terms}"
+    assert priced(workspace, sheet, "We have 10 users.").total == for_one_year
+    assert set_term(workspace, "North", 24).total == for_two_years
+
+
+@pytest.mark.parametrize(
+    ("sheet", "said", "question"),
+    [
+        ("We hold ISO 27001.", "We have 10 users.", "What does it cost?"),
+        ("Acme is $30 per user per month.", "We want it.", "How many users"),
+        (PLANS, "We have 10 users.", "Which are they buying: Starter plan, Team plan?"),
+        ("Acme is $30 per user per month for up to 50 users.", "We have 80 users.", "no tier for 80 users"),
+    ],
+)
+def test_a_missing_input_is_a_question_and_never_a_guess(workspace, sheet, said, question):
+    pricing = priced(workspace, sheet, said)
+    assert pricing.total is None
+    assert question in pricing.questions[0]
+
+
+def test_other_sums_of_money_are_not_prices(workspace):
+    sheet = """
+- Liability is capped at $1 million per year.
+- We raised $40 million in 2024.
+- Customers save $12,000 per site per year.
+- Orders over $50,000 ship free.
+- Roadmap: the Scale plan at $80 per user per month.
+- Internal: our floor is $18 per user per month.
+"""
+    add_sheets(workspace, [Upload(sheet, "prices.md")])
+    assert list_prices(workspace).items == ()
