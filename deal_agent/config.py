@@ -3,6 +3,7 @@
 import difflib
 import os
 import tomllib
+from decimal import Decimal
 from pathlib import Path
 from typing import Literal
 
@@ -10,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from deal_agent.errors import InputError
 from memory.hindsight import HindsightSettings
-from routing.settings import RoutingSettings
+from routing.settings import Dollars, RoutingSettings
 from transcripts import TranscriptError, decode_text
 
 
@@ -38,8 +39,15 @@ class MemorySettings(Section):
     """Where a team's ledger is. DEAL_AGENT_DATABASE_URL takes its place, to keep a password out of files."""
 
 
+class ResearchSettings(Section):
+    request_price: Dollars = Decimal("0.008")
+    """What one Tavily search or fetch costs on your plan."""
+    tavily_url: str | None = None
+
+
 class Config(RoutingSettings):
     seller: SellerSettings = SellerSettings()
+    research: ResearchSettings = ResearchSettings()
     local: LocalSettings = LocalSettings()
     memory: MemorySettings = MemorySettings()
     hindsight: HindsightSettings = HindsightSettings()

@@ -112,6 +112,13 @@ def _resolved(brief: Brief, _cite: Cite) -> Iterator[str]:
         yield f"- {'; '.join(escape(each.summary) for each in brief.resolved_objections)}"
 
 
+def _research(brief: Brief, _cite: Cite) -> Iterator[str]:
+    for each in brief.research:
+        if each.position:
+            source = f"{each.id}, {wording.day(each.date)}"
+            yield f"- **{escape(each.topic)}** {escape(each.position.text)} ({source})"
+
+
 def _standing(brief: Brief, cite: Cite) -> Iterator[str]:
     for each in brief.standing_questions:
         yield f"- **{escape(each.question.text)}** {_standing_answer(each, cite)}"
@@ -157,6 +164,7 @@ SECTIONS: tuple[tuple[str, Callable[[Brief, Cite], Iterator[str]]], ...] = (
     ("Who cares about what", _people),
     ("Promises", _promises),
     ("Competitors", _competitors),
+    ("Research", _research),
     ("Questions to ask", _questions),
     ("Already settled", _resolved),
     ("Standing questions", _standing),

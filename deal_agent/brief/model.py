@@ -4,6 +4,7 @@ import datetime as dt
 from typing import Literal
 
 from deal_agent.ask import Answer
+from deal_agent.research.model import ResearchBrief
 from memory import Category, Evidence, Objection, Record
 from memory.hindsight import Insights
 from memory.outcomes import Outcome
@@ -75,6 +76,8 @@ class Brief(Record):
     competitors: tuple[Competitor, ...]
     questions_to_ask: tuple[SuggestedQuestion, ...]
     standing_questions: tuple[StandingAnswer, ...]
+    research: tuple[ResearchBrief, ...] = ()
+    """Approved briefs on its rivals and its market."""
     hindsight: Insights | None = None
     """The server's observations and mental models, where they are switched on."""
     notices: tuple[str, ...] = ()

@@ -14,10 +14,12 @@ from deal_agent.cli import (
     evaluate,
     facts,
     ingest,
+    mcp,
     objections,
     pricing,
     proposals,
     recall,
+    research,
     why,
 )
 
@@ -65,6 +67,9 @@ app.command()(brief.brief)
 app.add_typer(brief.questions_app, name="questions")
 app.add_typer(facts.app, name="facts")
 app.add_typer(pricing.app, name="price")
+app.command()(research.research)
+app.add_typer(research.app, name="research-briefs")
+app.command()(mcp.mcp)
 app.add_typer(deals.app, name="deals")
 app.add_typer(calls.app, name="calls")
 app.add_typer(costs.app, name="costs")

@@ -1,0 +1,131 @@
+"""What the stages hand on, and the brief that they end in."""
+
+import datetime as dt
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import computed_field
+
+from deal_agent.critic import Outcome, Reason
+from memory import Evidence, Record
+from routing import JobReport, Tier
+
+SourceKind = Literal["web", "file", "calls"]
+Tone = Literal["weakness", "strength", "neutral"]
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    """For reading: without markup, and a table row with its headings."""
+    quote: str
+    """As it stands in the source."""
+    section: str = ""
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True)
+class Document:
+    source: str
+    """A URL, a file, or a deal."""
+    kind: SourceKind
+    title: str
+    passages: tuple[Passage, ...]
+    summary: str | None = None
+
+
+class SourceUsed(Record):
+    source: str
+    kind: SourceKind
+    title: str
+    summary: str | None = None
+
+
+class ResearchClaim(Record):
+    id: str = ""
+    text: str
+    quote: str
+    context: str
+    """The whole sentence or table row that holds the quote."""
+    source: str
+    theme: str
+    tone: Tone
+    evidence: Evidence | None = None
+    """The place in a call, where a buyer said it."""
+
+
+class Trend(Record):
+    theme: str
+    title: str
+    claims: tuple[str, ...]
+    sources: int
+    disputed: bool
+    """Some sources see a strength here, and others a weakness."""
+
+
+class Position(Record):
+    text: str
+    theme: str
+    claims: tuple[str, ...]
+    """What it rests on."""
+    facts: tuple[str, ...] = ()
+    """The seller's approved facts on the same theme."""
+
+
+class Lesson(Record):
+    """A fault found in an earlier brief on this topic."""
+
+    brief: str
+    date: dt.date
+    criticism: str
+    words: tuple[str, ...] = ()
+    """What must not be said again."""
+    theme: str | None = None
+    """Set where the position itself was at fault."""
+    sources: tuple[str, ...] = ()
+    """What that position rested on."""
+
+
+class ResearchBrief(Record):
+    id: str | None = None
+    """None where there was nothing to keep."""
+    topic: str
+    subject: tuple[str, ...]
+    """The terms by which the topic is recognised when it is worded otherwise."""
+    named: bool
+    """The subject is a name, such as a rival's."""
+    deal: str | None
+    date: dt.date
+    position: Position | None = None
+    trends: tuple[Trend, ...] = ()
+    claims: tuple[ResearchClaim, ...] = ()
+    sources: tuple[SourceUsed, ...] = ()
+    follows: str | None = None
+    """The previous brief on this topic."""
+    changes: tuple[str, ...] = ()
+    lessons: tuple[Lesson, ...] = ()
+    verdict: Outcome
+    reasons: tuple[Reason, ...] = ()
+    web_searched: bool
+    usage: JobReport
+    notices: tuple[str, ...] = ()
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def tier(self) -> Tier:
+        return self.usage.tier
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def cost_usd(self) -> float:
+        return self.usage.cost_usd
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def markdown(self) -> str:
+        from deal_agent.research.markdown import render_research
+
+        return render_research(self)
+
+    def sources_of(self, position: Position) -> set[str]:
+        return {claim.source for claim in self.claims if claim.id in position.claims}

@@ -1,0 +1,60 @@
+"""Cuts a page or a file into sentences and table rows that can be quoted as they stand."""
+
+from collections.abc import Iterator
+
+from markdown_it import MarkdownIt
+from markdown_it.tree import SyntaxTreeNode
+
+from deal_agent.reader.sentences import split_sentences
+from deal_agent.research.model import Passage
+
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+_FEWEST_WORDS = 4
+
+
+def passages_of(markdown: str) -> tuple[Passage, ...]:
+    lines = markdown.splitlines()
+    headings: dict[str, str] = {}
+    found: list[Passage] = []
+    for node in SyntaxTreeNode(_MARKDOWN.parse("\n".join(lines))).walk():
+        section = " / ".join(headings.values())
+        if node.type == "heading":
+            headings = {level: text for level, text in headings.items() if level < node.tag}
+            headings[node.tag] = _plain(node.children[0].content)
+        elif node.type == "paragraph":
+            found += _sentences(" ".join(node.children[0].content.split()), section)
+        elif node.type == "table":
+            found += _rows(node, lines, section)
+    return tuple(passage for passage in found if len(passage.text.split()) >= _FEWEST_WORDS)
+
+
+def _sentences(paragraph: str, section: str) -> Iterator[Passage]:
+    # Written prose is cut at full stops alone: half a sentence may say the opposite of the whole.
+    start = 0
+    for _, end in split_sentences(paragraph):
+        if end == len(paragraph) or paragraph[:end].rstrip("\"'”’)]").endswith((".", "?", "!")):
+            quote = paragraph[start:end].strip()
+            yield Passage(_plain(quote), quote, section)
+            start = end
+
+
+def _rows(table: SyntaxTreeNode, lines: list[str], section: str) -> Iterator[Passage]:
+    head, *rows = (node for node in table.walk() if node.type == "tr")
+    names = _cells(head)
+    for row in rows:
+        cells = [
+            f"{name}: {cell}" if name else cell
+            for name, cell in zip(names, _cells(row), strict=False)
+            if cell
+        ]
+        if row.map:
+            yield Passage("; ".join(cells), lines[row.map[0]].strip(), section)
+
+
+def _cells(row: SyntaxTreeNode) -> list[str]:
+    return [_plain(cell.children[0].content) for cell in row.children]
+
+
+def _plain(inline: str) -> str:
+    [parsed] = _MARKDOWN.parseInline(inline)
+    return "".join(part.content for part in parsed.children or () if part.type in ("text", "code_inline"))

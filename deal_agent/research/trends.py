@@ -1,0 +1,86 @@
+"""Stage 2: turns passages into claims, and finds the themes that recur across sources."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+
+from deal_agent.critic.wording import plain
+from deal_agent.research.model import Document, ResearchClaim, Trend
+from deal_agent.research.subject import Subject
+from deal_agent.research.themes import OTHER, THEMES, theme_of, tone_of
+
+_CLAIMS_PER_THEME = 5
+_MOST_THEMES = 6
+_LONGEST_CLAIM = 500  # characters
+
+
+def claims_in(documents: Sequence[Document]) -> list[ResearchClaim]:
+    """The local tier claims nothing in words of its own."""
+    return [
+        ResearchClaim(
+            text=passage.text,
+            quote=passage.quote,
+            context=passage.text,
+            source=document.source,
+            theme=theme_of(passage.text, "" if passage.evidence else passage.section),
+            tone=tone_of(passage.text),
+            evidence=passage.evidence,
+        )
+        for document in documents
+        for passage in document.passages
+        if len(passage.text) <= _LONGEST_CLAIM and not passage.text.endswith("?")
+    ]
+
+
+def find_trends(
+    claims: Sequence[ResearchClaim], subject: Subject, barred: Collection[str]
+) -> tuple[list[Trend], list[ResearchClaim]]:
+    """The themes that were asked about, then those with most sources; and their best claims, numbered."""
+    by_theme = defaultdict(list)
+    for claim in {(claim.source, plain(claim.text)): claim for claim in claims}.values():
+        if plain(claim.text) not in barred and plain(claim.quote) not in barred:
+            by_theme[claim.theme].append(claim)
+    if OTHER in by_theme:
+        # With no theme to show that a sentence is information, it must at least name the subject.
+        by_theme[OTHER] = [claim for claim in by_theme[OTHER] if subject.is_in(claim.text)]
+    ranked = sorted(
+        (theme for theme in by_theme if by_theme[theme]),
+        key=lambda theme: (theme not in subject.focus, theme == OTHER, -_sources(by_theme[theme]), theme),
+    )
+    trends, kept = [], list[ResearchClaim]()
+    for theme in ranked[:_MOST_THEMES]:
+        best = [
+            claim.model_copy(update={"id": str(number)})
+            for number, claim in enumerate(_best(by_theme[theme], subject), len(kept) + 1)
+        ]
+        kept += best
+        trends.append(
+            Trend(
+                theme=theme,
+                title=THEMES[theme].title,
+                claims=tuple(claim.id for claim in best),
+                sources=_sources(best),
+                disputed=_sources(best) > 1 and {"strength", "weakness"} <= {claim.tone for claim in best},
+            )
+        )
+    return trends, kept
+
+
+def _best(claims: Sequence[ResearchClaim], subject: Subject) -> list[ResearchClaim]:
+    """Every source and every side gets a place before any gets a second."""
+
+    def worth(claim: ResearchClaim) -> int:
+        has_figure = any(character.isdigit() for character in claim.text)
+        return 2 * (claim.tone != "neutral") + has_figure + subject.is_in(claim.text)
+
+    heard: Counter[object] = Counter()
+    waiting, chosen = list(claims), list[ResearchClaim]()
+    while waiting and len(chosen) < _CLAIMS_PER_THEME:
+        claim = min(waiting, key=lambda each: (heard[each.source], bool(heard[each.tone]), -worth(each)))
+        waiting.remove(claim)
+        chosen.append(claim)
+        heard.update([claim.source, claim.tone])
+    return sorted(chosen, key=claims.index)
+
+
+def _sources(claims: Sequence[ResearchClaim]) -> int:
+    return len({claim.source for claim in claims})
