@@ -128,7 +128,8 @@ class _Context:
                 (is_full_name or shape.own_line) and fits and (line.heading or not self._is_mid_turn(index))
             )
         if is_full_name and not (line.bullet and looks_like_value(opening.speech)):
-            return not (self.spaced and self._is_mid_sentence(index))
+            above = self.lines[index - 1].text if index else ""
+            return not (self.spaced and len(above) > 30 and not above.endswith((".", "?", "!")))
         return not self._is_mid_turn(index) and not (self.wrapped and opening.speech[:1].islower())
 
     def _is_mid_sentence(self, index: int) -> bool:
