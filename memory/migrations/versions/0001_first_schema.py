@@ -139,6 +139,18 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_read_passages_deal_id"), "read_passages", ["deal_id"], unique=False)
     op.create_table(
+        "research_briefs",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("deal_id", sa.String(), nullable=True),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["deal_id"], ["deals.id"], name=op.f("fk_research_briefs_deal_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_research_briefs")),
+    )
+    op.create_index(op.f("ix_research_briefs_deal_id"), "research_briefs", ["deal_id"], unique=False)
+    op.create_table(
         "spend",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("job_id", sa.String(), nullable=False),
