@@ -27,6 +27,19 @@ format: install
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
+# Retrains the local reader in place, in about an hour on two cores. See docs/model-card.md.
+TRAIN_VENV ?= .venv-train
+
+.PHONY: train
+train: $(TRAIN_VENV)/.installed
+	$(TRAIN_VENV)/bin/python -m deal_agent.reader.training
+
+$(TRAIN_VENV)/.installed: pyproject.toml constraints.txt
+	test -x $(TRAIN_VENV)/bin/python || $(PYTHON) -m venv $(TRAIN_VENV)
+	$(TRAIN_VENV)/bin/python -m pip install --quiet --constraint constraints.txt --editable . \
+		torch==2.13.0 onnx==1.24.0 scikit-learn==1.9.1
+	touch $@
+
 # Not in CI: it compiles llama.cpp and downloads a language model.
 MODEL ?= HuggingFaceTB/SmolLM2-1.7B-Instruct
 MODEL_VENV ?= .venv-real-model
