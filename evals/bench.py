@@ -106,7 +106,7 @@ def run_trials(
 
     def run(subject: Subject) -> Output:
         if failures:
-            raise failures[0]
+            raise DealAgentError("Not run, since an earlier case failed.")
         try:
             return task(subject)
         except Exception as error:

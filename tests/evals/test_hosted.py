@@ -44,7 +44,8 @@ def test_a_hosted_run_has_four_conditions_and_its_bill_is_in_the_users_costs(run
     assert result["cost_usd"] == pytest.approx(float(provider.bill), rel=0.01)
     assert run.json("deals")["deals"] == []
     (pasted,) = [each for each in provider.requests if '"transcripts"' in each.instructions]
-    sent = estimate_tokens(pasted.instructions, pasted.prompt)
+    *_library_preamble, instructions, prompt = pasted.body["messages"]
+    sent = estimate_tokens(instructions["content"], prompt["content"])
     assert conditions["transcripts"]["prompt_tokens"] == sent
 
 

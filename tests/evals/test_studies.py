@@ -31,7 +31,7 @@ def test_single_calls_can_be_labelled_in_one_file(run, folder, tmp_path):
 
 def test_pasted_prompts_grow_with_the_calls_and_memorys_level_off(workspace, deal):
     with Bench(workspace, workspace.router.job("eval")) as bench:
-        _, small, large = measure_growth(bench, [deal], sizes=(3, 9, 15)).same_concerns
+        small, large = measure_growth(bench, [deal], sizes=(9, 15)).same_concerns
     assert (small.calls, large.calls) == (9, 15)
     assert large.transcripts_tokens > 1.3 * small.transcripts_tokens
     assert large.memory_tokens == pytest.approx(small.memory_tokens, rel=0.1)
