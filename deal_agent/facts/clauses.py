@@ -18,7 +18,8 @@ _BUT_NOT = re.compile(r"(?:not|neither) ", re.IGNORECASE)
 _TRAILING_NOT = re.compile(r"\b(?:is|are|do|does)(?: not|n['’]t)\W*$", re.IGNORECASE)
 # "We do not have access to your keys" is good news.
 _REASSURES = re.compile(
-    r"\b(?:not|no|never|cannot)(?: \w+){0,2} (?:access|limits?|caps?|minimums?|lock-in|fees?|charges?|downtime)\b"
+    r"\b(?:not|no|never|cannot)(?: \w+){0,2} "
+    r"(?:access|limits?|caps?|minimums?|lock-in|fees?|charges?|downtime)\b"
     r"|\bnever (?:used|shared|sold)|\bnot (?:used|shared|sold|required|needed)",
     re.IGNORECASE,
 )

@@ -15,7 +15,8 @@ _FROM_SIGNATURE = re.compile(
 )
 _NOT_BEFORE = re.compile(
     r"(?:(?:\bnot?|\bnothing|\bnobody|n['’]t|cannot|freeze|frozen)\b[^.;,]* (?:until|till)"
-    r"|(?:n['’]t|cannot|not) (?:\w+ )?(?:start|begin|kick)[^.;,]* before|\bafter|\bwe(?:['’]re| are) in) (?:the )?$",
+    r"|(?:n['’]t|cannot|not) (?:\w+ )?(?:start|begin|kick)[^.;,]* before"
+    r"|\bafter|\bwe(?:['’]re| are) in) (?:the )?$",
     re.IGNORECASE,
 )
 _LONGEST_WINDOW_DAYS = 36_500

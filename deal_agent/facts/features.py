@@ -6,7 +6,7 @@ import re
 import tomllib
 from collections import Counter
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -47,7 +47,7 @@ class Sheet:
             regions.is_about_location(text) and bool(regions.places_in(text)) for text in texts
         ]
         self._kinds = [{each.kind for each in find_figures(text, dt.date(2000, 1, 1))} for text in texts]
-        self.vectors = embed(texts) if embed else None
+        self.vectors = self._embed(texts) if self._embed else None
 
     def features(self, concern: Concern) -> Floats:
         """A row for each fact. Those from the embedder come last, and only if there is one."""
@@ -101,9 +101,10 @@ class Sheet:
         ]
 
 
+@cache
 def _remembering(embed: Embed) -> Embed:
-    """A concern's only quote is also its whole text, and a topic recurs."""
-    one = cache(lambda text: embed([text])[0])
+    """A proposal ranks the same facts more than once, and a lone quote is also its concern's text."""
+    one = lru_cache(maxsize=8192)(lambda text: embed([text])[0])
     return lambda texts: np.array([one(text) for text in texts])
 
 
@@ -143,6 +144,7 @@ def telling_terms(text: str) -> set[str]:
     return set(terms(text)) - _filler()
 
 
+@lru_cache(maxsize=8192)
 def subjects_of(text: str) -> Floats:
     return np.array([bool(cues.search(text)) for _, cues in _subjects()], dtype=np.float32)
 

@@ -22,15 +22,17 @@ _PART_OF_IT = any_phrase(
     starts?, begins?, ready, switch\w*, conversion, provision\w*, from (?:sign\w+|contract|order|kick-?off)"""
 )
 _SOMETHING_ELSE = any_phrase(
-    r"""trial, pilot, proof of concept, sandbox, warrant\w+, notice, retain\w*, retention, terminat\w+, cancel\w*
+    r"""trial, pilot, proof of concept, sandbox, warrant\w+, notice, retain\w*, retention, terminat\w+
     refund\w*, payable, invoic\w+, replacements?, spares?, repairs?, exports?, delet\w+, backups?, respon\w+
-    minimum term, hypercare, (?:after|following|post)[- ](?:go-live|launch|installation), free for, guarantee"""
+    minimum term, hypercare, (?:after|following|post)[- ](?:go-live|launch|installation), free for
+    cancel\w*, money[- ]back"""
 )
 _NOT_A_WAIT_BEFORE = re.compile(
     r"\b(?:includes?|including|first|every|last|past|plus|for|with) (?:up to )?$", re.I
 )
 _NOT_A_WAIT_AFTER = re.compile(
-    r"['’]? (?:of (?!(?:the |a |an )?(?:sign|contract|order|purchase|kick|receipt|deposit|PO\b|award|approval))"
+    r"['’]? (?:of (?!(?:the |a |an )?"
+    r"(?:sign|contract|order|purchase|kick|receipt|deposit|PO\b|award|approval))"
     r"|term|contract|commitment|subscription|licen[cs]e|training|workshop|course|a week|per )",
     re.IGNORECASE,
 )

@@ -21,11 +21,12 @@ __all__ = ["WITHOUT_EMBEDDER", "Concern", "Gap", "Match", "match_facts", "near_m
 WITHOUT_EMBEDDER = "Facts were matched by their words alone, without the embedding model; check each answer."
 
 MOST_FACTS = 3
-RELEVANT = 0.5
+RELEVANT = 0.3
 """The odds below which a fact is no answer."""
 NEARLY_AS_GOOD = 0.15
 """A further fact is shown only with this share of the best one's odds."""
 TOO_DOUBTFUL = 0.4
+SURE = 0.7
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,8 @@ def judge(concern: Concern, facts: Sequence[Fact], ranker: Ranker | None) -> Mat
     if ranker.doubt(concern, chosen[0]) >= TOO_DOUBTFUL:
         reason = f"The closest fact, {chosen[0].id}, states a limit that may fall short of this."
         return Match(concern, tuple(chosen[:1]), "unknown", reason, confidence=confidence)
-    return Match(concern, tuple(chosen), None, "An approved fact answers this.", confidence=confidence)
+    reason = "An approved fact answers this." if confidence >= SURE else "This is the closest fact; check it."
+    return Match(concern, tuple(chosen), None, reason, confidence=confidence)
 
 
 def _ranker(workspace: Workspace, facts: Sequence[Fact]) -> Ranker | None:

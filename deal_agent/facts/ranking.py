@@ -7,15 +7,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from deal_agent.facts.clauses import affirmed
+from deal_agent.facts.clauses import affirmed, clauses_of
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.features import Sheet
-from deal_agent.facts.shortfalls import systems_in
+from deal_agent.facts.standards import standards_in
 from deal_agent.facts.thresholds import compare
 from deal_agent.facts.wording import any_phrase
 from deal_agent.reader.arrays import Floats
 from memory.facts import Fact
-from memory.search.words import terms
 
 WEIGHTS = "facts"
 
@@ -49,6 +48,10 @@ class Ranker:
 
     def doubt(self, concern: Concern, fact: Fact) -> float:
         """The chance that a fact on the right subject falls short, in a way that no check can name."""
+        held = affirmed(fact.text)
+        certified = standards_in(concern.text).keys() & standards_in(held).keys()
+        if certified or concern.days_allowed is not None or compare(concern.text, held):
+            return 0.0  # code has compared the two
         return 1 / (1 + math.exp(-float(shortfall_features(concern, fact) @ self._short)))
 
 
@@ -63,19 +66,16 @@ def choices(sheet: Sheet, concern: Concern) -> Floats:
 
 
 def shortfall_features(concern: Concern, fact: Fact) -> Floats:
-    named = set(terms(" ".join(systems_in(concern.text))))
     held = affirmed(fact.text)
     return np.array(
         [
             bool(_RESTRICTS.search(fact.text)),
             bool(_BOUNDS.search(fact.text)),
             bool(_GIVES.search(held)),
-            held.rstrip(".") != fact.text.rstrip(".") and len(held) < len(fact.text) - 8,
+            any(clause.stance != "yes" for clause in clauses_of(fact.text)),
             bool(re.search(r"\d", fact.text)) and concern.category == "legal",
             concern.category == "legal",
             concern.category in ("price", "adoption", "timeline"),
-            any(each.met for each in compare(concern.text, held)),
-            bool(named & set(terms(held))),
             1,
         ],
         dtype=np.float32,

@@ -20,7 +20,7 @@ _WITHIN = {
     "Europe": "Europe",
     "Norway": "Norway, Oslo",
     "Switzerland": "Switzerland, Swiss, Zurich, Geneva",
-    "the UK": "UK, U\\.K, United Kingdom, Britain, British(?! Columbia), England, Scotland, London, Manchester",
+    "the UK": "UK, U\\.K, United Kingdom, Britain, British(?! Columbia), England, Scotland, London",
     "the US": "USA?, U\\.S, United States, the States, (?<!North )(?<!South )America, Virginia, Oregon, Ohio",
     "Canada": "Canada, Canadian, Toronto, Montreal, Ontario, Quebec, British Columbia",
     "Australia": "Australia, Australian, Sydney, Melbourne",
@@ -42,7 +42,8 @@ _HOLDS = {"the EU": _IN_THE_EU, "Europe": _IN_THE_EU | {"Europe", "Norway", "Swi
 
 _ABOUT_LOCATION = re.compile(
     r"\b(?:resid|sovereign|soil|host|stor(?:ed|age)|data cent|region|servers?\b|located"
-    r"|(?:stay|remain|held|kept|keep|sit|live|processed)s? (?:\w+ ){0,2}(?:in|within|inside)\b|leav(?:e|es|ing)\b)",
+    r"|(?:stay|remain|held|kept|keep|sit|live|processed)s? (?:\w+ ){0,2}(?:in|within|inside)\b"
+    r"|leav(?:e|es|ing)\b)",
     re.IGNORECASE,
 )
 _DEMAND = re.compile(

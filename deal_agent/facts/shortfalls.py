@@ -20,7 +20,7 @@ from memory.search.words import terms
 Gap = Literal["cannot", "unknown", "needs approval"]
 
 _OUT_OF_HOURS = any_phrase(
-    r"""24 ?[x/] ?7, twenty[- ]four[ -/]seven, (?:a?round)[- ]the[- ]clock, 24 hours a day, weekends?, overnight
+    r"""24 ?[x/] ?7, twenty[- ]four[ /-]seven, a?round[- ]the[- ]clock, 24 hours a day, weekends?, overnight
     (?:satur|sun)days?, at night, nights, night shift, [1-4] ?a\.?m, (?:two|three|four) in the morning
     out[- ]of[- ]hours, after[- ]hours, seven days, 7 days a week, every day"""
 )
@@ -152,7 +152,7 @@ def _hours(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
 def _refusal(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
     """A no counts when it is in the best fact, or names what the buyer asked for and no yes does."""
     asked = telling_terms(concern.text)
-    named = set(terms(" ".join(systems_in(concern.text))))
+    named = set(terms(" ".join(_systems_in(concern.text))))
     granted = set(terms(_held(facts)))
     for place, fact in enumerate(facts):
         granted_here = set(terms(affirmed(fact.text))) & asked
@@ -171,7 +171,7 @@ _VERDICTS = {"no": "no", "not yet": "not yet", "needs approval": "that this need
 
 def _systems(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
     """A list of integrations is no answer when the buyer's own system is not on it."""
-    theirs, held = systems_in(concern.text), _held(facts)
+    theirs, held = _systems_in(concern.text), _held(facts)
     if concern.category not in ("technical", None) or not theirs or not _INTEGRATION.search(concern.text):
         return
     listed = set(terms(held))
@@ -179,6 +179,6 @@ def _systems(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
         yield Shortfall("unknown", f"No fact names {theirs[0]}.")
 
 
-def systems_in(said: str) -> list[str]:
+def _systems_in(said: str) -> list[str]:
     found = (said[start:end] for start, end in names(said))
     return [name for name in found if name.lower() not in _NOT_A_SYSTEM]

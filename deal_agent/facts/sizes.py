@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 
 from deal_agent.facts.quantities import Quantity, quantities_in, same_unit
+from deal_agent.facts.wording import any_phrase
 from deal_agent.reader.sentences import split_sentences
 from memory import DealState, Evidence, Span
 from memory.readings import quote_from
 
-_SIZES_THE_DEAL = re.compile(
-    r"\b(?:we(?:['’](?:ve|re|d|ll))? (?:\w+ ){0,2}(?:have|got|run|need|operate|want|employ|are|at|process|handle)"
-    r"|we['’]re|there (?:are|['’]s)|(?:quote|price|cover|licen[cs]e) (?:\w+ ){0,2}(?:for|on)|across|in (?:total|all)"
-    r"|talking|looking at|all told|altogether|team of|fleet of)\b",
-    re.IGNORECASE,
+_SIZES_THE_DEAL = any_phrase(
+    r"""we(?:['’]\w+)? (?:\w+ ){0,2}(?:have|got|run|need|operate|want|employ|are|at|process|handle), we['’]re
+    there(?: are|['’]s), (?:quote|price|cover|licen[cs]e) (?:\w+ ){0,2}(?:for|on), across, in (?:total|all)
+    talking, looking at, all told, altogether, team of, fleet of"""
 )
 _CORRECTS = re.compile(
     r"\b(?:(?:down|up|cut|grown|going|gone) to|make (?:it|that)|start with|now|actually|instead)\b", re.I

@@ -3,10 +3,11 @@
 import datetime as dt
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
+from deal_agent.facts.quantities import nouns_after
 from deal_agent.facts.wording import any_phrase
 from memory.figures import Figure, find_figures
 from memory.search.words import STOP_WORDS, stem, words
@@ -64,6 +65,7 @@ _CEILING = re.compile(
     r"(?:up to|maximum(?: of)?|max\.?|at most|limit(?:ed)? (?:to|of|is)|capped at|tested (?:to|at|with)) $",
     re.I,
 )
+_DEMANDED = re.compile(r"\b(?:needs?|wants?|requires?|at least|to be|ask(?:ed|ing) for) $", re.IGNORECASE)
 _RATE = re.compile(r"(?: \w+){1,2} (?:per|an?|each|every) (second|minute|hour|day|week|month|year)\b")
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86_400, "week": 604_800, "month": 2_592_000}
 _SECONDS["year"] = 31_536_000
@@ -99,11 +101,24 @@ def _figures_for(measure: Measure, text: str) -> list[Figure]:
         return []
     return [
         figure
-        for figure in find_figures(text, _ANY_DAY)
+        for figure in _with_units(text)
         if figure.kind == measure.kind
         and figure.value >= measure.at_least
         and not text.startswith((" ago", " old", " a day", " a week"), figure.end)
     ]
+
+
+def _with_units(text: str) -> Iterator[Figure]:
+    """In "you give twelve months, and I need thirty-six", the second figure is in months too."""
+    period = None
+    for figure in find_figures(text, _ANY_DAY):
+        is_bare = figure.kind == "count" and _DEMANDED.search(text[: figure.start])
+        if period and is_bare and not nouns_after(text, figure.end):
+            spelled_out = find_figures(f"{figure.text} {period}s", _ANY_DAY)
+            yield from (replace(each, start=figure.start, end=figure.end) for each in spelled_out)
+        else:
+            yield figure
+        period = figure.unit if figure.kind == "duration" else period
 
 
 def _capacities(said: str, fact: str) -> Iterator[Comparison]:

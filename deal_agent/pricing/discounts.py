@@ -19,7 +19,8 @@ from memory.price_decisions import PriceDecision
 REPS_DISCOUNT = "discount"
 
 _A_DISCOUNT = any_phrase(
-    r"discount\w*, (?<=% )off, (?<=cent )off, (?:reduc|lower|cut)\w*(?= .*\b(?:price|fee|rate|list))"
+    r"""discount\w*, (?<=% )off, (?<=cent )off, (?:reduc|lower|cut)\w*(?= .*\b(?:price|fee|list))
+    (?:price|fee|rate)s? (?:is |are )?(?:reduced|lower)"""
 )
 _ABOUT_SOMETHING_ELSE = any_phrase(
     r"uplift, increases?, credits?, uptime, deposit, interest, refund\w*, on average"
@@ -27,7 +28,8 @@ _ABOUT_SOMETHING_ELSE = any_phrase(
 _NOT_FOR_CODE_TO_JUDGE = any_phrase(
     r"""prepa\w+, up ?front, in advance, (?:paid|billed|pay\w*) (?:\w+ )?annually, annual (?:billing|payment)
     non-?profits?, charit\w+, education\w*, schools?, public[- ]sector, government, start-?ups?, members?
-    sign\w* (?:by|before), case stud\w+, referr\w+, references?, switch\w+, existing, new customers, bundl\w+"""
+    sign\w* (?:by|before), case stud\w+, referr\w+, references?, switch\w+, existing
+    new customers, bundl\w+"""
 )
 _A_CEILING = re.compile(
     r"\b(?:up to|maximum|max|at most|capped at|above|over|more than|beyond|exceed\w*)\b[\w ]{0,20}$", re.I

@@ -31,7 +31,8 @@ class Charge:
         if self.rate and self.rate.block != 1:
             blocks = f"{format_number(self.quantity)} × {format_number(self.rate.block)}"
             return f"{blocks} {plural(self.unit)} × {price}"
-        return f"{format_number(self.quantity)} {self.unit if self.quantity == 1 else plural(self.unit)} × {price}"
+        unit = self.unit if self.quantity == 1 else plural(self.unit)
+        return f"{format_number(self.quantity)} {unit} × {price}"
 
 
 def plural(unit: str) -> str:

@@ -15,8 +15,8 @@ from memory.facts import Fact
 from memory.search.words import stem, stems, words
 
 _A_PLAN = any_phrase(
-    r"""plan, tier, edition, starter, basic, essentials?, standard, team, growth, business, plus, pro, professional
-    premium, enterprise, bronze, silver, gold, platinum"""
+    r"""plan, tier, edition, starter, basic, essentials?, standard, team, growth, business, plus, pro
+    professional, premium, enterprise, bronze, silver, gold, platinum"""
 )
 _A_SERVICE = any_phrase(r"support, training, module, migration, services?, sla")
 _GENERIC = stems(
@@ -66,7 +66,8 @@ class Item:
 
     @property
     def is_optional(self) -> bool:
-        return self.rates[0].optional or self.rates[0].marginal > bool(self.rates[0].band)
+        first = self.rates[0]
+        return first.optional or (first.marginal and first.band is None)
 
     @property
     def is_plan(self) -> bool:

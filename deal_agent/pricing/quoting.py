@@ -101,7 +101,8 @@ class Quotation:
         if (decided := self.decisions.get(TERM)) and decided.months:
             if least and decided.months < least[0]:
                 self._questions.append(
-                    f"Who approved a term of {decided.months} months? {least[1].id} sets a minimum of {least[0]}."
+                    f"Who approved a term of {decided.months} months? "
+                    f"{least[1].id} sets a minimum of {least[0]}."
                 )
             return decided.months
         needed = [min(rate.term_months or 0 for rate in item.rates) for item in self.selling]
@@ -114,7 +115,8 @@ class Quotation:
                 continue
             if decision.price is None:
                 self._questions.append(
-                    f"What replaces {decision.description}? It has left the price list; `price remove {key}` drops it."
+                    f"What replaces {decision.description}? It has left the price list; "
+                    f"`price remove {key}` drops it."
                 )
             else:
                 lines.append(self._typed_line(decision, decision.price))
@@ -127,7 +129,8 @@ class Quotation:
         quantity = decision.quantity if decision else heard.amount if heard else None
         if quantity is None and item.sized_by:
             self._questions.append(
-                f"How many {plural(item.sized_by)} is {item.name} for? `price add {item.id} --quantity N` sets it."
+                f"How many {plural(item.sized_by)} is {item.name} for? "
+                f"`price add {item.id} --quantity N` sets it."
             )
             return None
         said = (heard.evidence,) if heard and heard.evidence and heard.amount == quantity else ()
@@ -154,8 +157,9 @@ class Quotation:
             )
         elif heard and heard.amount not in (decision.heard, decision.quantity):
             self._questions.append(
-                f"They now say {format_number(heard.amount)} {plural(item.sized_by or 'unit')}; should {item.name} "
-                f"follow? `price add {item.id}` takes that figure, and `price confirm` keeps yours."
+                f"They now say {format_number(heard.amount)} {plural(item.sized_by or 'unit')}; "
+                f"should {item.name} follow? `price add {item.id}` takes that figure, and `price confirm` "
+                "keeps yours."
             )
         else:
             return True
@@ -170,7 +174,9 @@ class Quotation:
     def _what_is_sold(self) -> str:
         if self.items:
             return "What are they buying? `price list` shows the items, and `price add NAME` puts one in."
-        return "What does it cost? `facts add FILE` reads a price list, and `price add NAME --price AMOUNT` sets a line."
+        return (
+            "What does it cost? `facts add FILE` reads a price list; `price add NAME --price N` sets a line."
+        )
 
 
 def period_of_use(item: Item, heard: Quantity | None) -> Period:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import dropwhile, takewhile
 
 from deal_agent.facts.quantities import Band, band_in
 from deal_agent.facts.wording import any_phrase
@@ -18,13 +19,18 @@ _PERIODS = {
     ),
     "year": any_phrase(
         r"""(?:per|a|each|every) (?:year|annum), (?<=/) ?(?:yr|year), p\.a\.?
-        (?<!billed )(?<!paid )(?<!invoiced )(?:annually|yearly), annual(?! (?:billing|contract|term|commitment|prepay))"""
+        (?<!billed )(?<!paid )(?<!invoiced )(?:annually|yearly)
+        annual(?! (?:billing|contract|term|commitment|prepay))"""
     ),
     "quarter": any_phrase(r"(?:per|a|each|every) quarter, (?<=/) ?quarter"),
     "week": any_phrase(r"(?:per|a|each|every) week, (?<=/) ?(?:wk|week)"),
 }
+_LONGEST_NAME = 7  # words
 _TIMES_A_YEAR = {"quarter": 4, "week": 52}
-_ENDS_A_UNIT = r"(?:per|an?|for|on|in|and|or|with|when|if|is|are|billed|paid|plus|up|from|to|at|above|over|each|including|monthly|annually|one|thereafter|after|beyond|costs?|fee|price|rate)\b"
+_ENDS_A_UNIT = (
+    r"(?:per|an?|for|on|in|and|or|with|when|if|is|are|billed|paid|plus|up|from|to|at|above|over|each|one"
+    r"|including|monthly|annually|thereafter|after|beyond|costs?|fee|price|rate)\b"
+)
 _PER = re.compile(
     rf"(?:\bper[ -]|/ ?|^ (?:an?|for each) )(?!(?:month|mo|mth|year|yr|annum|quarter|week|wk|cent)\b)"
     rf"(?P<block>\d[\d,]* )?(?P<unit>(?!{_ENDS_A_UNIT})[a-z][\w-]*(?: (?!{_ENDS_A_UNIT})[a-z][\w-]*)?)",
@@ -42,8 +48,9 @@ _A_PRICE = any_phrase(
 )
 _A_FLOOR = any_phrase(r"minimum, min\.?")
 _LEAST = re.compile(
-    r"\bmin(?:imum|\.)?(?: (?:order|of|is|quantity|seats|users|purchase))*:? (?P<after>\d[\d,]*)(?![\d,]|[ -](?:month|year|day|week))"
-    r"|(?P<before>\d[\d,]*)[ -](?!month|year|day|week)[a-z]+ minimum",
+    r"\bmin(?:imum|\.)?(?: (?:order|of|is|quantity|seats|users|purchase))*:? "
+    r"(?P<after>\d+(?:,\d{3})*)(?!\d|[ -](?:month|year|day|week))"
+    r"|(?P<before>\d+(?:,\d{3})*)[ -](?!month|year|day|week)[a-z]+ minimum",
     re.IGNORECASE,
 )
 _INCLUDED = re.compile(
@@ -53,11 +60,11 @@ _MARGINAL = any_phrase(r"additional, extra, next, first(?= \d), thereafter, afte
 _OPTIONAL = any_phrase(
     r"optional, add-?ons?, extras, on request, if (?:needed|required), available (?:for|at), upgrade"
 )
+_PRICE_VERB = any_phrase(r"is, are, costs?, lists?, starts?, pays?, carries, comes, adds, falls?, drops?")
 _NOT_ITS_NAME = any_phrase(
-    r"""(?:list |unit )?pric(?:es?|ing|ed), costs?, is, are, lists?, starts?, charged, billed, sold, offered, available
-    pays?, at, from, for, of, an?, the, our, we, there, charge(?= a), carries, has, comes, adds?, each, per, flat
-    fixed, one[- ](?:off|time), monthly, annual(?:ly)?, rate, amount, it, just, only, then, falls?, drops?, to, on
-    usd, gbp, eur, volume, tier(?=:), band, quantity, orders?, with, and, or"""
+    r"""list, unit, pric(?:es?|ing|ed), charged?, billed, sold, offered, available, at, from, for, of, an?
+    the, our, we, there, has, each, per, flat, fixed, one-(?:off|time), rate, amount, it, just, only, then
+    to, on, usd, gbp, eur, volume, tier, band, quantity, orders?, with, and, or, annual"""
 )
 
 
@@ -102,7 +109,7 @@ def _is_a_price(segment: Segment, fact: Fact) -> bool:
     if re.match(r" (?:off|discount|credit|or more|in (?:funding|savings))\b", segment.after):
         return False
     context = f"{segment.everything} {fact.section or ''}"
-    is_an_entry = bool(segment.subject) or segment.before.endswith(": ")
+    is_an_entry = segment.continues or bool(segment.subject) or segment.before.endswith(": ")
     return is_an_entry or any(each.search(context) for each in (_A_PRICE, _PER, SET_UP, *_PERIODS.values()))
 
 
@@ -208,10 +215,17 @@ def _cleaned(text: str) -> str:
 
 
 def _without_price_words(text: str) -> str:
-    for pattern in (_PERIODS["month"], _PERIODS["year"], _PER, _NOT_ITS_NAME):
+    for pattern in (_PERIODS["month"], _PERIODS["year"], _PER):
         text = pattern.sub(" ", text)
-    words = re.findall(r"[^\W_][\w&+.'’-]*", text)
-    return " ".join(words[:6]).removesuffix(".")
+    words = list(dropwhile(_is_filler, re.findall(r"[^\W_][\w&+.'’-]*|&", text)))
+    words = list(takewhile(lambda word: not _PRICE_VERB.fullmatch(word), words))[:_LONGEST_NAME]
+    while words and _is_filler(words[-1]):
+        words.pop()
+    return " ".join(words).removesuffix(".")
+
+
+def _is_filler(word: str) -> bool:
+    return bool(_NOT_ITS_NAME.fullmatch(word) or _PRICE_VERB.fullmatch(word))
 
 
 def _number(digits: str) -> Decimal:

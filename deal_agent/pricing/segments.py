@@ -12,10 +12,13 @@ from memory.figures import Figure, find_figures
 
 _JOINT = re.compile(r",? (?:and|or|plus|with|then|falling to|dropping to) |, | \+ | / | \(")
 _TERM_AFTER = re.compile(
-    r"s?(?: (?:or (?:more|longer) )?(?:\w+ )?(?:terms?|contracts?|commitments?|agreements?|deals?))\b", re.I
+    r"s?(?: (?:or (?:more|longer) )?(?:\w+ )?"
+    r"(?:terms?|contracts?|commitments?|agreements?|deals?))\b",
+    re.I,
 )
 _TERM_BEFORE = re.compile(
-    r"\b(?:terms?|contracts?|commit\w*|sign\w*|agreements?)(?: length)?(?::| of| is| for| to)?(?: at least)? $",
+    r"\b(?:terms?|contracts?|commit\w*|sign\w*|agreements?)(?: length)?"
+    r"(?::| of| is| for| to)?(?: at least)? $",
     re.I,
 )
 

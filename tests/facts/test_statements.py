@@ -116,8 +116,8 @@ def test_a_sheet_reads_as_single_statements(sheet, expected):
     ],
 )
 def test_a_price_keeps_its_footnote(mark, definition):
-    sheet = f"| Plan | Price |\n|--|--|\n| Team | $24{mark} |\n| **Solo** | $9 |\n\n{definition}On a two-year term."
-    team, solo = read(sheet)
+    table = f"| Plan | Price |\n|--|--|\n| Team | $24{mark} |\n| **Solo** | $9 |"
+    team, solo = read(f"{table}\n\n{definition}On a two-year term.")
     assert (team.text, team.condition) == (
         "Team plan — Price: $24. On a two-year term.",
         "On a two-year term",
@@ -126,8 +126,8 @@ def test_a_price_keeps_its_footnote(mark, definition):
 
 
 def test_a_footnote_mark_can_be_used_again_and_a_star_bullet_is_no_footnote():
-    sheet = "Team is $24* a month.\n\n*Paid yearly.\n\nSolo is $9* a month.\n\n*For charities.\n\n* Backups run daily."
-    assert texts(sheet) == [
+    sheet = "Team is $24* a month.\n\n*Paid yearly.\n\nSolo is $9* a month.\n\n*For charities."
+    assert texts(f"{sheet}\n\n* Backups run daily.") == [
         "Team is $24 a month. Paid yearly.",
         "Solo is $9 a month. For charities.",
         "Backups run daily.",

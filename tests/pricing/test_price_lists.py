@@ -56,7 +56,8 @@ CASES = {
         46_080,
     ),
     "a tier in its own sentence": (
-        "- Acme costs €130 per clinician per month.\n- Groups of 25 or more clinicians pay €110 per clinician per month.",
+        "- Acme costs €130 per clinician per month.\n"
+        "- Groups of 25 or more clinicians pay €110 per clinician per month.",
         "We have 30 clinicians.",
         39_600,
     ),
@@ -71,7 +72,8 @@ CASES = {
         9_600,
     ),
     "a base fee and a unit price": (
-        "- The platform fee is $6,000 per year.\n- Each sensor costs $200.\n- Monitoring is $4 per sensor per month.",
+        "- The platform fee is $6,000 per year.\n- Each sensor costs $200.\n"
+        "- Monitoring is $4 per sensor per month.",
         "We need 50 sensors.",
         18_400,
     ),
@@ -94,7 +96,8 @@ CASES = {
         3_600,
     ),
     "the basis in its own column": (
-        "| Item | Price | Unit |\n|--|--|--|\n| Routing | $25 | per van per month |\n| Onboarding | $900 | one-time |",
+        "| Item | Price | Unit |\n|--|--|--|\n| Routing | $25 | per van per month |\n"
+        "| Onboarding | $900 | one-time |",
         "We run 10 vans.",
         3_900,
     ),
