@@ -131,14 +131,19 @@ class Database:
         if self.is_sqlite:
             return "BEGIN IMMEDIATE" if writing else "BEGIN"
         if writing:
-            return f"SELECT pg_advisory_xact_lock({_POSTGRES_WRITE_LOCK})"
+            # A teammate whose laptop sleeps in mid-write must not hold everyone else up for ever.
+            limit = f"'{_WAIT_FOR_LOCK_SECONDS}s'"
+            return (
+                f"SELECT set_config('idle_in_transaction_session_timeout', {limit}, true), "
+                f"set_config('lock_timeout', {limit}, true), pg_advisory_xact_lock({_POSTGRES_WRITE_LOCK})"
+            )
         return "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
 
     def _explain(self, error: DBAPIError) -> str:
         cause = str(error.orig).strip().partition("\n")[0]
         if "full" in cause or "disk I/O" in cause or "No space" in cause:
             fix = "free some disk space and try again"
-        elif "locked" in cause:
+        elif "locked" in cause or "lock timeout" in cause:
             fix = "let the other program that is using it finish, and try again"
         elif "malformed" in cause or "not a database" in cause:
             fix = "restore it from a backup, or move it aside to start afresh"

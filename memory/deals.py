@@ -21,7 +21,8 @@ class Deals:
 
     def all(self) -> list[Deal]:
         with self._database.read() as connection:
-            rows = connection.execute(select(deals).order_by(deals.c.name_key))
+            # Sorted here, since PostgreSQL's order depends on its locale.
+            rows = sorted(connection.execute(select(deals)), key=lambda row: row.name_key)
             return [Deal(id=row.id, name=row.name) for row in rows]
 
     def find(self, name: str) -> Deal | None:
