@@ -31,6 +31,11 @@ def words_of(evidence: Evidence) -> str:
     return evidence.quote if evidence.is_note else f"“{evidence.quote}”"
 
 
+def said(evidence: Evidence) -> str:
+    verb = "says" if evidence.is_note else "said"
+    return f"{who(evidence)} {verb} on {day(evidence.date)}: {words_of(evidence)}"
+
+
 def heading(objection: Objection) -> str:
     doubt = ", unconfirmed" if objection.doubtful else ""
     return f"{objection.summary.rstrip('.')} ({objection.category}{doubt})"
@@ -59,6 +64,11 @@ def standing(objection: Objection) -> str:
     if turning_points and turning_points[-1].step == "reopened":
         return f"reopened on {day(turning_points[-1].date)}"
     return "dismissed" if objection.status == "dismissed" else "still open"
+
+
+def progress(objection: Objection) -> str:
+    change = figure_change(objection)
+    return f"changed {change}; {standing(objection)}" if change else standing(objection)
 
 
 def outcome_of(outcome: Outcome) -> str:

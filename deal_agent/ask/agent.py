@@ -74,7 +74,7 @@ def _faults(reply: Reply, dossier: Dossier, question: str) -> Iterator[str]:
         cited += sources
     if not reply.found:
         # "No call mentions a 20% discount" repeats the question, and claims nothing.
-        cited.append(Source(question, dossier.today, (), ""))
+        cited.append(Source(question, (), {}))
     yield from (f"the answer: {fault}" for fault in _unsupported(reply.answer, cited, dossier))
 
 

@@ -1,9 +1,12 @@
 """An answer, and the words that it rests on."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Self
 
 from pydantic import computed_field
 
+from deal_agent.recall import NOTHING_RELEVANT
 from memory import Deal, Evidence, Record
 from memory.hindsight import Reflection
 from routing import JobReport
@@ -16,13 +19,13 @@ class Citation(Evidence):
 
     @classmethod
     def of(cls, deal: Deal, evidence: Evidence, step: str | None = None) -> Self:
-        return cls(**dict(evidence) | {"deal": deal.name, "step": step})
+        return cls.model_validate({**dict(evidence), "deal": deal.name, "step": step})
 
 
 class Point(Record):
     text: str
     citations: tuple[Citation, ...] = ()
-    """Empty only for what a person recorded rather than said: an outcome, or an objection added by hand."""
+    """Empty only for what nobody said: an outcome, a count, or an objection that a rep added."""
     objection: str | None = None
 
 
@@ -53,3 +56,15 @@ class Answer(Record):
     @property
     def citations(self) -> list[Citation]:
         return [citation for point in self.points for citation in point.citations]
+
+
+@dataclass(frozen=True)
+class Composed:
+    """What one tier made of the question."""
+
+    text: str
+    points: Sequence[Point] = ()
+    found: bool = True
+
+
+NOTHING = Composed(NOTHING_RELEVANT, found=False)

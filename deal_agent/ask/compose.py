@@ -2,36 +2,26 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from deal_agent import wording
-from deal_agent.ask.answer import Citation, Point
+from deal_agent.ask.answer import NOTHING, Citation, Composed, Point
 from deal_agent.ask.gather import Gathered
-from deal_agent.ask.points import competitor_point, finding_point, objection_point, turn_point
-from deal_agent.recall import NOTHING_RELEVANT
+from deal_agent.ask.passages import from_passages, passage_points
+from deal_agent.ask.points import competitor_point, finding_point, objection_point
 from deal_agent.values import counted
 from memory import DealState, Evidence, Kind, Objection
 from memory.readings import quote_from
-from memory.search import Hit
 
 Found = Sequence[tuple[DealState, Objection]]
 
-_MOST_TURNS = 4
 _MOST_IN_A_SENTENCE = 3
 _NOUNS: dict[str, str] = {"commitment": "promise", "pain": "problem", "need": "need", "question": "question"}
-
-
-@dataclass(frozen=True)
-class Composed:
-    text: str
-    points: Sequence[Point] = ()
-    found: bool = True
 
 
 def compose(gathered: Gathered) -> Composed:
     if not gathered.states:
         return _no_deals(gathered)
-    composed = _listing(gathered) or _from_turns(gathered)
+    composed = _listing(gathered) or from_passages(gathered)
     if gathered.intent.asks_speech and (titles := gathered.unknown_titles):
         nobody = f"No speaker is known to be the {wording.listed(titles)}."
         others = " This is what others said." if composed.points else ""
@@ -71,9 +61,9 @@ def _objections(gathered: Gathered) -> Composed | None:
         found = [(state, objection) for state, objection in found if _has_moved(objection)]
     if not found:
         return None if has_subject else _none_recorded(gathered, "objection")
-    points = [_labelled(gathered, state, objection_point(state.deal, each)) for state, each in found]
+    points = [gathered.labelled(state, objection_point(state.deal, each)) for state, each in found]
     if has_subject:
-        points += _turn_points(gathered, gathered.hits, points, most=2)
+        points += passage_points(gathered, gathered.hits, points, most=2)
     sentences = [_tally(gathered, found)]
     is_narrow = has_subject or gathered.query.people
     if is_narrow and len(found) <= _MOST_IN_A_SENTENCE and not _spans_deals(gathered):
@@ -92,13 +82,8 @@ def _latest(gathered: Gathered, objection: Objection) -> str:
     theirs = [mention for mention in objection.mentions if gathered.fits(mention)] or objection.mentions
     if not theirs:
         return f"{wording.heading(objection)} is {wording.standing(objection)}."
-    status = _since(objection) if theirs[-1].superseded else wording.standing(objection)
-    return f"{_said(theirs[-1])} ({status})."
-
-
-def _said(evidence: Evidence) -> str:
-    verb = "says" if evidence.is_note else "said"
-    return f"{wording.who(evidence)} {verb} on {wording.day(evidence.date)}: {wording.words_of(evidence)}"
+    status = wording.progress(objection) if theirs[-1].superseded else wording.standing(objection)
+    return f"{wording.said(theirs[-1])} ({status})."
 
 
 def _tally(gathered: Gathered, found: Found) -> str:
@@ -139,10 +124,12 @@ def _findings(gathered: Gathered, kind: Kind) -> Composed | None:
     found = gathered.findings(kind)
     if not found:
         return None if gathered.has_subject else _none_recorded(gathered, _NOUNS[kind])
-    points = [_labelled(gathered, state, finding_point(state.deal, each)) for state, each in reversed(found)]
+    points = [gathered.labelled(state, finding_point(state.deal, each)) for state, each in reversed(found)]
     latest = max(reversed([each for _, each in found]), key=lambda each: each.date)
     caution = " Memory does not record whether a promise was kept." if kind == "commitment" else ""
-    return Composed(f"{counted(len(found), _NOUNS[kind])}. Most recently, {_said(latest)}{caution}", points)
+    return Composed(
+        f"{counted(len(found), _NOUNS[kind])}. Most recently, {wording.said(latest)}{caution}", points
+    )
 
 
 def _competitors(gathered: Gathered) -> Composed | None:
@@ -150,11 +137,11 @@ def _competitors(gathered: Gathered) -> Composed | None:
     for state, mention in gathered.findings("competitor"):
         named.setdefault((state.deal.name, mention.summary.casefold()), []).append(mention)
     points = [
-        _labelled(gathered, state := gathered.state_of(deal), competitor_point(state.deal, mentions))
+        gathered.labelled(state := gathered.state_of(deal), competitor_point(state.deal, mentions))
         for (deal, _), mentions in named.items()
     ]
     concerns = [(state, each) for state, each in gathered.objections() if each.category == "competitor"]
-    points += [_labelled(gathered, state, objection_point(state.deal, each)) for state, each in concerns]
+    points += [gathered.labelled(state, objection_point(state.deal, each)) for state, each in concerns]
     if not points:
         return None if gathered.is_specific else _none_recorded(gathered, "competitor")
     deals_naming = Counter(mentions[0].summary for mentions in named.values())
@@ -189,9 +176,9 @@ def _people(gathered: Gathered) -> Composed:
             text = f"{wording.who(person)}: on {counted(len({call.id for call, _ in spoken}), 'call')}"
             first_words = Citation.of(state.deal, quote_from(call, call.whole_turn(turn)))
             point = Point(text=text + (f"; raised {cares}." if cares else "."), citations=(first_words,))
-            points.append(_labelled(gathered, state, point))
+            points.append(gathered.labelled(state, point))
             names.append(wording.who(person))
-    return Composed(f"On the buyer's side: {wording.listed(names)}.", points) if names else _nothing()
+    return Composed(f"On the buyer's side: {wording.listed(names)}.", points) if names else NOTHING
 
 
 def _outcomes(gathered: Gathered) -> Composed:
@@ -202,77 +189,12 @@ def _outcomes(gathered: Gathered) -> Composed:
         sentences.append(f"{state.deal.name} {result}.")
         still_open = f" {counted(len(state.open_objections), 'objection')} left open."
         points.append(Point(text=sentences[-1] + still_open))
-        points += [_labelled(gathered, state, objection_point(state.deal, o)) for o in state.open_objections]
+        points += [gathered.labelled(state, objection_point(state.deal, o)) for o in state.open_objections]
     if len(sentences) > _MOST_IN_A_SENTENCE:
         left_open = [(state, objection) for state in gathered.states for objection in state.open_objections]
         sentences = [_tally(gathered, left_open) if left_open else f"{_deals_searched(gathered)}."]
     closed = any(state.deal.id in gathered.outcomes for state in gathered.states)
     return Composed(" ".join(sentences), points, found=closed or gathered.intent.standing == "open")
-
-
-def _from_turns(gathered: Gathered) -> Composed:
-    if hits := gathered.hits:
-        deals = {hit.deal: hit for hit in reversed(hits)}
-        each_deal_first = sorted(hits, key=lambda hit: deals[hit.deal] is not hit)
-        points = _turn_points(gathered, each_deal_first, [], most=max(_MOST_TURNS, len(deals)))
-        where = f"Found in {wording.listed(hit.deal for hit in hits)}. " if gathered.across_deals else ""
-        return Composed(f"{where}The closest evidence: {_headline(gathered, hits[0])}", points)
-    others = [hit for hit in gathered.recalled.hits if hit.is_relevant and gathered.query.terms]
-    if not others or not (gathered.query.speakers or gathered.intent.side or gathered.query.period):
-        return _nothing()
-    people = wording.listed(sorted(map(wording.who, gathered.query.speakers)))
-    text = f"Memory holds nothing on this from {people or 'that side or time'}. This was said otherwise."
-    return Composed(text, _turn_points(gathered, others, [], most=2), found=False)
-
-
-def _headline(gathered: Gathered, hit: Hit) -> str:
-    first, *reply = turn_point(gathered.state_of(hit.deal), hit.evidence, gathered.query.terms).citations
-    replied = "".join(f" {wording.who(each)} replied: {wording.words_of(each)}" for each in reply)
-    later = [
-        f" Since then: {_since(objection)}."
-        for objection in gathered.state_of(hit.deal).objections
-        if any(each.span.overlap(first.span) and _is_outdated(each, objection) for each in objection.mentions)
-    ]
-    return "".join([_said(first), replied, *later])
-
-
-def _is_outdated(mention: Evidence, objection: Objection) -> bool:
-    return mention.superseded or objection.status == "resolved"
-
-
-def _since(objection: Objection) -> str:
-    change = wording.figure_change(objection)
-    return f"{f'changed {change}; ' if change else ''}{wording.standing(objection)}"
-
-
-def _turn_points(gathered: Gathered, hits: Sequence[Hit], earlier: Sequence[Point], most: int) -> list[Point]:
-    """A turn that voices an objection is shown with that objection's history, so a stale figure never
-    stands alone."""
-    points = list(earlier)
-    for hit in hits:
-        place, state = (hit.evidence.call, hit.evidence.turn), gathered.state_of(hit.deal)
-        if len(points) - len(earlier) >= most:
-            break
-        if place in {(each.call, each.turn) for point in points for each in point.citations}:
-            continue
-        point = turn_point(state, hit.evidence, gathered.query.terms)
-        voiced = [
-            objection_point(state.deal, objection)
-            for objection in state.objections
-            if objection.status != "dismissed"
-            and objection.id not in {each.objection for each in points}
-            and any(mention.span.overlap(point.citations[0].span) for mention in objection.mentions)
-        ]
-        points += [_labelled(gathered, state, each) for each in (point, *voiced)]
-    return points[len(earlier) :]
-
-
-def _labelled(gathered: Gathered, state: DealState, point: Point) -> Point:
-    return (
-        point.model_copy(update={"text": f"{state.deal.name}: {point.text}"})
-        if gathered.across_deals
-        else point
-    )
 
 
 def _none_recorded(gathered: Gathered, noun: str) -> Composed:
@@ -281,7 +203,3 @@ def _none_recorded(gathered: Gathered, noun: str) -> Composed:
     what = " ".join(filter(None, [intent.status if noun == "objection" else None, noun]))
     where = f" in {_deals_searched(gathered)}" if gathered.across_deals else ""
     return Composed(f"No {'such ' if narrowed else ''}{what} is recorded{where}.", found=False)
-
-
-def _nothing() -> Composed:
-    return Composed(NOTHING_RELEVANT, found=False)

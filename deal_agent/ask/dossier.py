@@ -19,10 +19,9 @@ _DEALS_NAMED = 20
 class Source:
     text: str
     """Words from a call, or a line of the ledger such as an objection's status."""
-    said_on: dt.date
     citations: tuple[Citation, ...]
-    line: str
-    """As the model sees it."""
+    fields: Mapping[str, str]
+    """What the model sees."""
 
 
 @dataclass(frozen=True)
@@ -39,35 +38,33 @@ class Dossier:
             if self.left_out
             else ""
         )
-        lines = "\n".join(source.line for source in self.sources.values())
+        lines = "\n".join(_line(name, source) for name, source in self.sources.items())
         return f"Today is {self.today}. Sources, one JSON object a line:\n{lines}{cut}"
 
 
-def build_dossier(gathered: Gathered, summary: str | None, points: Sequence[Point], size: int) -> Dossier:
-    """`summary` and `points` are the local tier's answer, whose counts include what does not fit."""
+def build_dossier(gathered: Gathered, tally: str | None, points: Sequence[Point], size: int) -> Dossier:
+    """`points` are the local tier's. Its `tally` of several deals also counts what does not fit."""
     sources: dict[str, Source] = {}
     shown: set[object] = set()
     left_out = 0
-    for point in _candidates(gathered, summary, points):
+    for point in _candidates(gathered, tally, points):
         quotes = [each for each in point.citations if each.span not in shown]
         is_record = bool(point.text) and (point.objection or point.text) not in shown
-        fresh = [*([_record(point, gathered.today)] if is_record else []), *map(_quote, quotes)]
-        cost = sum(len(source.line) for source in fresh)
+        fresh = [*([_record(point)] if is_record else []), *map(_quote, quotes)]
+        cost = sum(len(_line("S00", source)) for source in fresh)
         if cost > size:
             left_out += 1
             continue
         size -= cost
         shown |= {point.objection or point.text, *(each.span for each in quotes)}
         for source in fresh:
-            name = f"S{len(sources) + 1}"
-            line = json.dumps({"id": name, **json.loads(source.line)}, ensure_ascii=False)
-            sources[name] = Source(source.text, source.said_on, source.citations, line)
+            sources[f"S{len(sources) + 1}"] = source
     return Dossier(gathered.today, sources, left_out)
 
 
-def _candidates(gathered: Gathered, summary: str | None, points: Sequence[Point]) -> Iterator[Point]:
-    if summary:
-        yield Point(text=summary)
+def _candidates(gathered: Gathered, tally: str | None, points: Sequence[Point]) -> Iterator[Point]:
+    if tally:
+        yield Point(text=tally)
     for state in gathered.states[:_DEALS_NAMED]:
         if outcome := gathered.outcomes.get(state.deal.id):
             yield Point(text=f"{state.deal.name} was {wording.outcome_of(outcome)}.")
@@ -83,8 +80,12 @@ def _candidates(gathered: Gathered, summary: str | None, points: Sequence[Point]
         )
 
 
-def _record(point: Point, today: dt.date) -> Source:
-    return Source(point.text, today, point.citations, json.dumps({"record": point.text}, ensure_ascii=False))
+def _line(name: str, source: Source) -> str:
+    return json.dumps({"id": name, **source.fields}, ensure_ascii=False)
+
+
+def _record(point: Point) -> Source:
+    return Source(point.text, point.citations, {"record": point.text})
 
 
 def _quote(citation: Citation) -> Source:
@@ -93,4 +94,4 @@ def _quote(citation: Citation) -> Source:
         fields |= {"note": citation.quote}
     else:
         fields |= {"who": wording.who(citation), "side": citation.side or "", "said": citation.quote}
-    return Source(citation.quote, citation.date, (citation,), json.dumps(fields, ensure_ascii=False))
+    return Source(citation.quote, (citation,), fields)

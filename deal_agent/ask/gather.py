@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from deal_agent.ask.answer import Point
 from deal_agent.ask.intent import Intent, read_intent
 from deal_agent.recall import search
 from deal_agent.workspace import Workspace
@@ -60,6 +61,11 @@ class Gathered:
 
     def state_of(self, deal_name: str) -> DealState:
         return next(state for state in self.states if state.deal.name == deal_name)
+
+    def labelled(self, state: DealState, point: Point) -> Point:
+        """The point, with its deal's name if the question was asked of every deal."""
+        text = f"{state.deal.name}: {point.text}" if self.across_deals else point.text
+        return point.model_copy(update={"text": text})
 
     def fits(self, evidence: Evidence) -> bool:
         return self.is_by_them(evidence) and self.is_in_period(evidence)

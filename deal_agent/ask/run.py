@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from deal_agent.ask.answer import Answer, Point
-from deal_agent.ask.compose import Composed, compose
+from deal_agent.ask.answer import Answer, Composed, Point
+from deal_agent.ask.compose import compose
 from deal_agent.ask.dossier import Dossier, build_dossier
 from deal_agent.ask.gather import Gathered, gather
 from deal_agent.blocking import run_blocking
@@ -60,8 +60,9 @@ def ask(
 async def _ask_hosted(job: Job, question: str, gathered: Gathered, local: Composed) -> Composed | None:
     from deal_agent.ask.agent import analyst
 
+    tally = local.text if local.found and len(gathered.states) > 1 else None
     for size in _DOSSIER_SIZES:
-        dossier = build_dossier(gathered, local.text if local.found else None, local.points, size)
+        dossier = build_dossier(gathered, tally, local.points, size)
         if not dossier.sources:
             return None
         try:

@@ -68,9 +68,10 @@ def _development(objection: Objection, last: Call) -> Development | None:
     subject = {"objection": objection.id, "summary": objection.summary}
     if objection.status == "resolved" and (step := recent.get("resolved")):
         return Development(**subject, change="resolved", detail=step.note, evidence=step.evidence)
-    if step := recent.get("raised") or recent.get("reopened"):
-        change = "raised" if step.step == "raised" else "reopened"
-        return Development(**subject, change=change, detail=step.note, evidence=step.evidence)
+    if step := recent.get("raised"):
+        return Development(**subject, change="raised", evidence=step.evidence)
+    if step := recent.get("reopened"):
+        return Development(**subject, change="reopened", detail=step.note, evidence=step.evidence)
     stated = [mention for mention in objection.mentions if mention.figure]
     before = [mention for mention in stated if mention.call != last.id]
     if before and before[-1].superseded and stated[-1].call == last.id:

@@ -23,6 +23,7 @@ _RELATIVE = re.compile(
     re.IGNORECASE,
 )
 _YEAR = re.compile(r"\b(?:(?<=in )|(?<=of )|(?<=during )|(?<=since )|(?<=before ))20\d\d\b", re.IGNORECASE)
+_LED_MONTH = re.compile(r"\b(in|since|during|before|after|between|from|and(?! may)) ([a-z]{3,9})\b", re.I)
 _DIRECTION = re.compile(r"\b(since|after|before) (?:the |our )?$", re.IGNORECASE)
 _DAYS = {"day": 1, "week": 7, "month": 31, "quarter": 92, "year": 366}
 _MONTHS = {"month": 1, "quarter": 3, "year": 12}
@@ -47,7 +48,7 @@ class Period:
 def period_in(query: str, calls: Sequence[Call], today: dt.date) -> Period | None:
     if match := _CALL_REFERENCE.search(query):
         return Period(match[0], _numbered(match, calls), names_calls=True)
-    if dates := [figure for figure in find_figures(query, today) if figure.kind == "date"]:
+    if dates := _dates(query, today):
         text, start = dates[0].text, dates[0].start
         spans = _spans(dates[0], {call.date.year for call in calls})
         if len(dates) > 1 and re.search(r"\b(?:between|from) $", query[:start], re.IGNORECASE):
@@ -67,6 +68,12 @@ def period_in(query: str, calls: Sequence[Call], today: dt.date) -> Period | Non
         spans = [open_ended.get(direction, (dt.date.min, first - day))]
     fit = {call.id: max((_fit(call.date, span) for span in spans), default=0) for call in calls}
     return Period(text, fit, names_calls=False)
+
+
+def _dates(query: str, today: dt.date) -> list[Figure]:
+    """`find_figures` is wary of a bare month in speech. After these words, in a query, it can only be one."""
+    plain = _LED_MONTH.sub(lambda match: f"{'in'.rjust(len(match[1]))} {match[2].title()}", query)
+    return [figure for figure in find_figures(plain, today) if figure.kind == "date"]
 
 
 def _direction(query: str, start: int) -> str | None:

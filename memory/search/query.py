@@ -9,7 +9,7 @@ from memory.model import Call, Category, Speaker
 from memory.search.people import Mention, Roster, side_named
 from memory.search.periods import Period, period_in
 from memory.search.topics import OBJECTION_WORDS, categories_named, categories_related
-from memory.search.words import stems, terms
+from memory.search.words import query_terms, stems
 from transcripts import Side
 
 # These frame a question about a conversation, and are not what it is about.
@@ -55,7 +55,7 @@ def parse_query(text: str, roster: Roster, calls: Sequence[Call], today: dt.date
     for phrase in understood:
         subject = re.sub(rf"(?i:\bthe )?\b{re.escape(phrase)}(?:['’]s)?(?!\w)", "", subject)
     subject = " ".join(subject.split())
-    wanted = tuple(term for term in dict.fromkeys(terms(subject)) if term not in _FRAME)
+    wanted = tuple(term for term in dict.fromkeys(query_terms(subject)) if term not in _FRAME)
     return Query(
         text=text,
         subject=_OPENING.sub("", subject) or subject,

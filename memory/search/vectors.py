@@ -63,7 +63,7 @@ class VectorCache:
         self._database, self._embedder, self._progress = database, embedder, progress
 
     def meanings(self, of_calls: Sequence[Call]) -> Meanings:
-        blocks, counts = [], []
+        blocks, counts = [], list[int]()
         for place, call in enumerate(of_calls, 1):
             cut = [passages(turn.text) for turn in call.turns]
             texts = [text for turn in cut for text in turn]

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import Stemmer
 
-from memory.figures import find_figures
+from memory.figures import Figure, find_figures
 
 _COMMONEST = """
     a about after again all also am an and any anyone anything are as at be because been before being
@@ -48,12 +48,20 @@ _stemmer_lock = threading.Lock()
 
 def words(text: str) -> list[str]:
     """In lower case, without accents or the tails of contractions."""
-    plain = text if text.isascii() else _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text))
-    return _WORD.findall(_CONTRACTION.sub("", plain.casefold()))
+    return _WORD.findall(_CONTRACTION.sub("", _plain(text).casefold()))
 
 
 def terms(text: str) -> list[str]:
-    return [*(stem(word) for word in words(text) if word not in STOP_WORDS), *_figures(text)]
+    return [*_stems_in(text), *map(_figure_term, _figures(_plain(text)))]
+
+
+def query_terms(query: str) -> list[str]:
+    """A figure is its value alone, so that it matches in full however the speaker put it."""
+    rest = _plain(query)
+    figures = _figures(rest)
+    for figure in reversed(figures):
+        rest = f"{rest[: figure.start]} {rest[figure.end :]}"
+    return [*_stems_in(rest), *map(_figure_term, figures)]
 
 
 def stems(listed: str) -> frozenset[str]:
@@ -66,12 +74,23 @@ def stem(word: str) -> str:
         return str(_stemmer.stemWord(_BASE_FORM.get(word, word)))
 
 
-def _figures(text: str) -> list[str]:
-    """One term for "$60k", "60,000" and "sixty thousand"."""
+def _plain(text: str) -> str:
+    return text if text.isascii() else _LATIN_ACCENT.sub("", unicodedata.normalize("NFKD", text))
+
+
+def _stems_in(text: str) -> list[str]:
+    return [stem(word) for word in words(text) if word not in STOP_WORDS]
+
+
+def _figures(text: str) -> list[Figure]:
     if not _MAY_HOLD_A_FIGURE.search(text.lower()):
         return []
+    # Dates are left to the time search, so any day will do; "one" is more often a pronoun than a figure.
     return [
-        f"={figure.value.normalize():f}{' days' if figure.kind == 'duration' else ''}"
-        for figure in find_figures(text, dt.date(2000, 1, 1))
-        if figure.kind != "date" and figure.value > 1
+        each for each in find_figures(text, dt.date(2000, 1, 1)) if each.kind != "date" and each.value > 1
     ]
+
+
+def _figure_term(figure: Figure) -> str:
+    """The same for "$60k", "60,000" and "sixty thousand"."""
+    return f"={figure.value.normalize():f}{' days' if figure.kind == 'duration' else ''}"

@@ -52,6 +52,8 @@ def test_people_are_named_by_name_title_or_department(query, people):
     [
         ("in March", [3]),
         ("in December", [1]),
+        ("during march", [3]),
+        ("between February and March", [2, 3]),
         ("on 3 February", [2]),
         ("on 2026-04-01", [4]),
         ("in 2025", [1]),

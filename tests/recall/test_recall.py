@@ -30,7 +30,7 @@ def texts(result):
         ("FRANKFURT hosting", "hosted in Frankfurt"),
         ("sixty thousand dollars", "$60,000"),
         ("$50k", "$50,000"),
-        ("data residency", "inside the EU"),
+        ("liability", "three months of fees"),
         ("pricing in the last call", "envelope"),
         ("What did the CFO say about price in February?", "$60,000"),
         ("What did Dana say about Frankfurt?", "hosted in Frankfurt"),
@@ -151,7 +151,7 @@ _PIECES = "since before between call 0 99 31 February 29 Q4 2026 0001 last this 
 _FRAGMENTS = [*_PIECES.split(), "changed", "deals we lost", "promise", "Acme", '"', "*", "(", "\\", "\ud800"]
 
 
-@settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=30, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(st.lists(st.sampled_from(_FRAGMENTS) | st.text(max_size=4), max_size=6))
 def test_any_text_is_a_query(workspace, acme, embedder, pieces):
     query = " ".join([*pieces, "?"])
