@@ -87,7 +87,9 @@ class _Clause:
 
     def faults(self) -> Iterator[Reason]:
         found = [*self._figures(), *self._certifications(), *self._names(), *self._concessions()]
-        yield from found or self._promise()
+        yield from found
+        if all(reason.severity == "note" for reason in found):
+            yield from self._promise()
 
     def _figures(self) -> Iterator[Reason]:
         for figure in figures_in(self.text, self.case.today):
@@ -130,12 +132,17 @@ class _Clause:
         about = wording.stems(self.text) - wording.stems(" ".join(self.case.names))
         supported = about & wording.stems(self.grounds)
         for side, whose in (("buyer", "the buyer's wish"), ("seller", "a remark on a call")):
-            spoken = " ".join(source.text for source in self.cited if source.side == side)
-            if len((about - supported) & wording.stems(spoken)) > len(supported):
+            spoken = (each for each in self.case.sources.values() if each.side == side)
+            if any(self._borrows(about - supported, each, len(supported)) for each in spoken):
                 yield self._reason("promise", "reject", f"turns {whose} into a promise that no fact supports")
                 return
         if wording.commits(self.text) and about and len(supported) < _LEAST_SUPPORT * len(about):
             yield self._reason("promise", "revise", "is not supported by an approved fact")
+
+    def _borrows(self, words: frozenset[str], spoken: Source, supported: int) -> bool:
+        """One word in common with an uncited remark is chance."""
+        borrowed = len(words & wording.stems(spoken.text))
+        return borrowed > supported and (borrowed > 1 or spoken in self.cited)
 
     def _untraced(self, check: str, item: str, elsewhere: Sequence[Source], severity: Severity) -> Reason:
         spoken = [source for source in elsewhere if not _can_support(source, self.voice)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from deal_agent.facts.wording import NOT_YET, REFUSAL, any_phrase
@@ -64,7 +65,7 @@ _ATTRIBUTES = re.compile(
 _AS_REQUESTED = re.compile(r"^\W*(?:as|because|since|just as|given)\b|\bas you\b", re.IGNORECASE)
 _ADMITS = any_phrase(
     r"""(?:do|does|can|could|will|have|ca|wo)(?: ?not|n['’]t) (?:meet|confirm|promise|match)\w*
-    unable to, not able to, falls? short, (?:confirm|check|find out) whether"""
+    unable to, not able to, needs approval, falls? short, (?:confirm|check|find out) whether"""
 )
 _ASSURES = re.compile(r"\b(?:will|shall|guarantee)\b(?! (?:not|confirm|check|find))|['’]ll\b", re.IGNORECASE)
 _CONCESSIONS = {
@@ -95,14 +96,15 @@ def plain(text: str) -> str:
     return " ".join(re.findall(r"\d+(?:[.,]\d+)+|[^\W_]+|[$£€%]", text.casefold()))
 
 
-def stems(text: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def stems(text: str) -> frozenset[str]:
     """The starts of the words that say what a text is about."""
     words = (re.split("['’]", word)[0] for word in _WORD.findall(text.casefold()))
     telling = (word for word in words if word.isalpha() and word not in _SAYS_NOTHING and len(word) > 2)
-    return {re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word)[:_STEM] for word in telling}
+    return frozenset(re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word)[:_STEM] for word in telling)
 
 
-def subject(text: str) -> set[str]:
+def subject(text: str) -> frozenset[str]:
     """Its stems, less those that every price has."""
     return stems(text) - stems("month year annual cost price fee")
 

@@ -1,10 +1,12 @@
 """Assembles a document from a dossier and the passages that a drafter wrote for it."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeVar
 
-from deal_agent.critic import Source
+from deal_agent.critic import Source, Voice
 from deal_agent.critic.tracing import figures_in
 from deal_agent.critic.wording import limits
 from deal_agent.proposal import figures, prose, sent, terms
@@ -94,7 +96,7 @@ class _Composer:
             sources=sources,
             gaps=tuple(gaps),
             questions=(*terms.questions(dossier), *dropped),
-            provisional=not dossier.pricing.confirmed,
+            provisional=not dossier.pricing.confirmed or dossier.deadline_has_passed,
         )
         return Composition(document, page.sources, self.answers, self.authors)
 
@@ -105,7 +107,7 @@ class _Composer:
             self.authors[page.add(opening.text, "need", opening.sources).id] = [OPENING]
         else:
             calls = page.sources.get(figures.CALLS)
-            text = " ".join(filter(None, [calls and calls.text, self._scope()]))
+            text = f"{calls.text} {self._scope()}" if calls else self._scope()
             page.add(text, "label", [calls.id] if calls else [])
         headline = [page.sources[each] for each in (figures.TOTAL, figures.SCHEDULE) if each in page.sources]
         if headline:
@@ -115,7 +117,7 @@ class _Composer:
 
     def _scope(self) -> str:
         subject = "It" if figures.CALLS in self.page.sources else "This proposal"
-        product, buyer = self.dossier.product, self.dossier.addressee.company
+        product, buyer = self.dossier.product or self.dossier.sender.company, self.dossier.addressee.company
         text = f"{subject} sets out what {product + ' offers' if product else 'we can offer'} {buyer}"
         answered = [
             t for t in self.certain if t not in self.pending and t.category not in ("competitor", None)
@@ -162,7 +164,7 @@ class _Composer:
         stated = {each for topic in self.certain for each in self.passages[topic.id].sources}
         stated |= set(dossier.schedule.inputs.facts)
         features = [fact for fact in _features(dossier) if fact.id not in stated]
-        if features and features[0] is _features(dossier)[0] and _describes(features[0], dossier.product):
+        if features and features[0] is _features(dossier)[0] and _describes(features[0], dossier):
             stated.add(page.add(prose.sentence(features[0].text), "offer", [features[0].id]).sources[0])
         needs = [t for t in dossier.topics if t.kind == "need" and t.id in self.passages and not t.doubtful]
         met = [topic for topic in needs if not self.passages[topic.id].gap]
@@ -185,11 +187,18 @@ class _Composer:
         for group in same_answer:
             by_heading.setdefault(self._heading(group[0]), []).append(group)
         for heading, groups in by_heading.items():
-            block = self.page.add(heading, "label", kind="heading", audience=audience)
+            cited = [each for group in groups for each in self._behind(group[0])]
+            drafted = any(self.passages[group[0].id].heading for group in groups)
+            # A model's heading is a claim like any other.
+            voice: Voice = "need" if drafted else "label"
+            block = self.page.add(heading, voice, cited if drafted else [], kind="heading", audience=audience)
             self.authors[block.id] = [group[0].id for group in groups]
             for group in groups:
                 self._concern(group, audience)
                 self._answer(group, audience)
+
+    def _behind(self, topic: Topic) -> list[str]:
+        return [*self.passages[topic.id].sources, *(each.id for each in topic.said)]
 
     def _heading(self, topic: Topic) -> str:
         return self.passages[topic.id].heading or topic.heading
@@ -238,17 +247,20 @@ class _Composer:
 
     def _open_point_key(self, topic: Topic) -> str:
         passage = self.passages[topic.id]
-        return passage.text or passage.need or (topic.quote.words if topic.quote else self._heading(topic))
+        return passage.text or passage.need or (topic.quote.words if topic.quote else topic.heading)
 
     def _open_point(self, topics: Sequence[Topic]) -> None:
         page, topic, passage = self.page, topics[0], self.passages[topics[0].id]
-        lead = self._heading(topic) if topic.category or passage.heading else None
+        lead = topic.heading if topic.category else None
         spoken = [each.said[-1].id for each in topics if each.said]
         if passage.text:
-            approval = "Anything beyond this needs approval on our side." if passage.gap != "unknown" else ""
+            is_unsaid = passage.gap == "needs approval" and "approv" not in passage.text
+            approval = "Going further needs approval on our side." if is_unsaid else ""
             text = " ".join(filter(None, [passage.need, passage.text, approval]))
             ids = tuple(each.id for each in topics)
-            block = page.add(text, "offer", [*passage.sources, *spoken], kind="bullet", lead=lead, covers=ids)
+            block = page.add(
+                text, "offer", [*self._behind(topic), *spoken], kind="bullet", lead=lead, covers=ids
+            )
             self.answers |= dict.fromkeys(ids, block)
         elif passage.need:
             block = page.add(passage.need, "need", [each.id for each in topic.said], kind="bullet", lead=lead)
@@ -301,8 +313,10 @@ def _features(dossier: Dossier) -> list[Fact]:
     ]
 
 
-def _describes(fact: Fact, product: str | None) -> bool:
-    return product is not None and fact.text.casefold().startswith(product.casefold().split()[0])
+def _describes(fact: Fact, dossier: Dossier) -> bool:
+    """A sheet that opens by naming the product is saying what it is."""
+    name = dossier.product or dossier.sender.company or Path(fact.source or "").stem
+    return fact.text.split()[0].casefold() in re.findall(r"\w+", name.casefold())
 
 
 def _grouped(topics: Iterable[Topic], key: Callable[[Topic], Key]) -> list[list[Topic]]:

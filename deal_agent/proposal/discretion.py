@@ -52,7 +52,7 @@ _LEANS_BACK = re.compile(r"(?:that|it|they|those|these|this|which|same|otherwise
 _IN_CONFIDENCE = re.compile(
     r"between (?:us|you and me|ourselves)|off the record|in confidence|n['’]t (?:quote|repeat)", re.I
 )
-_FEWEST_WORDS, _MOST_WORDS = 6, 48
+_FEWEST_TELLING_WORDS, _MOST_WORDS = 3, 48
 
 
 @dataclass(frozen=True)
@@ -103,7 +103,8 @@ class Discretion:
                 runs[-1].append(words)
             else:
                 runs.append([words])
-        fit = [text for run in runs if len((text := tidied(" ".join(run))).split()) >= _FEWEST_WORDS]
+        texts = (tidied(" ".join(run)) for run in runs)
+        fit = [text for text in texts if len(wording.stems(text)) >= _FEWEST_TELLING_WORDS]
         return max(fit, key=lambda text: (stands_alone(text), len(text)), default=None)
 
 

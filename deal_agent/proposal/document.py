@@ -64,7 +64,7 @@ class Document(Record):
     questions: tuple[str, ...] = ()
     """What the rep must supply or confirm."""
     provisional: bool = False
-    """The price rests on something that the rep has not confirmed."""
+    """The price is not confirmed, or the deadline has passed."""
 
     @property
     def blocks(self) -> list[Block]:

@@ -61,6 +61,10 @@ class Dossier:
         return self.schedule.sign_by if self.schedule.feasible else None
 
     @property
+    def deadline_has_passed(self) -> bool:
+        return self.schedule.deadline is not None and self.schedule.deadline < self.today
+
+    @property
     def reply_by(self) -> dt.date:
         """When open points will be answered: on a weekday, and in time to sign."""
         due = min(self.today + _REPLY_WITHIN, self.sign_by or dt.date.max)

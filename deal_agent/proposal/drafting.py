@@ -1,6 +1,7 @@
 """Drafts a proposal: gathers the dossier, has it written and judged, and keeps the version."""
 
 from deal_agent.blocking import run_blocking
+from deal_agent.facts.matching import WITHOUT_EMBEDDER
 from deal_agent.proposal.composer import Composition, compose
 from deal_agent.proposal.dossier import Dossier, gather
 from deal_agent.proposal.options import ProposeOptions
@@ -84,7 +85,5 @@ def _notices(workspace: Workspace, dossier: Dossier, options: ProposeOptions, *,
     if local and options.transcripts:
         notices.append("The transcripts were not read, which takes a hosted model; this is from facts alone.")
     if local and dossier.topics and dossier.facts and workspace.embedder is None:
-        notices.append(
-            "Without the embedding model, facts were matched by their words alone; check each answer."
-        )
+        notices.append(WITHOUT_EMBEDDER)
     return notices

@@ -9,14 +9,9 @@ from deal_agent.proposal import prose
 from deal_agent.proposal.dossier import Dossier
 from transcripts import Side
 
-TOTAL, BUDGET, FIT, SCHEDULE, REPLY, CALLS = (
-    "n-total",
-    "n-budget",
-    "n-fit",
-    "n-schedule",
-    "n-reply",
-    "n-calls",
-)
+TOTAL, BUDGET, FIT = "n-total", "n-budget", "n-fit"
+SCHEDULE, WINDOW, FINISH = "n-schedule", "n-window", "n-finish"
+REPLY, CALLS = "n-reply", "n-calls"
 
 
 def derived_figures(dossier: Dossier) -> dict[str, Source]:
@@ -78,9 +73,13 @@ def _total(pricing: Pricing) -> str:
     def money(amount: Decimal | None) -> str:
         return format_money(amount or Decimal(0), pricing.currency)
 
+    if not pricing.complete:
+        return f"The items priced so far come to {money(pricing.total)} over {pricing.term_months} months."
     if not pricing.per_year:
         return f"The total price is {money(pricing.total)}, paid once."
     text = f"The total price is {money(pricing.total)} over {pricing.term_months} months"
+    if pricing.term_months < 12:
+        return f"{text}."
     if pricing.one_off:
         return f"{text}, made up of {money(pricing.per_year)} a year and {money(pricing.one_off)} paid once."
     return f"{text}." if pricing.term_months <= 12 else f"{text}, or {money(pricing.per_year)} a year."
@@ -88,7 +87,17 @@ def _total(pricing: Pricing) -> str:
 
 def _schedule(dossier: Dossier) -> Iterator[Source]:
     schedule = dossier.schedule
-    if schedule.deadline is None or schedule.deadline < dossier.today:
+    if schedule.deadline is None and schedule.feasible:
+        yield from _figure(
+            WINDOW, f"That is within the {schedule.deadline_stated} you need.", schedule.inputs
+        )
+    if schedule.deadline is None or dossier.deadline_has_passed:
+        if schedule.earliest_finish:
+            text = (
+                f"Allowing {schedule.lead_stated}, an agreement signed today would have you up and running "
+                f"by {prose.day(schedule.earliest_finish)}."
+            )
+            yield from _figure(FINISH, text, schedule.inputs)
         return
     deadline = prose.day(schedule.deadline)
     if dossier.sign_by:

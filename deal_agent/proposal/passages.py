@@ -14,7 +14,7 @@ from routing import Tier
 
 _FACTS_STATED = 2
 _SHORTFALLS = (
-    "That falls short of what you asked for, and we would rather you knew it now.",
+    "That falls short of what you asked for.",
     "This does not meet your requirement as you described it.",
     "We cannot offer more than this today.",
 )
@@ -86,7 +86,9 @@ def figure_for(topic: Topic, dossier: Dossier, derived: Mapping[str, Source]) ->
     budget = dossier.pricing.budget
     if budget and budget.objection == topic.id and (budget.fits or dossier.pricing.confirmed):
         return derived.get(figures.FIT)
-    return derived.get(figures.SCHEDULE) if dossier.schedule.objection == topic.id else None
+    if dossier.schedule.objection != topic.id:
+        return None
+    return derived.get(figures.SCHEDULE) or (None if topic.match.gap else derived.get(figures.WINDOW))
 
 
 def _from_facts(topic: Topic) -> Passage:
@@ -115,7 +117,10 @@ def _with_figure(passage: Passage, topic: Topic, figure: Source, dossier: Dossie
         gap, reason = (None if budget.fits else "needs approval"), budget.working
     else:
         inputs = list(dossier.schedule.inputs.facts)
-        gap, reason = (None if dossier.sign_by else "cannot"), dossier.schedule.working or figure.text
+        gap, reason = (
+            (None if dossier.schedule.feasible else "cannot"),
+            dossier.schedule.working or figure.text,
+        )
     if topic.match.decided:
         gap, reason = passage.gap, passage.reason
     elif passage.gap:
@@ -123,5 +128,7 @@ def _with_figure(passage: Passage, topic: Topic, figure: Source, dossier: Dossie
         passage = replace(
             _stating(passage, behind[:1] if figure.id == figures.SCHEDULE else []), facts=behind
         )
+    elif figure.id == figures.WINDOW:
+        passage = _stating(passage, passage.facts[:1])
     text = f"{passage.text} {figure.text}".strip()
     return replace(passage, text=text, sources=[*passage.sources, figure.id], gap=gap, reason=reason)

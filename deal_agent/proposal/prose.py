@@ -1,8 +1,10 @@
 """Small pieces of English that the composer shares."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable
 
+_PRICE_ROW = re.compile(r" — (?:List price|Price|Cost): (?=[$£€₹])")
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 
 
@@ -21,7 +23,7 @@ def listed(items: Iterable[str]) -> str:
 
 def sentence(text: str) -> str:
     """With a capital and a full stop, which a table cell or a bullet on a product sheet often lacks."""
-    text = " ".join(text.split())
+    text = _PRICE_ROW.sub(": ", " ".join(text.split()), count=1)
     first_word = text.partition(" ")[0]
     if first_word.islower():
         text = text[0].upper() + text[1:]

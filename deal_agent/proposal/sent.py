@@ -104,7 +104,7 @@ def _terms(claims: Iterable[Claim], day: dt.date) -> list[_Term]:
             stated = [each for each in figures_in(text, day) if each.kind in ("money", "percent", "duration")]
             if (stated or wording.concessions(text)) and not wording.attributes(text):
                 spelled = wording.stems(" ".join(figure.text for figure in stated))
-                found.append(_Term(claim, text, stated, frozenset(wording.subject(text) - spelled)))
+                found.append(_Term(claim, text, stated, wording.subject(text) - spelled))
     return found
 
 

@@ -50,7 +50,13 @@ class Sourcing:
         if block.voice == "quote":
             return block
         claims = self._claims(block)
-        if not claims or (block.kind in ("heading", "columns") and not wording.commits(block.text)):
+        amounts = [
+            each for each in figures_in(block.text, self._dossier.today) if each.kind in ("money", "percent")
+        ]
+        asserts = amounts or wording.standards(block.text) or wording.concessions(block.text)
+        if not claims or (
+            block.kind in ("heading", "columns") and not (asserts and wording.commits(block.text))
+        ):
             return block.model_copy(update={"voice": "label"})
         text = "\n".join(claims)
         return block.model_copy(update={"text": text.capitalize() if block.kind == "heading" else text})

@@ -17,6 +17,7 @@ from memory import Evidence
 from memory.facts import Fact
 
 _LIST_PRICES_SHOWN = 6
+_SHARE_OF_A_NAME = 0.5
 
 
 def agreed(page: Builder, dossier: Dossier) -> list[Gap]:
@@ -58,12 +59,12 @@ def _terms(topic: Topic, steps: list[Evidence], dossier: Dossier) -> list[Fact]:
     facts = facts or list(() if topic.match.gap else topic.match.facts[:1])
     if not facts or has_price(facts[0], dossier.today):
         return facts
-    priced = [fact for fact in public if has_price(fact, dossier.today)]
-    cost = max(priced, key=lambda fact: _shared(facts[0].text, fact.text, dossier.today), default=None)
-    names_it = cost and _shared(facts[0].text, cost.text, dossier.today) >= max(
-        2, len(wording.stems(cost.text)) / 2
-    )
-    return [*facts, cost] if cost and names_it else facts
+    named = wording.stems(f"{spoken} {facts[0].text}")
+    for fact in public:
+        item = wording.subject(fact.text) - wording.stems("one time once off")
+        if has_price(fact, dossier.today) and len(item & named) >= max(2, _SHARE_OF_A_NAME * len(item)):
+            return [*facts, fact]
+    return facts
 
 
 def _shared(first: str, second: str, today: dt.date) -> int:
@@ -102,6 +103,7 @@ def timeline(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None:
     if not (dossier.sign_by and schedule.deadline):
         if figures.SCHEDULE not in stated:
             page.state(figures.SCHEDULE)
+        page.state(figures.FINISH)
         return
     page.row(["Step", "By"], kind="columns")
     if has_open_points:
@@ -131,7 +133,11 @@ def price(page: Builder, dossier: Dossier) -> None:
             [discount.description, basis, f"−{money(discount.amount)}"], [figures.figure_id(discount.id)]
         )
     label = f"Total over {pricing.term_months} months" if pricing.per_year else "Total"
-    page.row([label, "", money(pricing.total)], [figures.TOTAL], kind="total")
+    page.row(
+        [label if pricing.complete else "Total so far", "", money(pricing.total)],
+        [figures.TOTAL],
+        kind="total",
+    )
     for offer in pricing.offers:
         for fact in dossier.facts:
             if fact.id in offer.inputs.facts and not fact.internal and fact.id not in stated:
@@ -169,7 +175,7 @@ def _is_a_price(fact: Fact) -> bool:
 def next_step(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None:
     page.section("next", "Next step")
     whom = dossier.sender.name or "us"
-    if has_open_points or dossier.pricing.total is None:
+    if has_open_points or not dossier.pricing.complete:
         purpose = "close the open points" if has_open_points else "agree the scope"
         text = f"Please suggest a time for a short call with {whom} to {purpose}."
         page.add(text, "label")

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from deal_agent.critic import wording
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.matching import Match, match_facts
 from deal_agent.proposal.discretion import Discretion, stands_alone
@@ -77,14 +78,14 @@ def find_topics(
     ]
     subjects: list[Objection | Evidence] = [*objections, *remarks]
     concerns = [_concern(subject, workspace.today()) for subject in subjects]
-    matches = match_facts(workspace, concerns, facts)
+    matches = match_facts(workspace, concerns, facts, state=state)
     return [topic_for(*pair, state, discretion) for pair in zip(subjects, matches, strict=True)]
 
 
 def topic_for(subject: Objection | Evidence, match: Match, state: DealState, discretion: Discretion) -> Topic:
     mentions = subject.mentions if isinstance(subject, Objection) else (subject,)
     said = tuple(mention for mention in mentions if not mention.superseded)
-    quote = None if subject.category in NEVER_QUOTED else _best_quote(said, state, discretion)
+    quote = None if subject.category in NEVER_QUOTED else _best_quote(said, match, state, discretion)
     heading = _heading(subject, said, discretion)
     if isinstance(subject, Objection):
         kind: Literal["open", "resolved"] = "open" if subject.is_open else "resolved"
@@ -93,18 +94,29 @@ def topic_for(subject: Objection | Evidence, match: Match, state: DealState, dis
 
 
 def _concern(subject: Objection | Evidence, today: dt.date) -> Concern:
-    concern = Concern.of(subject)
+    concern = Concern.of(subject, today)
     # A deadline that has passed is a question for the rep, and no limit of the product.
-    return replace(concern, today=today) if concern.deadline and concern.deadline >= today else concern
+    has_passed = concern.deadline is not None and concern.deadline < today
+    return replace(concern, today=concern.said_on) if has_passed else concern
 
 
-def _best_quote(said: Sequence[Evidence], state: DealState, discretion: Discretion) -> Quote | None:
+def _best_quote(
+    said: Sequence[Evidence], match: Match, state: DealState, discretion: Discretion
+) -> Quote | None:
     quotes = [Quote(each, words) for each in said if (words := discretion.quotable(each, state))]
+    answer = wording.stems(" ".join(fact.text for fact in match.facts))
 
-    def merit(quote: Quote) -> tuple[bool, bool, bool, float]:
+    def merit(quote: Quote) -> tuple[bool, bool, bool, int, float]:
         evidence = quote.evidence
         has_figure = bool(evidence.figure and evidence.figure in quote.words)
-        return has_figure, not evidence.doubtful, stands_alone(quote.words), round(evidence.confidence, 1)
+        leads_to_answer = min(2, len(wording.stems(quote.words) & answer))
+        return (
+            has_figure,
+            not evidence.doubtful,
+            stands_alone(quote.words),
+            leads_to_answer,
+            evidence.confidence,
+        )
 
     return max(quotes, key=merit, default=None)
 

@@ -128,11 +128,15 @@ def _item(block: Block, numbers: Mapping[str, int] | None, *, marked: bool) -> I
 
 
 def _groups(items: Sequence[Item]) -> Iterator[Group]:
-    for shape, run in groupby(items, lambda item: _SHAPES.get(item.kind, "table")):
+    for shape, run in groupby(items, _shape):
         if shape in ("list", "table"):
             yield Group(shape, list(run))
         else:
             yield from (Group(shape, [item]) for item in run)
+
+
+def _shape(item: Item) -> Shape:
+    return _SHAPES.get(item.kind, "table")
 
 
 def _notes(proposal: Proposal, numbers: Mapping[str, int]) -> Iterator[tuple[str, str, list[Item]]]:
@@ -149,7 +153,7 @@ def _notes(proposal: Proposal, numbers: Mapping[str, int]) -> Iterator[tuple[str
     sources = []
     for source in document.sources:
         words = f"“{source.text}”" if source.kind == "evidence" else source.text
-        origin = ", ".join(filter(None, [source.label, source.date and prose.day(source.date)]))
+        origin = f"{source.label}, {prose.day(source.date)}" if source.date else source.label
         inputs = ", ".join(str(numbers[each]) for each in source.inputs if each in numbers)
         text = _clean(f"{words} — {origin}" + (f", from {inputs}" if inputs else "") + f" ({source.id})")
         sources.append(Item(text, kind="source", anchor=str(numbers[source.id])))
