@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from deal_agent.facts.clauses import clauses_of
 from deal_agent.facts.quantities import Quantity, band_in
-from deal_agent.facts.wording import any_phrase
+from deal_agent.facts.wording import any_phrase, denies
 from memory.facts import Fact
 from memory.figures import Figure, find_figures
 
@@ -102,6 +102,8 @@ def _is_a_wait(figure: Figure, clause: str) -> bool:
         or figure.unit in ("minute", "year")
         or not 1 <= figure.value <= _LONGEST_DAYS
     ):
+        return False
+    if denies(clause[: figure.start]):
         return False
     return not (
         _NOT_A_WAIT_BEFORE.search(clause[: figure.start]) or _NOT_A_WAIT_AFTER.match(clause, figure.end)

@@ -108,7 +108,16 @@ def nouns_after(text: str, position: int) -> tuple[str, ...]:
     return tuple(nouns if plural is None else nouns[plural : plural + 1])
 
 
+def counts_in_digits(text: str) -> str:
+    for figure in reversed(find_figures(text, dt.date(2000, 1, 1))):
+        if figure.kind == "count" and figure.text[0].isalpha() and not text.startswith("-", figure.end):
+            text = f"{text[: figure.start]}{figure.value}{text[figure.end :]}"
+    return text
+
+
 def band_in(text: str) -> Band | None:
+    """Its `start` and `end` are places in `counts_in_digits(text)`."""
+    text = counts_in_digits(text)
     for pattern in _BANDS:
         if found := pattern.search(text):
             digits = {name: value.lower().replace("k", "000") for name, value in found.groupdict().items()}

@@ -15,6 +15,7 @@ _SAYS_NOTHING = any_phrase(
 )
 _NAMES_A_KIND = any_phrase("plan, tier, edition, package, module, add-on")
 _ROW_NUMBER = any_phrase(r"#, no\.?, id, ref")
+_A_CODE = any_phrase(r"sku, (?:product |item )?code, part (?:no\.?|number)")
 _AUDIENCE = any_phrase(r"internal(?: only)?\??, confidential\??, visibility, audience")
 _SELLERS_OWN = any_phrase(
     r"margin, cogs, our cost, cost price, floor price, price floor, walk-?away, commission"
@@ -44,6 +45,8 @@ def read_table(headers: Sequence[str], cells: Sequence[Sequence[str]]) -> list[R
             continue
         pairs = [(h, _in_words(c, ticked)) for h, c in zip(headers, row, strict=True)]
         pairs = [(header, cell) for header, cell in pairs if not _ROW_NUMBER.fullmatch(header)] or pairs
+        if len(pairs) > 2 and _A_CODE.fullmatch(pairs[0][0]):  # the name makes a better subject
+            pairs = [*pairs[1:], pairs[0]]
         above = pairs[0][1] or above  # a merged cell is written once
         rows += _read_row([(pairs[0][0], above), *pairs[1:]])
     return rows

@@ -140,7 +140,9 @@ def _context(block: Block, body: str, index: int) -> list[str]:
     headings = [heading.text for heading in block.headings if not heading.is_title]
     words = _bare(body).split()
     is_sentence = _bare(body).endswith((".", "!")) and len(words) > 3
-    is_fragment = block.kind != "row" and not is_sentence and len(words) < 9 and not block.lead_ins
+    is_fragment = (
+        block.kind != "row" and not is_sentence and len(words) < 9 and not block.lead_ins and ": " not in body
+    )
     needed = []
     for depth, heading in enumerate(headings, 1):
         nearest = depth == len(headings)

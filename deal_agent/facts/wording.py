@@ -32,6 +32,7 @@ REFUSAL = any_phrase(
     (?:cannot|can['’]t) be (?:cancell?ed|terminated|waived|exported|customi[sz]ed|installed|refunded|hosted)
     no (?:[\w/-]+ ){1,5}(?:is|are) (?:currently )?(?:offered|available|supported|provided|given|planned)
     no (?:[\w/-]+ ){0,3}(?:integration|connector|option|version|mode|support|certification|plans? to)
+    we (?:cannot|can['’]t|are unable to)(?! (?:see|read|view|access|decrypt))
     (?:we|it) (?:have|has|hold|offer) no(?! (?:limit|cap|minimum|extra|additional|hidden|fee|charge|access))
     unsupported, unavailable, discontinued, out of scope, non-?(?:cancell?able|refundable|negotiable)
     no longer (?:offered|sold|supported|available)
@@ -73,6 +74,7 @@ _CONDITION = any_phrase(
     (?:on|for) (?:the )?(?:\w+ ){1,2}(?:plan|tier|edition), (?:for|on) orders (?:of|over|above), paid annually
     for (?:up to |more than |over )?\d[\d,]*\+?(?= (?:or more|\w+s\b))"""
 )
+_DENIAL = any_phrase(r"not(?! included), cannot, never, unable, \w+n['’]t, no longer")
 _EXPIRY = re.compile(
     r"\b(?:(?:valid|available|applies|runs) (?:until|through|till|to)|(?:offer|promotion) (?:ends|expires))"
     r"(?: on)?(?: the)? $",
@@ -96,12 +98,18 @@ def is_internal_heading(text: str) -> bool:
     return bool(_INTERNAL_HEADING.search(text)) or is_internal_line(text)
 
 
+def denies(before: str) -> bool:
+    """Whether the words before a figure rule it out, as in "We cannot offer"."""
+    clause = re.split(r"[,;] | but ", before)[-1]
+    return bool(_DENIAL.search(clause)) and not re.search(r"\b(?:than|exceed\w*|above|over|beyond)\b", clause)
+
+
 def condition_in(text: str) -> str | None:
     """The words that limit a price or a discount, to the end of their sentence."""
     if not has_price(text) and "%" not in text:
         return None
     if found := _CONDITION.search(text):
-        return re.split(r"[.;)](?:\s|$)", text[found.start() :])[0].strip()
+        return re.split(r"[.;](?:\s|$)|\)", text[found.start() :])[0].strip()
     return None
 
 

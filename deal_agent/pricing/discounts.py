@@ -19,7 +19,7 @@ from memory.price_decisions import PriceDecision
 REPS_DISCOUNT = "discount"
 
 _A_DISCOUNT = any_phrase(
-    r"""discount\w*, (?<=% )off, (?<=cent )off, (?:reduc|lower|cut)\w*(?= .*\b(?:price|fee|list))
+    r"""discount\w*, (?<=% )off, (?<=cent )off, (?:reduc|lower|cut)\w*(?= .*\b(?:price|fee|list|subscr))
     (?:price|fee|rate)s? (?:is |are )?(?:reduced|lower)"""
 )
 _ABOUT_SOMETHING_ELSE = any_phrase(
@@ -118,7 +118,7 @@ def rules_in(fact: Fact) -> list[Rule]:
         and SET_UP.search(fact.text)
         and not re.search(r"\b(?:not|never|cannot)\b", fact.text)
     ):
-        waiver = next(part for part in re.split(r"[;,] |\. ", fact.text) if _WAIVED.search(part))
+        waiver = next(part for part in re.split(r"[;,.] |[()]", fact.text) if _WAIVED.search(part))
         return [_rule(fact, Decimal(100), waiver if SET_UP.search(waiver) else f"Set-up {waiver}")]
     if not _A_DISCOUNT.search(f"{fact.text} {fact.section or ''}") or _ABOUT_SOMETHING_ELSE.search(fact.text):
         return []

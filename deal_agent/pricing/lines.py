@@ -70,6 +70,8 @@ def price_item(
         facts += [each.rate.fact.id for each in charges if each.rate]
         charges = [Charge(Decimal(1), least, rate=item.floor)]
         remarks.append("the minimum charge")
+    if item.sized_by and not item.unit and not item.extra:
+        remarks.append(f"for {format_number(quantity)} {plural(item.sized_by)}")
     rates = [each.rate for each in charges if each.rate]
     cited = tuple(dict.fromkeys([*(rate.fact.id for rate in rates), *facts]))
     line = line_of(item.id, item.name, charges, period, months, item.currency, remarks)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import dropwhile, takewhile
 
-from deal_agent.facts.quantities import Band, band_in
+from deal_agent.facts.quantities import Band, band_in, counts_in_digits
 from deal_agent.facts.wording import any_phrase
 from deal_agent.pricing.model import Period
 from deal_agent.pricing.segments import Segment, segments, term_in
@@ -40,15 +40,22 @@ _NOT_A_PRICE = any_phrase(
     r"""liabilit\w+, insur\w+, indemn\w+, raised, funding, revenue, turnover, sav(?:e|es|ed|ings?), penalt\w+
     credits? (?:of|up to), damages, fines?, worth, valuation, cover(?:age)? (?:is|of), competitors?, rebate"""
 )
+_NOT_A_PRICE_AFTER = re.compile(
+    r" (?:off|discount|credit|or more|(?:in|of) (?:\w+ ){0,2}(?:funding|savings|revenue|insurance|cover))\b"
+)
 _A_THRESHOLD = re.compile(
     r"\b(?:above|over|under|below|exceed\w*|more than|up to|capped at|was|down from|instead of) $", re.I
 )
 _A_PRICE = any_phrase(
     r"pric\w+, costs?, fees?, charge[sd]?, rates?, lists?, pays?, subscription, licen[cs]e, each, plan"
 )
+_CURRENCY = re.compile(r"[$£€₹]|\b(?:USD|GBP|EUR|CAD|AUD|INR|CHF)\b")
+_BARE_PRICE = re.compile(
+    r"(?P<header>\b(?:price|fee|cost|rate)\b[^:;]*: )(?=\d[\d,.]*(?:$|;))", re.IGNORECASE
+)
 _A_FLOOR = any_phrase(r"minimum, min\.?")
 _LEAST = re.compile(
-    r"\bmin(?:imum|\.)?(?: (?:order|of|is|quantity|seats|users|purchase))*:? "
+    r"\bmin(?:imum|\.)?(?: (?:order|of|is|qty|quantity|seats|users|purchase))*:? "
     r"(?P<after>\d+(?:,\d{3})*)(?!\d|[ -](?:month|year|day|week))"
     r"|(?P<before>\d+(?:,\d{3})*)[ -](?!month|year|day|week)[a-z]+ minimum",
     re.IGNORECASE,
@@ -62,9 +69,10 @@ _OPTIONAL = any_phrase(
 )
 _PRICE_VERB = any_phrase(r"is, are, costs?, lists?, starts?, pays?, carries, comes, adds, falls?, drops?")
 _NOT_ITS_NAME = any_phrase(
-    r"""list, unit, pric(?:es?|ing|ed), charged?, billed, sold, offered, available, at, from, for, of, an?
-    the, our, we, there, has, each, per, flat, fixed, one-(?:off|time), rate, amount, it, just, only, then
-    to, on, usd, gbp, eur, volume, tier, band, quantity, orders?, with, and, or, annual"""
+    r"""custom, starting, list, unit, pric(?:es?|ing|ed), charged?, billed, sold, offered, available
+    at, from, for, of, an?, the, our, we, there, has, each, per, flat, fixed, one-(?:off|time), rate, amount
+    it, just, only, then, to, on, usd, gbp, eur, volume, tier, band, quantity, orders?
+    with, and, or, annual"""
 )
 
 
@@ -92,10 +100,18 @@ class Rate:
 
 def rates_in(fact: Fact) -> list[Rate]:
     rates: list[Rate] = []
-    for segment in segments(fact.text, "money"):
+    for segment in segments(_with_currency_signs(fact.text), "money"):
         if _is_a_price(segment, fact):
             rates.append(_rate(segment, fact, rates[-1] if rates else None))
     return rates
+
+
+def _with_currency_signs(text: str) -> str:
+    """Spreadsheets keep the currency in a header or a column, and small prices are written in pence."""
+    text = re.sub(r"(?<![\w.£])(\d{1,2}(?:\.\d+)?)p\b", lambda pence: f"£{Decimal(pence[1]) / 100}", text)
+    if currency := _CURRENCY.search(text):
+        text = _BARE_PRICE.sub(rf"\g<header>{currency[0]} ", text)
+    return re.sub(r"\b(?:Per|Unit): (?!per\b|one|each|flat)", "per ", text)
 
 
 def least_quantity_in(text: str) -> Decimal | None:
@@ -106,7 +122,7 @@ def least_quantity_in(text: str) -> Decimal | None:
 def _is_a_price(segment: Segment, fact: Fact) -> bool:
     if _NOT_A_PRICE.search(f"{segment.subject} {segment.before}") or _A_THRESHOLD.search(segment.before):
         return False
-    if re.match(r" (?:off|discount|credit|or more|in (?:funding|savings))\b", segment.after):
+    if _NOT_A_PRICE_AFTER.match(segment.after):
         return False
     context = f"{segment.everything} {fact.section or ''}"
     is_an_entry = segment.continues or bool(segment.subject) or segment.before.endswith(": ")
@@ -135,7 +151,7 @@ def _rate(segment: Segment, fact: Fact, previous: Rate | None) -> Rate:
         marginal=bool(_MARGINAL.search(f"{segment.subject} {segment.own}")),
         included=(_number(included[1] or included[3]), included[2] or included[4]) if included else None,
         least_quantity=least_quantity_in(segment.everything),
-        term_months=term_in(segment.own) or term_in(f"{segment.subject}; {segment.shared}"),
+        term_months=_term_needed(segment),
         optional=bool(_OPTIONAL.search(f"{segment.subject} {segment.own} {fact.section or ''}")),
         is_floor=bool(_A_FLOOR.search(segment.before) or segment.after.startswith(" minimum"))
         and not least_quantity_in(segment.before),
@@ -145,6 +161,13 @@ def _rate(segment: Segment, fact: Fact, previous: Rate | None) -> Rate:
     if previous and is_variant and not (previous.unit is None and unit):
         return replace(rate, unit=unit or previous.unit, period=rate.period if period else previous.period)
     return replace(rate, period=previous.period) if previous and rate.marginal and not period else rate
+
+
+def _term_needed(segment: Segment) -> int | None:
+    """A term that waives or discounts a price is no condition of the price itself."""
+    places = (segment.own, segment.subject, *segment.shared.split("; "))
+    plain = [each for each in places if not re.search(r"(?i)waive|free|%", each)]
+    return next(filter(None, map(term_in, plain)), None)
 
 
 def _basis(segment: Segment, fact: Fact) -> tuple[str | None, Decimal, str | None]:
@@ -164,8 +187,9 @@ def _basis(segment: Segment, fact: Fact) -> tuple[str | None, Decimal, str | Non
     each = re.search(
         r"\b(?:each (?:additional |extra )?|(?:additional|extra) )([a-z]+?)s?\b", segment.before, re.I
     )
-    if each or segment.after.startswith(" each"):
-        named = each[1] if each else (_cleaned(segment.before or segment.subject) or "unit").split()[-1]
+    if each or segment.after.startswith(" each") or segment.before.lower().startswith("unit price"):
+        named = each[1] if each else (_cleaned(segment.before) or _cleaned(segment.subject) or "unit")
+        named = named.split()[-1]
         return named.lower().removesuffix("s"), Decimal(1), period
     return None, Decimal(1), period
 
@@ -201,6 +225,7 @@ def _name(segment: Segment, previous: Rate | None) -> str:
 def _cleaned(text: str) -> str:
     """The words that name the thing, without those about its price."""
     if band := band_in(text):
+        text = counts_in_digits(text)
         rest = text[: band.start] + text[band.end :]
         text = re.sub(rf"(?i)\b{re.escape(band.unit)}\b:?", "", rest) if band.unit else rest
     if term_in(text):

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from deal_agent.facts.clauses import clauses_of
 from deal_agent.facts.rows import SUBJECT_MARK
+from deal_agent.facts.wording import denies
 from memory.figures import Figure, find_figures
 
 _JOINT = re.compile(r",? (?:and|or|plus|with|then|falling to|dropping to) |, | \+ | / | \(")
@@ -63,6 +64,8 @@ def segments(statement: str, kind: str) -> Iterator[Segment]:
         figures = figures_in(part, kind)
         cuts = [(0, 0), *(_cut(part, *pair) for pair in pairwise(figures)), (len(part), len(part))]
         for figure, ((_, start), (end, _)) in zip(figures, pairwise(cuts), strict=False):
+            if denies(part[start : figure.start]):
+                continue
             yield Segment(
                 figure, part[start : figure.start], part[figure.end : end], subject, shared, continues
             )

@@ -126,6 +126,12 @@ def test_a_discount_beyond_the_facts_needs_approval_and_cites_nothing_internal(p
     assert (approved["total"], approved["confirmed"]) == ("10600.00", True)
 
 
+@pytest.mark.parametrize("refusal", ["We cannot give a 20% discount.", "Acme is not $70 per user per month."])
+def test_a_figure_that_was_refused_prices_nothing(price, workspace, refusal):
+    record_fact(workspace, refusal, deal="North", answers="o-1", meets=False)
+    assert price("show")["total"] == "13000.00"
+
+
 def test_one_deals_price_never_reaches_another(price, workspace):
     add_call(workspace, "South", "2026-03-02", "Sam: {need|We have 10 users.}")
     record_fact(workspace, "Acme is $70 per user per month.", deal="South")

@@ -106,6 +106,34 @@ CASES = {
         "We have 10 users.",
         3_600,
     ),
+    "a spreadsheet of parts": (
+        "| SKU | Product | Unit price | Billing |\n|--|--|--|--|\n| G1 | Gateway | €890 | one-time |\n"
+        "| S2 | Vibration sensor | €145.50 | one-time |\n| M | Monitoring | €6 per sensor | monthly |",
+        "We need 10 sensors and two gateways.",
+        3_955,
+    ),
+    "the currency in a header": (
+        "| Plan | Price (USD) | Per | Seats |\n|--|--|--|--|\n| Starter | 15 | user/month | 1-10 |\n"
+        "| Growth | 25 | user/month | 11-100 |",
+        "We have 40 users.",
+        12_000,
+    ),
+    "pence": ("Laundry is 52p per piece.", "We have 1,000 pieces a month.", 6_240),
+    "flat prices by size": (
+        "The annual licence is £18,000 for up to 250 employees, £27,500 for 251 to 800 employees.",
+        "We employ 600 people.",
+        27_500,
+    ),
+    "a fee that a longer term would waive": (
+        "- Pro: $75/user/month\n- Implementation: $12,000 one-time (waived on 3-year terms)",
+        "We have 10 reps.",
+        21_000,
+    ),
+    "a volume discount in words": (
+        "List price is $100 per property per month. Groups of ten or more properties get a 12% discount.",
+        "We have ten properties.",
+        10_560,
+    ),
     "a volume discount": (
         "- Acme is $10 per seat per month.\n- Orders of 100 seats or more get 15% off.",
         "We need 100 seats.",
@@ -179,6 +207,7 @@ def test_a_missing_input_is_a_question_and_never_a_guess(workspace, sheet, said,
 def test_other_sums_of_money_are_not_prices(workspace):
     sheet = """
 - Liability is capped at $1 million per year.
+- We have $30 million in annual recurring revenue.
 - We raised $40 million in 2024.
 - Customers save $12,000 per site per year.
 - Orders over $50,000 ship free.

@@ -40,6 +40,7 @@ def test_the_date_is_worked_back_from_the_current_deadline_and_cites_both_inputs
         (["Rollout takes 4 weeks for up to 20 sites.", "Rollout takes 30 weeks for more than 20 sites."], 28),
         (["Installation takes 20 weeks.", "Expedited installation takes 8 weeks, for a fee."], 56),
         (["Installation takes 12 weeks.", "Expedited installation takes 8 weeks, for a fee."], 84),
+        (["Go-live is not feasible in 4 weeks."], None),
         (["Roadmap: set-up in 2 days.", "Either party may cancel on 30 days' notice after go-live."], None),
     ],
 )
