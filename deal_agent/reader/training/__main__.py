@@ -9,13 +9,13 @@ from deal_agent.reader.encoder import Encoder
 from deal_agent.reader.linking import LearnedLinker
 from deal_agent.reader.local import LocalReader
 from deal_agent.reader.scoring import BasicModel
-from deal_agent.reader.training.calibrate import calibrate
 from deal_agent.reader.training.corpus import load_coarse, load_deals
 from deal_agent.reader.training.measure import measure, read_deals
 
 
 def train() -> None:
     # Imported here so that measuring needs no torch.
+    from deal_agent.reader.training.calibrate import calibrate
     from deal_agent.reader.training.export import export_graph
     from deal_agent.reader.training.fit_encoder import fit_encoder
     from deal_agent.reader.training.fit_lexicon import fit_lexicon

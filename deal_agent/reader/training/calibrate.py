@@ -6,10 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from deal_agent.reader.arrays import WEIGHTS, load_weights
-from deal_agent.reader.labels import CATEGORIES
 from deal_agent.reader.scoring import Model, objection_odds
-from deal_agent.reader.training.corpus import Deal, Turn
-from deal_agent.reader.training.examples import speeches
+from deal_agent.reader.training.corpus import Deal
+from deal_agent.reader.training.examples import concerns_in, is_arguable, speeches
 from deal_agent.reader.training.fit_ngrams import fit_linear
 from deal_agent.reader.training.store import save_weights
 
@@ -23,14 +22,6 @@ class Judged(NamedTuple):
     score: float
     concerns: frozenset[tuple[int, str]]
     """The objections voiced in it, each named by its call and its letter."""
-
-
-def concerns_in(turn: Turn) -> set[str]:
-    return {letter for mark in turn.marks if mark.label in CATEGORIES for letter in mark.concerns}
-
-
-def is_arguable(turn: Turn) -> bool:
-    return not concerns_in(turn) and any(mark.label == "maybe" for mark in turn.marks)
 
 
 def judge(model: Model, deals: Sequence[Deal]) -> list[Judged]:

@@ -64,3 +64,11 @@ def unpunctuated(turn: Turn) -> Turn:
 
     marks = tuple(replace(mark, start=moved(mark.start), end=moved(mark.end)) for mark in turn.marks)
     return replace(turn, text=plain(turn.text), marks=marks)
+
+
+def concerns_in(turn: Turn) -> set[str]:
+    return {letter for mark in turn.marks if mark.label in CATEGORIES for letter in mark.concerns}
+
+
+def is_arguable(turn: Turn) -> bool:
+    return not concerns_in(turn) and any(mark.label == "maybe" for mark in turn.marks)

@@ -64,7 +64,7 @@ def fit_linker(deals: Sequence[Sequence[Remark]]) -> None:
     for deal in [*deals] * REPLAYS:
         for task, choice in replay([_misfiled(each, chance) for each in deal], chance, MISSED):
             choices[task].append(choice)
-    weights = {}
+    weights: dict[str, Floats] = {}
     for task, examples in choices.items():
         right = [each.right for each in examples]
         views = {

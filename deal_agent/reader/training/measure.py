@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from deal_agent.reader import FORWARD, LocalReading, Reader
 from deal_agent.reader.labels import CATEGORIES
 from deal_agent.reader.sides import guess_sellers
-from deal_agent.reader.training.calibrate import concerns_in, is_arguable
 from deal_agent.reader.training.calls import calls_of
 from deal_agent.reader.training.corpus import Deal, Turn
-from deal_agent.reader.training.examples import mark_on
+from deal_agent.reader.training.examples import concerns_in, is_arguable, mark_on
 from memory import Call, Linker, Objection, Observation
 from memory.history import objections_from
 from memory.readings import evidence_for
