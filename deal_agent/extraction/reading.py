@@ -16,7 +16,7 @@ from memory import Call, Objection, Observation
 from routing import Job, RequestTooLargeError, RoutingError
 
 MISSED = "an objection that the local reader is sure of was missed"
-CERTAIN = 0.95
+CERTAIN = 0.97
 """How sure the local reader must be for its word against the cheap model's to be worth paying for."""
 
 _AT_ONCE = 4

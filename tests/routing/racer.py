@@ -1,8 +1,10 @@
 """Forks processes that race for one deal's budget, and prints how much each got done."""
 
 import asyncio
+import json
 import os
 import sys
+import time
 
 from pydantic import BaseModel
 from pydantic_ai import Agent, NativeOutput
@@ -35,13 +37,24 @@ async def race(router, number):
     return sum(answer is not None for answer in answers)
 
 
+def rehearse():
+    """Load the libraries before the fork, and time one racer, so that only hangs time out."""
+    with LoopbackProvider([{"text": "fine"}]) as elsewhere:
+        router = Router(elsewhere.settings(), SpendLedger(Database.in_memory()))
+        asyncio.run(race(router, 0))
+        started = time.monotonic()
+        asyncio.run(race(router, 0))
+        return time.monotonic() - started
+
+
 def main(address, settings_json):
     routing.metered.FIRST_BACKOFF_SECONDS = 0.01
     routing.purse.LEASE_MARGIN_SECONDS = 1
-    settings = RoutingSettings.model_validate_json(settings_json)
-    # A rehearsal loads every library before the fork, so that all eight start together.
-    with LoopbackProvider([{"text": "fine"}]) as elsewhere:
-        asyncio.run(race(Router(elsewhere.settings(), SpendLedger(Database.in_memory())), 0))
+    tables = json.loads(settings_json)
+    timeout = max(1, 1.5 * PROCESSES * rehearse())
+    for model in tables["models"].values():
+        model["timeout"] = timeout
+    settings = RoutingSettings.model_validate(tables)
     for number in range(PROCESSES):
         if os.fork() == 0:
             database = Database.from_url(address)

@@ -31,7 +31,7 @@ def race_eight_processes(address):
         return Fault.HANG
 
     with LoopbackProvider([{"text": "fine"}], faults=faults, bill_worst_case=True) as provider:
-        settings = RoutingSettings(models=provider.models(timeout=4), budgets={"deal": CAP})
+        settings = RoutingSettings(models=provider.models(), budgets={"deal": CAP})
         racers = subprocess.run(
             [sys.executable, "-m", "tests.routing.racer", address, settings.model_dump_json()],
             cwd=Path(__file__).parents[2],
