@@ -1,25 +1,25 @@
 """Assembles a document from a dossier and the passages that a drafter wrote for it."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TypeVar
 
 from deal_agent.critic import Source, Voice
-from deal_agent.critic.tracing import figures_in
-from deal_agent.critic.wording import limits
-from deal_agent.proposal import figures, prose, sent, terms
+from deal_agent.proposal import figures, prose, sent, story, terms
 from deal_agent.proposal.builder import Builder
-from deal_agent.proposal.discretion import stands_alone
 from deal_agent.proposal.document import Audience, Block, Document, Gap
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.passages import OPENING, Passage, Writing
 from deal_agent.proposal.topics import AREAS, Topic
 from memory import Category, Evidence
-from memory.facts import Fact
 
-_PAINS_QUOTED, _FEATURES, _FEATURES_WITHOUT_CALLS, _AREAS_NAMED = 3, 6, 10, 4
+_AREAS_NAMED = 4
+# For concerns whose own words would say too much: what comes before an answer, and what names an open point.
+_INTRODUCTIONS: dict[Category | None, str] = {
+    "price": "You asked us to look closely at the commercial terms.",
+    "competitor": "You told us that you are weighing other options.",
+    "authority": "You told us that the decision needs further approval.",
+}
 _UNQUOTED: dict[Category | None, str] = {
     "price": "The commercial terms that you asked about.",
     "competitor": "How our offer compares, like for like.",
@@ -69,7 +69,7 @@ class _Composer:
     def compose(self) -> Composition:
         dossier, page = self.dossier, self.page
         self._summary()
-        self._situation()
+        story.situation(page, dossier, quoted_later=self.certain)
         self._solution()
         page.section("answers", "Your questions, answered")
         self._answer_all([topic for topic in self.certain if topic not in self.pending], "customer")
@@ -133,53 +133,32 @@ class _Composer:
         unmet = [topic for topic in self.certain if self.passages[topic.id].gap == "cannot"]
         if unmet := [topic for topic in unmet if topic.id != self.dossier.schedule.objection]:
             where = prose.listed(_area(topic) for topic in unmet)
-            parts.append(f"On {where}, we cannot meet everything you asked for, and we say so plainly below.")
+            parts.append(f"We cannot meet everything you asked for on {where}; the details are below.")
         if count := len(_grouped(self.pending, self._open_point_key)):
             points = "One point is" if count == 1 else f"{prose.number(count).capitalize()} points are"
             parts.append(f"{points} still open, and will be answered by {prose.day(self.dossier.reply_by)}.")
         return " ".join(parts)
 
-    def _situation(self) -> None:
-        self.page.section("situation", "What you told us")
-        for kind, most, introduction in (
-            ("pain", _PAINS_QUOTED, "This is how you described things as they are today:"),
-            ("need", _PAINS_QUOTED - 1, "What you want to achieve:"),
-        ):
-            topics = [
-                t for t in self.dossier.topics if t.kind == kind and not t.doubtful and t not in self.certain
-            ]
-            quotes = [topic.quote for topic in topics if topic.quote and stands_alone(topic.quote.words)]
-            # A quote with a figure in it makes a business case; one without only sets a mood.
-            telling = sorted(
-                quotes, key=lambda q: (not figures_in(q.words, q.evidence.date), -q.evidence.confidence)
-            )[:most]
-            if telling:
-                self.page.add(introduction, "label")
-            for quote in sorted(telling, key=quotes.index):
-                self.page.quote(quote)
-
     def _solution(self) -> None:
         page, dossier = self.page, self.dossier
         page.section("solution", "What we propose")
+        # Whatever a later section will say is left to it.
         stated = {each for topic in self.certain for each in self.passages[topic.id].sources}
+        stated |= {fact.id for topic in dossier.topics for fact in terms.settled_by(topic, dossier)}
         stated |= set(dossier.schedule.inputs.facts)
-        features = [fact for fact in _features(dossier) if fact.id not in stated]
-        if features and features[0] is _features(dossier)[0] and _describes(features[0], dossier):
-            stated.add(page.add(prose.sentence(features[0].text), "offer", [features[0].id]).sources[0])
+        if (overview := story.overview(dossier)) and overview.id not in stated:
+            page.add(prose.statement(overview.text), "offer", [overview.id])
+            stated.add(overview.id)
+        stated |= {fact.id for fact in dossier.facts if terms.is_commercial(fact, dossier.today)}
         needs = [t for t in dossier.topics if t.kind == "need" and t.id in self.passages and not t.doubtful]
         met = [topic for topic in needs if not self.passages[topic.id].gap]
         for topics in _grouped(met, lambda topic: self.passages[topic.id].text):
-            if not stated.issuperset(cited := self.passages[topics[0].id].sources):
+            cited = self.passages[topics[0].id].sources
+            if cited and cited[0] not in stated:
                 self._answer(topics, "customer", kind="bullet")
                 stated.update(cited)
-        relief = [
-            t.match.facts[0] for t in dossier.topics if t.kind == "pain" and t.match.facts and not t.match.gap
-        ]
-        chosen, most = (relief, _FEATURES) if dossier.topics else (features, _FEATURES_WITHOUT_CALLS)
-        for fact in [fact for fact in dict.fromkeys(chosen) if fact in features and fact.id not in stated][
-            :most
-        ]:
-            page.add(prose.sentence(fact.text), "offer", [fact.id], kind="bullet")
+        for fact in story.features(dossier, without=stated):
+            page.add(prose.statement(fact.text), "offer", [fact.id], kind="bullet")
 
     def _answer_all(self, topics: Sequence[Topic], audience: Audience) -> None:
         same_answer = _grouped(topics, lambda topic: self.passages[topic.id].text or topic.id)
@@ -210,12 +189,19 @@ class _Composer:
         if need:
             cited = [each.id for each in first.said]
             self.authors[self.page.add(need, "need", cited, audience=audience).id] = [first.id]
+        elif not shown:
+            self._introduce(first, audience)
         for topic in topics:
             if topic is shown and topic.quote:
                 self.page.quote(topic.quote, audience)
             elif topic.said:
                 private = audience == "customer" and not need and not shown and topic is first
                 self.page.quote(_current(topic), "private" if private else "internal")
+
+    def _introduce(self, topic: Topic, audience: Audience) -> None:
+        introduction = _INTRODUCTIONS.get(topic.category)
+        if introduction and all(block.text != introduction for block in self.page.blocks):
+            self.page.add(introduction, "label", audience=audience)
 
     def _answer(self, topics: Sequence[Topic], audience: Audience, kind: str = "paragraph") -> None:
         passage = self.passages[topics[0].id]
@@ -301,22 +287,6 @@ def _current(topic: Topic) -> Evidence:
 def _area(topic: Topic) -> str:
     short = {"security": "security", "adoption": "roll-out", "trust": "support", "authority": "approval"}
     return short.get(topic.category or "", prose.run_on(AREAS[topic.category]) if topic.category else "scope")
-
-
-def _features(dossier: Dossier) -> list[Fact]:
-    """Facts that can stand in a description of the product: not prices, limits or answers to one question."""
-    return [
-        fact
-        for fact in dossier.facts
-        if not (fact.internal or fact.answers or limits(fact.text) or terms.has_price(fact, dossier.today))
-        and fact.product in (None, dossier.product)
-    ]
-
-
-def _describes(fact: Fact, dossier: Dossier) -> bool:
-    """A sheet that opens by naming the product is saying what it is."""
-    name = dossier.product or dossier.sender.company or Path(fact.source or "").stem
-    return fact.text.split()[0].casefold() in re.findall(r"\w+", name.casefold())
 
 
 def _grouped(topics: Iterable[Topic], key: Callable[[Topic], Key]) -> list[list[Topic]]:

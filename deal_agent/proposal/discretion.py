@@ -99,6 +99,8 @@ class Discretion:
             words = said.quote[start:end]
             if self.is_private(words, said) or _UNPRINTABLE.search(words) or _STUMBLES.search(words):
                 runs.append([])
+            elif not runs[-1] and len(wording.stems(words)) < _FEWEST_TELLING_WORDS - 1:
+                continue  # "There is, yes" answered a question that the reader will not see
             elif len(" ".join([*runs[-1], words]).split()) <= _MOST_WORDS:
                 runs[-1].append(words)
             else:

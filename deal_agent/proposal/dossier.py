@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from deal_agent.critic import Source
 from deal_agent.facts import approved_facts
 from deal_agent.pricing import Pricing, Schedule, price_deal, schedule_deal
+from deal_agent.proposal import prose
 from deal_agent.proposal.discretion import Discretion
 from deal_agent.proposal.document import Document, Party
 from deal_agent.proposal.options import Guidance, ProposeOptions
@@ -129,7 +130,7 @@ def fact_source(fact: Fact) -> Source:
     return Source(
         id=fact.id,
         kind="fact",
-        text=fact.text,
+        text=prose.statement(fact.text),
         label=origin,
         condition=fact.condition,
         internal=fact.internal,

@@ -94,7 +94,7 @@ def _schedule(dossier: Dossier) -> Iterator[Source]:
     if schedule.deadline is None or dossier.deadline_has_passed:
         if schedule.earliest_finish:
             text = (
-                f"Allowing {schedule.lead_stated}, an agreement signed today would have you up and running "
+                f"Allowing {schedule.lead_stated}, an agreement signed today would mean completion "
                 f"by {prose.day(schedule.earliest_finish)}."
             )
             yield from _figure(FINISH, text, schedule.inputs)

@@ -1,10 +1,10 @@
 """The answer to each concern, and how the local tier writes one: from approved facts, word for word."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 
-from deal_agent.critic import Source
+from deal_agent.critic import Source, wording
 from deal_agent.proposal import figures, prose
 from deal_agent.proposal.document import GapKind
 from deal_agent.proposal.dossier import Dossier
@@ -12,7 +12,6 @@ from deal_agent.proposal.topics import Topic
 from memory.facts import Fact
 from routing import Tier
 
-_FACTS_STATED = 2
 _SHORTFALLS = (
     "That falls short of what you asked for.",
     "This does not meet your requirement as you described it.",
@@ -68,11 +67,7 @@ def write_locally(dossier: Dossier) -> Writing:
             passages[topic.id] = replace(passage, text=twin.text, sources=twin.sources)
             continue
         stated = {source for each in shown for source in each.sources}
-        fresh = [
-            *passage.facts[:1],
-            *(fact for fact in passage.facts[1:_FACTS_STATED] if fact.id not in stated),
-        ]
-        passage = _stating(passage, [] if passage.gap == "unknown" else fresh[: 1 if passage.gap else None])
+        passage = _stating(passage, _worth_stating(topic, stated))
         if figure:
             passage = _with_figure(passage, topic, figure, dossier)
         elif passage.gap == "cannot" and not topic.match.decided:
@@ -96,6 +91,20 @@ def _from_facts(topic: Topic) -> Passage:
     return Passage(topic.id, "", match.facts, gap=match.gap, reason=match.reason)
 
 
+def _worth_stating(topic: Topic, stated: Collection[str]) -> Sequence[Fact]:
+    """The best fact, and one more if it speaks to a part of the concern that the best leaves out."""
+    match = topic.match
+    if not match.facts or match.gap == "unknown":
+        return ()
+    best, *others = match.facts
+    asked, first = wording.subject(match.concern.text), wording.subject(best.text)
+    for fact in others if topic.kind == "open" and not match.gap else ():
+        relevant = wording.subject(fact.text) & asked
+        if fact.id not in stated and len(relevant) > 1 and relevant - first:
+            return (fact,) if best.text.rstrip(".") in fact.text else (best, fact)
+    return (best,)
+
+
 def _shown_with(passage: Passage, topic: Topic, dossier: Dossier) -> bool:
     return topic.doubtful or not any(each.doubtful for each in dossier.topics if each.id == passage.topic)
 
@@ -105,7 +114,7 @@ def _same_answer(earlier: Passage, later: Passage) -> bool:
 
 
 def _stating(passage: Passage, facts: Sequence[Fact]) -> Passage:
-    text = " ".join(prose.sentence(fact.text) for fact in facts)
+    text = " ".join(prose.statement(fact.text) for fact in facts)
     return replace(passage, text=text, sources=[fact.id for fact in facts])
 
 

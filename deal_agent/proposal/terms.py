@@ -18,6 +18,8 @@ from memory.facts import Fact
 
 _LIST_PRICES_SHOWN = 6
 _SHARE_OF_A_NAME = 0.5
+_ECHO = 3
+"""The words and figures that a fact shares with a reply, when the reply was about it."""
 
 
 def agreed(page: Builder, dossier: Dossier) -> list[Gap]:
@@ -29,12 +31,12 @@ def agreed(page: Builder, dossier: Dossier) -> list[Gap]:
             continue
         steps = [step.evidence for step in topic.objection.resolution if step.evidence]
         reply = next((each for each in steps if each.side == "seller"), None)
-        facts = _terms(topic, steps, dossier)
+        facts = settled_by(topic, dossier)
         audience = "internal" if topic.doubtful else "customer"
         details = {"kind": "bullet", "lead": topic.heading, "audience": audience, "covers": (topic.id,)}
         stated = {each for block in page.blocks if block.audience == audience for each in block.sources}
         if fresh := [fact for fact in facts if fact.id not in stated]:
-            text = " ".join(prose.sentence(fact.text) for fact in fresh)
+            text = " ".join(prose.statement(fact.text) for fact in fresh)
             page.add(text, "offer", [*(fact.id for fact in fresh), *(each.id for each in steps)], **details)
         if reply and not topic.match.decided and (term := _unapproved(reply, dossier)):
             if not dossier.discretion.rival_in(term):
@@ -48,23 +50,26 @@ def agreed(page: Builder, dossier: Dossier) -> list[Gap]:
     return gaps
 
 
-def _terms(topic: Topic, steps: list[Evidence], dossier: Dossier) -> list[Fact]:
-    """The fact behind what the buyer accepted, and then what it costs."""
+def settled_by(topic: Topic, dossier: Dossier) -> list[Fact]:
+    """The fact behind what the buyer accepted, and then what it costs. Empty unless they accepted."""
+    if topic.kind != "resolved" or topic.objection is None:
+        return []
     if topic.match.decided:
         return list(topic.match.facts[:1])
-    public = [fact for fact in dossier.facts if not fact.internal]
-    spoken = " ".join(step.quote for step in steps)
-    echoed = max(public, key=lambda fact: _shared(spoken, fact.text, dossier.today), default=None)
-    facts = [echoed] if echoed and _shared(spoken, echoed.text, dossier.today) >= 3 else []
-    facts = facts or list(() if topic.match.gap else topic.match.facts[:1])
-    if not facts or has_price(facts[0], dossier.today):
-        return facts
-    named = wording.stems(f"{spoken} {facts[0].text}")
-    for fact in public:
+    today, public = dossier.today, [fact for fact in dossier.facts if not fact.internal]
+    spoken = " ".join(step.evidence.quote for step in topic.objection.resolution if step.evidence)
+    echoed = [fact for fact in public if _shared(spoken, fact.text, today) >= _ECHO]
+    echoed.sort(key=lambda fact: -_shared(spoken, fact.text, today))
+    candidates = [*echoed[:2], *(() if topic.match.gap else topic.match.facts[:1])]
+    term = next((fact for fact in candidates if not has_price(fact, today)), None)
+    named = wording.stems(f"{spoken} {term.text if term else ''}")
+
+    def is_named(fact: Fact) -> bool:
         item = wording.subject(fact.text) - wording.stems("one time once off")
-        if has_price(fact, dossier.today) and len(item & named) >= max(2, _SHARE_OF_A_NAME * len(item)):
-            return [*facts, fact]
-    return facts
+        return len(item & named) >= max(2, _SHARE_OF_A_NAME * len(item))
+
+    priced = (fact for fact in (*candidates[:1], *filter(is_named, public)) if has_price(fact, today))
+    return [fact for fact in (term, next(priced, None)) if fact]
 
 
 def _shared(first: str, second: str, today: dt.date) -> int:
@@ -74,6 +79,11 @@ def _shared(first: str, second: str, today: dt.date) -> int:
 
 def has_price(fact: Fact, today: dt.date) -> bool:
     return any(figure.kind == "money" for figure in figures_in(fact.text, today))
+
+
+def is_commercial(fact: Fact, today: dt.date) -> bool:
+    """It belongs with the price."""
+    return has_price(fact, today) or "a discount" in wording.concessions(fact.text)
 
 
 def _unapproved(reply: Evidence, dossier: Dossier) -> str | None:
@@ -97,13 +107,14 @@ def timeline(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None:
     page.section("timeline", "Timeline")
     schedule = dossier.schedule
     stated = {each for block in page.blocks if block.audience == "customer" for each in block.sources}
-    for fact in dossier.facts:
-        if fact.id in schedule.inputs.facts and not fact.internal and fact.id not in stated:
-            page.add(prose.sentence(fact.text), "offer", [fact.id])
+    lead = [fact for fact in dossier.facts if fact.id in schedule.inputs.facts and not fact.internal]
+    parts = {fact.id: prose.statement(fact.text) for fact in lead}
+    if not dossier.sign_by:
+        reckoned = (page.sources.get(each) for each in (figures.SCHEDULE, figures.FINISH))
+        parts |= {source.id: source.text for source in reckoned if source}
+    if unsaid := [each for each in parts if each not in stated]:
+        page.add(" ".join(parts[each] for each in unsaid), "offer", unsaid)
     if not (dossier.sign_by and schedule.deadline):
-        if figures.SCHEDULE not in stated:
-            page.state(figures.SCHEDULE)
-        page.state(figures.FINISH)
         return
     page.row(["Step", "By"], kind="columns")
     if has_open_points:
@@ -117,7 +128,7 @@ def price(page: Builder, dossier: Dossier) -> None:
     pricing = dossier.pricing
     stated = {each for block in page.blocks if block.audience == "customer" for each in block.sources}
     if pricing.total is None:
-        _list_prices(page, dossier, stated)
+        _list_prices(page, dossier)
         return
 
     def money(amount: Decimal) -> str:
@@ -141,7 +152,7 @@ def price(page: Builder, dossier: Dossier) -> None:
     for offer in pricing.offers:
         for fact in dossier.facts:
             if fact.id in offer.inputs.facts and not fact.internal and fact.id not in stated:
-                text = f"{prose.sentence(fact.text)} That discount is not included in the total."
+                text = f"{prose.statement(fact.text)} That discount is not included in the total."
                 page.add(text, "offer", [fact.id, figures.figure_id(offer.id)], lead="Also available")
     if pricing.budget and pricing.budget.fits and figures.FIT not in stated:
         page.state(figures.FIT)
@@ -151,25 +162,24 @@ def price(page: Builder, dossier: Dossier) -> None:
 def _basis(working: str, condition: str | None, description: str) -> str:
     """The sum without its result, which has a column of its own."""
     basis = working.rpartition(" = ")[0] or working
+    basis = "Paid once" if basis.split()[1:] == ["once"] else basis
     is_said = condition is None or condition.casefold() in f"{description} {basis}".casefold()
     return basis if is_said else f"{basis} ({condition})"
 
 
-def _list_prices(page: Builder, dossier: Dossier, stated: set[str]) -> None:
+def _list_prices(page: Builder, dossier: Dossier) -> None:
     public = [fact for fact in dossier.facts if not fact.internal and fact.product in (None, dossier.product)]
-    priced = [fact for fact in public if has_price(fact, dossier.today) and _is_a_price(fact)]
-    if shown := [fact for fact in priced if fact.id not in stated][:_LIST_PRICES_SHOWN]:
+    priced = [fact for fact in public if is_commercial(fact, dossier.today) and _is_a_price(fact)]
+    if shown := priced[:_LIST_PRICES_SHOWN]:
         page.add("These are our list prices. A total will follow once the scope is agreed.", "label")
         for fact in shown:
-            page.add(prose.sentence(fact.text), "offer", [fact.id], kind="bullet")
+            page.add(prose.statement(fact.text), "offer", [fact.id], kind="bullet")
 
 
 def _is_a_price(fact: Fact) -> bool:
     """An insurance limit or a customer's saving is money too."""
     words = set(wording.plain(f"{fact.section or ''} {fact.text}").split())
-    return not words.isdisjoint(
-        {"price", "prices", "pricing", "priced", "cost", "costs", "fee", "fees", "per"}
-    )
+    return "per" in words or any(word.startswith(("pric", "cost", "fee", "discount")) for word in words)
 
 
 def next_step(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None:
