@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from pydantic import ConfigDict, Field, computed_field
+from pydantic.json_schema import SkipJsonSchema
 
 from deal_agent.errors import DealAgentError, InputError, public_errors
 from deal_agent.extraction.planning import Plan
@@ -73,7 +74,7 @@ class IngestedFile(Record):
     plan: Plan | None = None
     """On a dry run, the requests that would be sent; None if there would be none."""
     error: str | None = None
-    failure: DealAgentError | None = Field(default=None, exclude=True, repr=False)
+    failure: SkipJsonSchema[DealAgentError | None] = Field(default=None, exclude=True, repr=False)
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
 

@@ -69,7 +69,7 @@ class _Tools:
         name: Annotated[str, Field(description="What to call it in lists.")] = "pasted text",
         notes: Annotated[bool, Field(description="It is the rep's own notes, not a transcript.")] = False,
     ) -> IngestResult:
-        """Read a call into a deal's memory, creating the deal if it is new. The same call twice changes nothing."""
+        """Read a call into a deal's memory, creating the deal if it is new. A repeat changes nothing."""
         day = None if date is None else parse_day(date, self._workspace.today())
         options = IngestOptions(date=day, sellers=sellers or (), notes=notes)
         result = ingest(self._workspace, deal, [Upload(text, name)], options)

@@ -1,4 +1,4 @@
-"""The hosted forms of the first three stages. Their validators let no invented quote, source or id through."""
+"""The hosted forms of the first three stages. No invented quote, source or id gets through."""
 
 from pydantic_ai import Agent, ModelRetry, NativeOutput, RunContext
 

@@ -10,7 +10,8 @@ from deal_agent.research.position import criticism_of
 POSITION = "position"
 _PURPOSE = (
     "A seller's private brief on a rival or a market. Each numbered claim must follow from its quote. The "
-    "position is advice: it must be one thing to do, follow from the claims, and not ignore evidence against it."
+    "position is advice: it must be one thing to do, follow from the claims, and not ignore evidence "
+    "against it."
 )
 
 

@@ -110,7 +110,7 @@ def criticise_brief(
 def approve_claim(
     workspace: Workspace, brief_id: str, claim_id: str, *, text: str | None = None, all_deals: bool = False
 ) -> Fact:
-    """Make a claim a fact that proposals may use: in the brief's deal, unless it has none or all are asked for."""
+    """Make a claim a fact that proposals may use, by default only in the brief's own deal."""
     stored = ResearchStore(workspace.database).get(brief_id)
     brief = _as_it_stands(workspace, stored)
     claim = _claim(brief, claim_id)

@@ -58,9 +58,10 @@ class Reading:
     def for_trends(self) -> str:
         return self._with_material(
             "Find at most 12 things that these sources say about the topic which a seller should know, "
-            "preferring what several say and keeping what contradicts it. For each, copy a quote word for word "
-            "from one passage, and restate it in one plain sentence that adds nothing. Its theme is one of: "
-            f"{', '.join(THEMES)}. Its tone says whether it shows a weakness or a strength of the topic's subject."
+            "preferring what several say and keeping what contradicts it. For each, copy a quote word for "
+            "word from one passage, and restate it in one plain sentence that adds nothing. Its tone says "
+            "whether it shows a weakness or a strength of the topic's subject. "
+            f"Its theme is one of: {', '.join(THEMES)}."
         )
 
     def _with_material(self, task: str) -> str:
@@ -80,10 +81,11 @@ class Weighing:
 
     def instructions(self) -> str:
         task = (
-            "Recommend one position for a seller to take on the topic, in two or three sentences that say what "
-            "to do. List the ids of the claims that it rests on, the main one first, from two sources or more "
-            "if you can. Use no figure that the claims do not give, and promise nothing about the seller's own "
-            "product. Do not earn the past criticisms again. If you depart from the last position, say why."
+            "Recommend one position for a seller to take on the topic, in two or three sentences that say "
+            "what to do. List the ids of the claims that it rests on, the main one first, from two sources "
+            "or more if you can. Use no figure that the claims do not give, and promise nothing about the "
+            "seller's own product. Do not earn the past criticisms again. If you depart from the last "
+            "position, say why."
         )
         material = {
             "topic": self.topic,

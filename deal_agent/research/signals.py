@@ -15,7 +15,7 @@ from memory import Call, Span
 from memory.readings import quote_from
 from transcripts import TranscriptError, document_text
 
-_CARRIES_ON = frozenset("it its it's they their they're they've that this but however which".split())
+_CARRIES_ON = {"it", "its", "it's", "they", "their", "they're", "they've", "that", "this", "but", "however"}
 # With this share of its sentences naming the subject, a document is about little else.
 _MOSTLY = 0.3
 
@@ -53,7 +53,7 @@ def read_calls(workspace: Workspace) -> list[Document]:
 
 
 def on_topic(documents: Sequence[Document], subject: Subject) -> list[Document]:
-    """Each document cut down to the subject, fullest first. A copy of another document is no second source."""
+    """Each document cut down to the subject, fullest first. A copy is no second source."""
     cut = (replace(document, passages=tuple(_about(document, subject))) for document in documents)
     distinct: dict[frozenset[str], Document] = {}
     for document in sorted(cut, key=lambda document: -len(document.passages)):

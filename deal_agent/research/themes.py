@@ -8,7 +8,9 @@ from deal_agent.research.model import Tone
 from memory.search.words import stem, stems, words
 
 OTHER = "other"
-_NEGATIONS = frozenset("no not never without cannot cant dont doesnt didnt isnt wasnt wont arent".split())
+_NEGATIONS = frozenset(
+    words("no not never without cannot can't don't doesn't didn't isn't wasn't won't aren't")
+)
 _REACH_OF_A_NEGATION = 3  # words
 
 

@@ -40,8 +40,10 @@ def find_trends(
         if plain(claim.text) not in barred and plain(claim.quote) not in barred:
             by_theme[claim.theme].append(claim)
     if OTHER in by_theme:
-        # With no theme to show that a sentence is information, it must at least name the subject.
-        by_theme[OTHER] = [claim for claim in by_theme[OTHER] if subject.is_in(claim.text)]
+        # With no theme to show that a sentence is information, it must take a side or give a figure.
+        telling = [claim for claim in by_theme[OTHER] if claim.tone != "neutral" or _has_figure(claim)]
+        if telling or len(by_theme) > 1:
+            by_theme[OTHER] = telling
     ranked = sorted(
         (theme for theme in by_theme if by_theme[theme]),
         key=lambda theme: (theme not in subject.focus, theme == OTHER, -_sources(by_theme[theme]), theme),
@@ -69,8 +71,7 @@ def _best(claims: Sequence[ResearchClaim], subject: Subject) -> list[ResearchCla
     """Every source and every side gets a place before any gets a second."""
 
     def worth(claim: ResearchClaim) -> int:
-        has_figure = any(character.isdigit() for character in claim.text)
-        return 2 * (claim.tone != "neutral") + has_figure + subject.is_in(claim.text)
+        return 2 * (claim.tone != "neutral") + _has_figure(claim) + subject.is_in(claim.text)
 
     heard: Counter[object] = Counter()
     waiting, chosen = list(claims), list[ResearchClaim]()
@@ -80,6 +81,10 @@ def _best(claims: Sequence[ResearchClaim], subject: Subject) -> list[ResearchCla
         chosen.append(claim)
         heard.update([claim.source, claim.tone])
     return sorted(chosen, key=claims.index)
+
+
+def _has_figure(claim: ResearchClaim) -> bool:
+    return any(character.isdigit() for character in claim.text)
 
 
 def _sources(claims: Sequence[ResearchClaim]) -> int:

@@ -1,0 +1,145 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support import add_call
+
+CALL = "Helen (CFO): Lovely day. {competitor|Frostline is cheaper than you.} They quoted us less for support."
+
+
+def test_every_claim_quotes_its_source_and_the_position_follows_what_recurs(run, sources):
+    result = run("research", "Frostline", "--source", sources, "--json")
+    brief = json.loads(result.stdout)
+
+    assert brief["verdict"] == "APPROVED"
+    assert len(brief["claims"]) == 5
+    assert all(claim["quote"] in Path(claim["source"]).read_text() for claim in brief["claims"])
+    assert "Glacierworks" not in result.stdout
+    assert brief["position"]["text"].startswith("Lead with cost")
+    assert "Avoid a contest on performance" in brief["position"]["text"]
+    assert "The web was not searched" in result.stderr
+    assert [line[:3] for line in result.stderr.splitlines()[:4]] == ["1/4", "2/4", "3/4", "4/4"]
+
+
+def test_with_no_sources_it_says_so_and_invents_nothing(run, sources):
+    brief = run.json("research", "Initech", "--source", sources)
+
+    assert (brief["verdict"], brief["claims"], brief["position"]) == ("REJECTED", [], None)
+    assert "No source says anything" in brief["markdown"]
+    assert run.json("research-briefs")["briefs"] == []
+
+
+def test_a_criticised_position_shapes_a_later_run_in_a_new_process_with_the_topic_reworded(run, sources):
+    first = run.json("research", "Frostline pricing", "--source", sources)
+    run("research-briefs", "reject", first["id"], "They cap their bills now")
+
+    command = [sys.executable, "-m", "deal_agent", "research", "how do we beat frostline?", "--json"]
+    second = json.loads(
+        subprocess.run([*command, "--source", sources], capture_output=True, check=True).stdout
+    )
+
+    assert (first["position"]["theme"], second["position"]["theme"]) == ("price", "integration")
+    assert second["follows"] == first["id"]
+    assert second["changes"][0].endswith("because that position was criticised: They cap their bills now.")
+
+
+def test_the_critic_faults_a_lone_source_and_the_next_brief_says_what_is_new(run, sources):
+    thin = run.json("research", "Frostline", "--source", sources / "review.md")
+    fuller = run.json("research", "Frostline costs", "--source", sources)
+
+    assert (thin["verdict"], fuller["verdict"]) == ("NEEDS_REVISION", "APPROVED")
+    assert "single source" in fuller["lessons"][0]["criticism"]
+    assert any(change.startswith("New: “Two hospitals") for change in fuller["changes"])
+
+
+def test_a_copy_of_a_file_is_no_second_source(run, sources):
+    (sources / "notes.txt").write_text((sources / "review.md").read_text())
+    assert run.json("research", "Frostline", "--source", sources)["verdict"] == "NEEDS_REVISION"
+
+
+def test_a_rejected_claim_is_not_made_again(run, sources):
+    first = run.json("research", "Frostline", "--source", sources)
+    wrong = next(claim for claim in first["claims"] if "no connector" in claim["text"])
+    run("research-briefs", "reject", first["id"], "They shipped it in June", "--claim", wrong["id"])
+
+    second = run.json("research", "Frostline as a rival", "--source", sources)
+
+    assert wrong["quote"] not in [claim["quote"] for claim in second["claims"]]
+    assert "already criticised" not in second["markdown"]
+
+
+def test_another_rival_is_another_topic(run, sources):
+    run.json("research", "Frostline pricing", "--source", sources)
+    assert run.json("research", "Glacierworks pricing", "--source", sources)["follows"] is None
+
+
+def test_buyers_words_are_a_source_but_a_sellers_are_not(run, workspace):
+    add_call(workspace, "Acme", "2026-01-05", CALL + "\nDana: Frostline is slow.")
+
+    claims = run.json("research", "Frostline")["claims"]
+
+    assert {claim["quote"] for claim in claims} == {
+        "Frostline is cheaper than you.",
+        "They quoted us less for support.",
+    }
+    assert {claim["source"] for claim in claims} == {"calls with Acme"}
+
+
+def test_only_an_approved_brief_reaches_the_deals_that_it_bears_on(run, workspace, sources):
+    add_call(workspace, "Acme", "2026-01-05", CALL)
+    add_call(workspace, "Globex", "2026-01-05", "Hank: Hello.")
+    brief = run.json("research", "Frostline", "--source", sources)
+
+    assert brief["position"]["text"] in run("brief", "--deal", "Acme").stdout
+    assert run.json("brief", "--deal", "Globex")["research"] == []
+    run("research-briefs", "reject", brief["id"], "Out of date")
+    assert run.json("brief", "--deal", "Acme")["research"] == []
+
+
+def test_a_claim_becomes_a_fact_only_when_a_person_approves_it(run, workspace, sources):
+    add_call(workspace, "Acme", "2026-01-05", CALL)
+    brief = run.json("research", "Frostline", "--source", sources, "--deal", "Acme")
+
+    def approve(words, **options):
+        claim = next(claim["id"] for claim in brief["claims"] if words in claim["text"])
+        return run("research-briefs", "approve", brief["id"], claim, **options)
+
+    assert run.json("facts")["facts"] == []
+    assert "buyer's own words" in approve("cheaper than you", exit_code=3).stderr
+    assert "whom it is about" in approve("no connector", exit_code=2).stderr
+    approve("extra consultants")
+    [fact] = run.json("facts")["facts"]
+    assert "extra consultants" in fact["text"]
+    assert fact["deal_id"] == workspace.memory.deals.get("Acme").id
+
+
+def test_forgetting_a_call_erases_the_briefs_that_quote_it(run, workspace, sources, home):
+    call = add_call(workspace, "Acme", "2026-01-05", CALL)
+    run.json("research", "Frostline", "--source", sources)
+
+    run("forget", call.id, "--yes")
+
+    assert run.json("research-briefs")["briefs"] == []
+    assert b"cheaper than you" not in (home / "ledger.db").read_bytes()
+
+
+def test_a_table_row_is_quoted_whole_and_markup_stays_text(run, tmp_path):
+    row = "| Frostline | $3 a credit <img src=x> |"
+    (tmp_path / "prices.md").write_text(
+        f"| Vendor | Price |\n| --- | --- |\n{row}\n| Initech | $9 a seat |\n"
+    )
+
+    brief = run.json("research", "Frostline", "--source", tmp_path / "prices.md")
+
+    assert [claim["quote"] for claim in brief["claims"]] == [row]
+    assert r"Price: $3 a credit \<img" in brief["markdown"]
+
+
+@pytest.mark.parametrize(
+    "arguments", [("??",), ("Frostline", "--source", "missing.md"), ("X", "--deal", "Nobody")]
+)
+def test_bad_input_gets_one_sentence(run, arguments):
+    assert len(run("research", *arguments, exit_code=2).stderr.splitlines()) == 1
