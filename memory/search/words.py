@@ -52,7 +52,8 @@ def words(text: str) -> list[str]:
 
 
 def terms(text: str) -> list[str]:
-    return [*_stems_in(text), *map(_figure_term, _figures(_plain(text)))]
+    figures = (each for each in _figures(_plain(text)) if not each.text.isdecimal())
+    return [*_stems_in(text), *map(_figure_term, figures)]
 
 
 def query_terms(query: str) -> list[str]:
@@ -79,7 +80,8 @@ def _plain(text: str) -> str:
 
 
 def _stems_in(text: str) -> list[str]:
-    return [stem(word) for word in words(text) if word not in STOP_WORDS]
+    # Digits are a figure even inside a name, so that "SOC2" matches "SOC 2".
+    return [f"={word}" if word.isdecimal() else stem(word) for word in words(text) if word not in STOP_WORDS]
 
 
 def _figures(text: str) -> list[Figure]:
