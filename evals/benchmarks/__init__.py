@@ -1,0 +1,1 @@
+"""Speed and quality measurements, each run as `python -m evals.benchmarks.NAME`."""
