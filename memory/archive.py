@@ -122,6 +122,9 @@ def _unpacked(path: Path) -> Iterator[Database]:
         except _UNREADABLE:
             raise damaged from None
         try:
+            # SQLite would take an empty file for a new ledger.
+            if not ledger.stat().st_size:
+                raise damaged
             archived = Database.at(ledger)
         except LedgerError:
             raise damaged from None

@@ -4,6 +4,7 @@ import asyncio
 import threading
 import time
 from collections.abc import Awaitable, Callable
+from http import HTTPStatus
 from importlib.metadata import version
 from typing import TYPE_CHECKING, TypeVar
 
@@ -91,11 +92,13 @@ class Server:
         except (ClientError, OSError):
             raise self._down("cannot be reached") from None
         except (ValueError, TypeError, AttributeError, LookupError):
-            raise self._down("sent a reply that is not Hindsight's") from None
+            raise self._refusal(HTTPStatus.OK) from None
 
     def _refusal(self, status: int | None) -> HindsightError:
         if status in (401, 403):
             return self._down("refused the key" if self._key else "needs a key in HINDSIGHT_API_KEY")
+        if status == HTTPStatus.OK:
+            return HindsightError(f"The server at {self.url} sent a reply that is not Hindsight's")
         return HindsightError(f"Hindsight at {self.url} answered with error {status}", status)
 
     def _down(self, cause: str) -> HindsightError:
