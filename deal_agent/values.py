@@ -39,3 +39,7 @@ def parse_budget(amount: str | float | Decimal | None) -> Decimal | None:
 
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def dollars(amount: float) -> str:
+    return f"${amount:,.4f}" if 0 < amount < 1 and round(amount, 2) != amount else f"${amount:,.2f}"

@@ -20,6 +20,7 @@ from deal_agent.cli import (
     proposals,
     recall,
     research,
+    serve,
     why,
 )
 
@@ -69,6 +70,7 @@ app.add_typer(facts.app, name="facts")
 app.add_typer(pricing.app, name="price")
 app.command()(research.research)
 app.add_typer(research.app, name="research-briefs")
+app.command()(serve.serve)
 app.command()(mcp.mcp)
 app.add_typer(deals.app, name="deals")
 app.add_typer(calls.app, name="calls")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 import typer
 
 from deal_agent.errors import DealAgentError, public_errors
+from deal_agent.values import dollars as dollars
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -81,10 +82,6 @@ def table(*headings: str, title: str | None = None) -> "Table":
 def notify(*notices: str) -> None:
     for notice in notices:
         typer.secho(printable(notice), fg="yellow", err=True)
-
-
-def dollars(amount: float) -> str:
-    return f"${amount:,.4f}" if 0 < amount < 1 and round(amount, 2) != amount else f"${amount:,.2f}"
 
 
 def fail(errors: Iterable[str], exit_code: int) -> typer.Exit:

@@ -3,22 +3,23 @@
 from collections.abc import Iterator
 
 from deal_agent import wording
+from deal_agent.brief.markdown import Cite, plain_citation
 from deal_agent.markdown import escape
 from deal_agent.research.model import ResearchBrief, ResearchClaim
 from deal_agent.values import counted
 
 
-def render_research(brief: ResearchBrief) -> str:
+def render_research(brief: ResearchBrief, cite: Cite = plain_citation) -> str:
     facts = [brief.id, wording.day(brief.date), brief.deal and f"for {brief.deal}", f"{brief.tier} tier"]
     facts.append("web searched" if brief.web_searched else "web not searched")
     blocks = [f"# {escape(brief.topic)}", f"**{brief.verdict}** · {escape(' · '.join(filter(None, facts)))}"]
-    for title, lines in _sections(brief):
+    for title, lines in _sections(brief, cite):
         if lines:
             blocks += [f"## {title}", "\n".join(lines)]
     return "\n\n".join(blocks) + "\n"
 
 
-def _sections(brief: ResearchBrief) -> Iterator[tuple[str, list[str]]]:
+def _sections(brief: ResearchBrief, cite: Cite) -> Iterator[tuple[str, list[str]]]:
     yield "The critic's reasons", [f"- {escape(reason.message)}" for reason in brief.reasons]
     if position := brief.position:
         yield "Position", [f"{escape(position.text)} \\[{', '.join(position.claims)}\\]"]
@@ -29,7 +30,7 @@ def _sections(brief: ResearchBrief) -> Iterator[tuple[str, list[str]]]:
     claims = {claim.id: claim for claim in brief.claims}
     for trend in brief.trends:
         agreement = counted(trend.sources, "source") + (", pointing both ways" if trend.disputed else "")
-        yield f"{trend.title} ({agreement})", [_claim(claims[each]) for each in trend.claims]
+        yield f"{trend.title} ({agreement})", [_claim(claims[each], cite) for each in trend.claims]
     yield (
         "Sources",
         [
@@ -39,9 +40,9 @@ def _sections(brief: ResearchBrief) -> Iterator[tuple[str, list[str]]]:
     )
 
 
-def _claim(claim: ResearchClaim) -> str:
-    source = claim.source
+def _claim(claim: ResearchClaim, cite: Cite) -> str:
+    source = escape(claim.source)
     if claim.evidence:
-        source = f"{wording.who(claim.evidence)}, {source}, {claim.evidence.citation}"
+        source = f"{escape(wording.who(claim.evidence))}, {source}, {cite(claim.evidence)}"
     restated = "" if claim.text == claim.context else f"{escape(claim.text)} "
-    return f"- \\[{claim.id}\\] {restated}“{escape(claim.context)}” ({escape(source)})"
+    return f"- \\[{claim.id}\\] {restated}“{escape(claim.context)}” ({source})"

@@ -1,0 +1,30 @@
+"""`serve`."""
+
+import socket
+from typing import Annotated
+
+import typer
+
+from deal_agent.cli.output import open_workspace
+from deal_agent.errors import InputError
+
+_LOOPBACK = "127.0.0.1"
+
+
+def serve(
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 8420,
+) -> None:
+    """Open a local page on which to inspect and correct memory."""
+    import uvicorn
+
+    from deal_agent.web import create_app
+
+    with open_workspace() as workspace:
+        try:
+            listener = socket.create_server((_LOOPBACK, port))
+        except OSError:
+            raise InputError(f"Port {port} is in use or not allowed; choose another with --port.") from None
+        with listener:
+            config = uvicorn.Config(create_app(workspace), log_level="warning", proxy_headers=False)
+            typer.echo(f"Serving on http://{_LOOPBACK}:{listener.getsockname()[1]} (Ctrl-C stops it).")
+            uvicorn.Server(config).run([listener])

@@ -1,0 +1,68 @@
+"""Keeps other web sites, open in the same browser, from reading the ledger or acting on it."""
+
+import re
+import secrets
+from collections.abc import AsyncIterator, Awaitable, Callable
+
+from fastapi import HTTPException, Request, Response
+from fastapi.responses import PlainTextResponse
+
+from deal_agent.errors import public_errors
+from deal_agent.web.site import site_of
+
+LARGEST_UPLOAD_MB = 50
+
+# Any other name that resolves here is a stranger's domain, pointed at this machine to get past the browser.
+_OWN_HOST = re.compile(r"(?:127\.0\.0\.1|localhost)(?::\d{1,5})?")
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self'; connect-src 'self'; "
+        "form-action 'self'; frame-ancestors 'none'; base-uri 'none'"
+    ),
+    "Cache-Control": "no-store",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+async def guard_requests(request: Request, proceed: Callable[[Request], Awaitable[Response]]) -> Response:
+    response = _refusal(request) or await proceed(request)
+    response.headers.update(_HEADERS)
+    return response
+
+
+def _refusal(request: Request) -> Response | None:
+    host = request.headers.get("host", "").lower()
+    if not _OWN_HOST.fullmatch(host):
+        return PlainTextResponse("Open this page at 127.0.0.1 or localhost.", 400)
+    if request.headers.get("origin", f"http://{host}") != f"http://{host}":
+        return PlainTextResponse("Requests from other sites are refused.", 403)
+    if request.method in ("GET", "HEAD"):
+        return None
+    # Checked before the body is read. The server holds a sender to the length that it declares.
+    length = request.headers.get("content-length", "")
+    if not length.isdecimal() or "transfer-encoding" in request.headers:
+        return PlainTextResponse("A request must state its length.", 411)
+    if int(length) > LARGEST_UPLOAD_MB * 2**20:
+        message = (
+            f"An upload may be {LARGEST_UPLOAD_MB} MB at most; send fewer files, or use `deal-agent ingest`."
+        )
+        return site_of(request).error(message, 413)
+    return None
+
+
+async def check_token(request: Request) -> None:
+    if request.method == "POST":
+        sent = (await request.form()).get("token")
+        if not (
+            isinstance(sent, str) and secrets.compare_digest(sent.encode(), site_of(request).token.encode())
+        ):
+            raise HTTPException(
+                403, "This form is out of date, so nothing was changed; reload the page and try again."
+            )
+
+
+async def translate_errors() -> AsyncIterator[None]:
+    with public_errors():
+        yield
