@@ -82,7 +82,7 @@ def compare_stored(bench: Bench, deal_name: str) -> dict[ConditionName, Conditio
     memory = bench.workspace.memory
     state = memory.reflect(memory.deals.get(deal_name))
     ways = _ways(bench, Remembered(bench.workspace, state), None, from_ledger(bench.workspace, state))
-    return _run(bench, {name: {state.deal.name: ways[name]} for name in ("no_memory", "memory")})  # type: ignore[misc]
+    return _run(bench, {name: {state.deal.name: way} for name, way in ways.items() if name != "transcripts"})
 
 
 def share(part: float, whole: float) -> float | None:

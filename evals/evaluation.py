@@ -1,6 +1,6 @@
 """Runs the chosen studies under one budget."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -24,7 +24,7 @@ STUDIES: tuple[Study, ...] = get_args(Study)
 
 @dataclass(frozen=True)
 class EvalOptions:
-    studies: Collection[Study] = ("conditions",)
+    studies: Sequence[Study] = ("conditions",)
     folder: Path | None = None
     """In place of the bundled deals."""
     deal: str | None = None

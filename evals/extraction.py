@@ -37,10 +37,13 @@ class Finder(Record):
     f1: float | None
     category: float | None
     """Of those found, the share given one of the key's categories."""
+    categorised: int
     lines_cited: int
     traps_cited: int
     resolved_seen: float | None
     """Of the resolved objections that were found, the share shown as resolved."""
+    resolved_found: int
+    open_found: int
     wrongly_closed: int
     """Open objections that were found, and shown as resolved."""
 
@@ -110,9 +113,12 @@ def finder(counts: Mapping[str, int]) -> Finder:
         recall=share(counts["found"], counts["voiced"]),
         f1=(share(2 * precision * recall, precision + recall) or 0.0) if counts["voiced"] else None,
         category=share(counts["typed_right"], counts["typed"]),
+        categorised=counts["typed"],
         lines_cited=cited,
         traps_cited=counts["traps"],
         resolved_seen=share(counts["resolved and closed"], counts["resolved"]),
+        resolved_found=counts["resolved"],
+        open_found=counts["open"],
         wrongly_closed=counts["open and closed"],
     )
 

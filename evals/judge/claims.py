@@ -112,7 +112,7 @@ class _Support:
             *(Decimal(speech.date.toordinal()) for speech in self._truth.speech),
             *(today + offset for offset in range(_OWN_DAYS + 1)),
             *(today + period for period in periods),
-            *(deadline - period for deadline, period in product(deadlines, {0, *periods})),
+            *(deadline - period for deadline, period in product(deadlines, {Decimal(0), *periods})),
         }
         spans = {abs(a - b) for a, b in combinations(days & _of(self._shown, "date"), 2)}
         terms = {Decimal(360), Decimal(365)}  # Prices are totalled over a year unless a term is given.

@@ -79,7 +79,7 @@ def _conditions(result: Evaluation, conditions: Mapping[ConditionName, Condition
         "Unsupported claims": lambda each: f"{each.unsupported_claims} of {each.claims}",
         "Valid citations": lambda each: _of(each.valid_citations, each.citations),
         "Prompt tokens a proposal (est.)": lambda each: f"{each.prompt_tokens:,}",
-        "Cost, reading + drafting": lambda each: f"${each.reading_cost_usd:.4f} + ${each.cost_usd:.4f}",
+        "Cost, reading + drafting": _cost,
         "Seconds, reading + drafting": lambda each: f"{each.reading_seconds:.1f} + {each.seconds:.1f}",
         "Tier": lambda each: _tiers(each.tiers),
     }
@@ -104,10 +104,10 @@ def _extraction(result: Evaluation, found: Extraction) -> Table:
         "Precision": lambda each: _of(each.precision, each.lines_cited),
         "Recall": lambda each: _of(each.recall, found.objections),
         "F1": lambda each: "–" if each.f1 is None else f"{each.f1:.2f}",
-        "Right category, of those found": lambda each: percent(each.category),
+        "Right category, of those found": lambda each: _of(each.category, each.categorised),
         "Traps taken for objections": lambda each: f"{each.traps_cited} of {found.traps}",
-        "Resolved and shown so": lambda each: percent(each.resolved_seen),
-        "Open and shown as resolved": lambda each: str(each.wrongly_closed),
+        "Resolved and shown so": lambda each: _of(each.resolved_seen, each.resolved_found),
+        "Open and shown as resolved": lambda each: f"{each.wrongly_closed} of {each.open_found}",
     }
     sample = f"{counted(found.calls, 'call')}, {counted(found.objections, 'objection')} voiced"
     return Table(
@@ -141,7 +141,12 @@ def _growth(growth: Growth) -> Table:
 
 
 def _of(share: float | None, whole: int) -> str:
-    return "–" if share is None else f"{percent(share)} ({round(share * whole)}/{whole})"
+    return "–" if share is None else f"{percent(share)} of {whole}"
+
+
+def _cost(condition: Condition) -> str:
+    reading, drafting = condition.reading_cost_usd, condition.cost_usd
+    return f"${reading:.4f} + ${drafting:.4f}" if reading or drafting else "free"
 
 
 def _tiers(tiers: Mapping[Tier, int]) -> str:
