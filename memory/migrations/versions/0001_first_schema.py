@@ -79,6 +79,25 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_calls_deal_id"), "calls", ["deal_id"], unique=False)
     op.create_table(
+        "episodes",
+        sa.Column("id", sa.String(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("deal_id", sa.String(), nullable=True),
+        sa.Column("kind", sa.String(), nullable=False),
+        sa.Column("origin", sa.String(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("details", sa.JSON(), nullable=False),
+        sa.Column("actor", sa.Text(), nullable=True),
+        sa.Column("date", sa.Date(), nullable=False),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["deal_id"], ["deals.id"], name=op.f("fk_episodes_deal_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_episodes")),
+    )
+    op.create_index(op.f("ix_episodes_deal_id"), "episodes", ["deal_id"], unique=False)
+    op.create_index(op.f("ix_episodes_origin"), "episodes", ["origin"], unique=False)
+    op.create_table(
         "facts",
         sa.Column("id", sa.String(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -98,6 +117,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_facts")),
     )
     op.create_index(op.f("ix_facts_deal_id"), "facts", ["deal_id"], unique=False)
+    op.create_table(
+        "playbook_progress",
+        sa.Column("deal_id", sa.String(), nullable=False),
+        sa.Column("through", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["deal_id"], ["deals.id"], name=op.f("fk_playbook_progress_deal_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("deal_id", name=op.f("pk_playbook_progress")),
+    )
     op.create_table(
         "price_decisions",
         sa.Column("deal_id", sa.String(), nullable=False),
@@ -283,6 +311,19 @@ def upgrade() -> None:
             ["fact_id"], ["facts.id"], name=op.f("fk_fact_retirements_fact_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("fact_id", name=op.f("pk_fact_retirements")),
+    )
+    op.create_table(
+        "lessons",
+        sa.Column("episode_id", sa.String(), nullable=False),
+        sa.Column("rule_id", sa.String(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("effect", sa.String(), nullable=False),
+        sa.Column("content", sa.JSON(), nullable=False),
+        sa.Column("recorded_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["episode_id"], ["episodes.id"], name=op.f("fk_lessons_episode_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("episode_id", "rule_id", name=op.f("pk_lessons")),
     )
     op.create_table(
         "originals",
