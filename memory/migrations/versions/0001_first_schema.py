@@ -200,7 +200,8 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_spend")),
     )
     op.create_index(op.f("ix_spend_job_id"), "spend", ["job_id"], unique=False)
-    op.create_index(op.f("ix_spend_reserved_at"), "spend", ["reserved_at"], unique=False)
+    op.create_index(op.f("ix_spend_reserved_at_amount"), "spend", ["reserved_at", "amount"], unique=False)
+    op.create_index(op.f("ix_spend_state_lease_until"), "spend", ["state", "lease_until"], unique=False)
     op.create_table(
         "standing_questions",
         sa.Column("id", sa.String(), nullable=False),
@@ -376,6 +377,9 @@ def upgrade() -> None:
             ["call_id"], ["calls.id"], name=op.f("fk_speakers_call_id"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("call_id", "speaker", name=op.f("pk_speakers")),
+    )
+    op.create_index(
+        op.f("ix_speakers_name_side_side_source"), "speakers", ["name", "side", "side_source"], unique=False
     )
     op.create_table(
         "standing_answers",
