@@ -76,13 +76,12 @@ class Calls:
 
     def confirmed_sellers(self, names: Sequence[str]) -> set[str]:
         """Those of the names that a user or a file has called a seller, in any deal."""
-        query = select(speakers.c.name).where(
-            speakers.c.name.in_(names),
-            speakers.c.side == "seller",
-            speakers.c.side_source.in_(("user", "file")),
+        confirmed = select(speakers.c.name).where(
+            speakers.c.side == "seller", speakers.c.side_source.in_(("user", "file"))
         )
         with self._database.read() as connection:
-            return set(connection.scalars(query))
+            # One row each: a rep is a speaker in every call that they ever made.
+            return {name for name in names if connection.scalar(confirmed.filter_by(name=name).limit(1))}
 
     def original(self, call_id: str) -> bytes:
         with self._database.read() as connection:

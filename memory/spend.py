@@ -206,8 +206,8 @@ def _state() -> ColumnElement[str]:
 
 def _totals(connection: Connection, within: ColumnElement[bool]) -> tuple[int, int]:
     """What is spent, and what is in flight."""
-    in_flight = case((_state() == "pending", spend.c.amount), else_=0)
-    query = select(func.sum(spend.c.amount), func.sum(in_flight)).where(within)
+    everything = select(func.sum(spend.c.amount)).where(within)
+    in_flight = everything.where(spend.c.state == "pending", spend.c.lease_until > now())
     # PostgreSQL sums to a decimal, and no rows sum to null.
-    total, pending = (int(value or 0) for value in connection.execute(query).one())
+    total, pending = (int(connection.scalar(query) or 0) for query in (everything, in_flight))
     return total - pending, pending

@@ -6,6 +6,7 @@ from sqlalchemy import (
     Column,
     Date,
     Float,
+    Index,
     Integer,
     LargeBinary,
     String,
@@ -73,6 +74,7 @@ speakers = Table(
     Column("company", Text),
     Column("side", String, nullable=False),
     Column("side_source", String, nullable=False),
+    Index(None, "name", "side", "side_source"),
 )
 
 events = Table(

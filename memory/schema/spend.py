@@ -1,6 +1,6 @@
 """What was spent, in micro-dollars, and the passages that it has already paid for."""
 
-from sqlalchemy import JSON, BigInteger, Column, String, Table, Text
+from sqlalchemy import JSON, BigInteger, Column, Index, String, Table, Text
 
 from memory.schema.base import UtcDateTime, metadata, owned_by, recorded_at
 
@@ -35,8 +35,11 @@ spend = Table(
     Column("input_tokens", BigInteger, nullable=False, default=0),
     Column("output_tokens", BigInteger, nullable=False, default=0),
     Column("premium_estimate", BigInteger, nullable=False, default=0),
-    Column("reserved_at", UtcDateTime, nullable=False, index=True),
+    Column("reserved_at", UtcDateTime, nullable=False),
     Column("lease_until", UtcDateTime, nullable=False),
+    # Every reservation totals the month, while the other writers wait.
+    Index(None, "reserved_at", "amount"),
+    Index(None, "state", "lease_until"),
 )
 
 team_caps = Table(
