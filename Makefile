@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: install demo test lint format
+.PHONY: install demo test lint format docs
 
 install: $(VENV)/.installed
 
@@ -22,6 +22,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: install
+	$(BIN)/python -m tests.cli.reference
 
 format: install
 	$(BIN)/ruff check --fix .

@@ -26,7 +26,8 @@ def choose_position(
         sources = {claim.source for claim in claims if claim.theme == trend.theme}
         asked_about = trend.theme in subject.focus and trend.sources > 1
         untried = criticism_of(trend.theme, sources, lessons) is None
-        return (untried, trend.theme != OTHER, asked_about, trend.sources > 1, len(saying(trend, "weakness")))
+        weight = (trend.sources > 1, len(saying(trend, "weakness")), len(trend.claims))
+        return (untried, trend.theme != OTHER, asked_about, weight)
 
     lead = max(trends, key=merit)
     theme, against, in_favour = THEMES[lead.theme], saying(lead, "weakness"), saying(lead, "strength")

@@ -1,19 +1,21 @@
 """Drafting, reading and downloading proposals, and settling what they leave open."""
 
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response
 
 from deal_agent.pricing.deciding import confirm_price, show_price
-from deal_agent.proposal import Copy, Format, Proposal, ProposeOptions, get_proposal, propose, render
+from deal_agent.proposal import Copy, Proposal, ProposeOptions, get_proposal, propose, render
 from deal_agent.proposal.answering import answer_gap
+from deal_agent.proposal.rendering import format_of
 from deal_agent.proposal.rendering.layout import lay_out
 from deal_agent.web.site import Here, go_to
 
 router = APIRouter()
 
 _MEDIA_TYPES = {
-    "md": "text/markdown",
+    "markdown": "text/markdown",
     "html": "text/html",
     "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
 }
@@ -60,10 +62,11 @@ def compare(site: Here, proposal_id: str) -> Response:
     return go_to(f"/tasks/{task.id}")
 
 
-@router.get("/proposals/{proposal_id}/{copy}.{format}")
-def download(site: Here, proposal_id: str, copy: Copy, format: Format) -> Response:
+@router.get("/proposals/{proposal_id}/{copy}.{suffix}")
+def download(site: Here, proposal_id: str, copy: Copy, suffix: str) -> Response:
     proposal = get_proposal(site.workspace, proposal_id)
-    name = f"proposal-v{proposal.version}-{copy}.{format}"
+    name = f"proposal-v{proposal.version}-{copy}.{suffix}"
+    format = format_of(Path(name))
     return Response(
         render(proposal, format, copy),
         media_type=_MEDIA_TYPES[format],

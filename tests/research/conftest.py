@@ -6,7 +6,7 @@ We ran Frostline for a year. Queries on Frostline are fast, even at quarter end.
 
 ## Cost
 
-The monthly bill was **unpredictable**, and twice it went 40% over budget.
+The monthly bill was **unpredictable**, and twice it went 40% over budget. Storage is billed on top.
 
 ## Integrations
 

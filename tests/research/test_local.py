@@ -15,7 +15,7 @@ def test_every_claim_quotes_its_source_and_the_position_follows_what_recurs(run,
     brief = json.loads(result.stdout)
 
     assert brief["verdict"] == "APPROVED"
-    assert len(brief["claims"]) == 5
+    assert len(brief["claims"]) == 6
     assert all(claim["quote"] in Path(claim["source"]).read_text() for claim in brief["claims"])
     assert "Glacierworks" not in result.stdout
     assert brief["position"]["text"].startswith("Lead with cost")
