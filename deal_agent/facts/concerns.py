@@ -52,7 +52,8 @@ class Concern:
         current = [mention for mention in mentions if not mention.superseded] or list(mentions)
         # An objection that a rep added without a quote has only its summary.
         added_on = history[0].date if history else today or dt.date.min
-        said = [(each.quote, each.date, each) for each in current] or [(source.summary, added_on, None)]
+        said: list[tuple[str, dt.date, Evidence | None]] = [(each.quote, each.date, each) for each in current]
+        said = said or [(source.summary, added_on, None)]
         limits = [(stated_limit(quote, source.category, day), each) for quote, day, each in said]
         stated = [(limit, each) for limit, each in limits if limit and not _is_a_start(limit, each)]
         # "Those sixty days" a month later does not restart the clock.

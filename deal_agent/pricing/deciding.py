@@ -104,7 +104,7 @@ def add_line(
     base = (
         _listed(quotation, quotation.items[key], count, period) if key in quotation.items else typed.get(key)
     )
-    listed_unit = quotation.items[key].unit if key in quotation.items else base and base.unit
+    listed_unit = quotation.items[key].unit if key in quotation.items else base.unit if base else None
     is_flat = key in quotation.items and not listed_unit and not unit and quotation.items[key].sized_by
     decision = PriceDecision(
         subject=key,

@@ -111,7 +111,8 @@ class Pricing(Record):
         found |= {discount.amount for discount in (*self.discounts, *self.offers)}
         if self.lines:
             found.add(sum((line.total for line in self.lines), Decimal(0)))
-        workings = [each.working for each in (*self.lines, *self.discounts, *self.offers)]
+        workings = [line.working for line in self.lines]
+        workings += [discount.working for discount in (*self.discounts, *self.offers)]
         found |= {f.value for text in workings for f in find_figures(text, dt.date.min) if f.kind == "money"}
         if self.budget:
             found |= {self.budget.amount, self.budget.price, self.budget.difference}

@@ -132,6 +132,11 @@ def test_a_figure_that_was_refused_prices_nothing(price, workspace, refusal):
     assert price("show")["total"] == "13000.00"
 
 
+def test_the_price_list_can_be_checked(price):
+    items = [(item["name"], item["prices"], item["unit"], item["period"]) for item in price("list")["items"]]
+    assert items == [("Acme", ["100"], "user", "month"), ("Set-up", ["1000"], None, "once")]
+
+
 def test_one_deals_price_never_reaches_another(price, workspace):
     add_call(workspace, "South", "2026-03-02", "Sam: {need|We have 10 users.}")
     record_fact(workspace, "Acme is $70 per user per month.", deal="South")

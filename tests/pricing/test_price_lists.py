@@ -4,10 +4,11 @@ from decimal import Decimal
 
 import pytest
 
-from deal_agent.facts.sheets import add_sheets
-from deal_agent.pricing.deciding import list_prices, set_term, show_price
-from deal_agent.sources import Upload
-from tests.support import add_call
+from deal_agent.facts.statements import read_statements
+from deal_agent.pricing.price_list import read_price_list
+from deal_agent.pricing.quoting import Quotation
+from memory.facts import Fact
+from memory.price_decisions import PriceDecision
 
 PLANS = """
 | Plan | Price per user per month | Set-up fee |
@@ -157,15 +158,19 @@ CASES = {
 }
 
 
-def priced(workspace, sheet, said):
-    add_sheets(workspace, [Upload(sheet, "prices.md")])
-    add_call(workspace, "North", "2026-03-02", f"Priya: {{need|{said}}}")
-    return show_price(workspace, "North")
+def facts_of(sheet):
+    statements = enumerate(read_statements(sheet))
+    return [Fact(id=f"f-{n}", text=s.text, section=s.section, internal=s.internal) for n, s in statements]
+
+
+def priced(deal_of, sheet, said, months=None):
+    decisions = {"term": PriceDecision(subject="term", months=months)} if months else {}
+    return Quotation(deal_of(f"Priya: {{need|{said}}}"), facts_of(sheet), decisions).pricing()
 
 
 @pytest.mark.parametrize(("sheet", "said", "total"), CASES.values(), ids=CASES)
-def test_a_year_is_priced_exactly(workspace, sheet, said, total):
-    pricing = priced(workspace, sheet, said)
+def test_a_year_is_priced_exactly(deal_of, sheet, said, total):
+    pricing = priced(deal_of, sheet, said)
     assert (pricing.total, pricing.complete) == (Decimal(total), True), pricing
 
 
@@ -183,10 +188,10 @@ def test_a_year_is_priced_exactly(workspace, sheet, said, total):
         ("Charities get 20% off on a two-year term.", 13_000, 25_000),
     ],
 )
-def test_a_price_holds_only_under_its_condition(workspace, terms, for_one_year, for_two_years):
+def test_a_price_holds_only_under_its_condition(deal_of, terms, for_one_year, for_two_years):
     sheet = f"- Acme is $100 per user per month.\n- Set-up costs $1,000.\n\n{terms}"
-    assert priced(workspace, sheet, "We have 10 users.").total == for_one_year
-    assert set_term(workspace, "North", 24).total == for_two_years
+    assert priced(deal_of, sheet, "We have 10 users.").total == for_one_year
+    assert priced(deal_of, sheet, "We have 10 users.", months=24).total == for_two_years
 
 
 @pytest.mark.parametrize(
@@ -198,13 +203,13 @@ def test_a_price_holds_only_under_its_condition(workspace, terms, for_one_year, 
         ("Acme is $30 per user per month for up to 50 users.", "We have 80 users.", "no tier for 80 users"),
     ],
 )
-def test_a_missing_input_is_a_question_and_never_a_guess(workspace, sheet, said, question):
-    pricing = priced(workspace, sheet, said)
+def test_a_missing_input_is_a_question_and_never_a_guess(deal_of, sheet, said, question):
+    pricing = priced(deal_of, sheet, said)
     assert pricing.total is None
     assert question in pricing.questions[0]
 
 
-def test_other_sums_of_money_are_not_prices(workspace):
+def test_other_sums_of_money_are_not_prices():
     sheet = """
 - Liability is capped at $1 million per year.
 - We have $30 million in annual recurring revenue.
@@ -214,5 +219,4 @@ def test_other_sums_of_money_are_not_prices(workspace):
 - Roadmap: the Scale plan at $80 per user per month.
 - Internal: our floor is $18 per user per month.
 """
-    add_sheets(workspace, [Upload(sheet, "prices.md")])
-    assert list_prices(workspace).items == ()
+    assert read_price_list(facts_of(sheet)) == []

@@ -137,7 +137,7 @@ def _fit_choices(examples: Sequence[Choice]) -> Floats:
     for _ in range(NEWTON_STEPS):
         gradient, hessian = penalty @ weights, penalty.copy()
         for rows, right, weight in examples:
-            shares = softmax(rows @ weights)
+            shares = softmax((rows @ weights).astype(np.float32))
             expected = shares @ rows
             gradient += weight * (expected - rows[right].mean(axis=0))
             hessian += weight * ((rows.T * shares) @ rows - np.outer(expected, expected))
