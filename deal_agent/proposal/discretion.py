@@ -18,8 +18,8 @@ _RIVALRY = re.compile(
 _FINANCES = re.compile(
     r"""\b(?:budget\w*|revenues?|margins?|cash|runway|profit\w*|loss(?:es)?|debts?|overdraft|funding
     |investors?|lay-?offs?|laid\ off|redundanc\w+|headcount|(?:hiring|spending)\ freeze|afford|salar\w+|fined
-    |acquisition|acquired|merger|bankrupt\w*|insolven\w+|lawsuit|sued
-    |(?:bad|rough|tough)\ (?:quarter|year))\b""",
+    |acquisition|acquired|merger|bankrupt\w*|insolven\w+|lawsuit|sued|go(?:es|ing)?\ (?:bust|under)
+    |of\ (?:our|my)\ (?:sales|turnover|income|business)|(?:bad|rough|tough)\ (?:quarter|year))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _POLITICS = re.compile(

@@ -12,7 +12,7 @@ from deal_agent.proposal.topics import Topic
 from memory.facts import Fact
 from routing import Tier
 
-_SHORTFALLS = (
+SHORTFALLS = (
     "That falls short of what you asked for.",
     "This does not meet your requirement as you described it.",
     "We cannot offer more than this today.",
@@ -54,7 +54,7 @@ OPENING = "opening"
 def write_locally(dossier: Dossier) -> Writing:
     derived = figures.derived_figures(dossier)
     passages: dict[str, Passage] = {}
-    shortfalls = cycle(_SHORTFALLS)
+    shortfalls = cycle(SHORTFALLS)
     for topic in dossier.topics:
         if topic.kind not in ("open", "need"):
             continue
@@ -139,5 +139,6 @@ def _with_figure(passage: Passage, topic: Topic, figure: Source, dossier: Dossie
         )
     elif figure.id == figures.WINDOW:
         passage = _stating(passage, passage.facts[:1])
-    text = f"{passage.text} {figure.text}".strip()
+    sentences = (figure.text, passage.text) if figure.id == figures.FIT else (passage.text, figure.text)
+    text = " ".join(sentences).strip()
     return replace(passage, text=text, sources=[*passage.sources, figure.id], gap=gap, reason=reason)

@@ -4,7 +4,7 @@ import datetime as dt
 import re
 from collections.abc import Iterable
 
-_PRICE_ROW = re.compile(r" — (?:List price|Price|Cost): (?=[$£€₹])")
+_PRICE_ROW = re.compile(r" — (?:List price|Price|Cost|Rate|Fee): (?=[$£€₹])")
 _COLUMN_NAME = re.compile(r"(?<=[—;] )[A-Z][a-z]+(?: [a-z]+)*(?=: )")
 # A fact keeps the heading that it stood under. These say where it was in the sheet, and nothing about it.
 _SIGNPOST = re.compile(

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from deal_agent.critic import Case, Reason, Verdict, check, criticise, critics_share
+from deal_agent.critic import Case, Reason, Verdict, check, criticise, critics_share, wording
 from deal_agent.critic.prompt import in_parts
 from deal_agent.facts.matching import ranked_facts
 from deal_agent.proposal import figures
@@ -12,7 +12,7 @@ from deal_agent.proposal.assignment import PROMPT, Assignment, Draft, DraftedAns
 from deal_agent.proposal.checks import case_for, checks_for
 from deal_agent.proposal.composer import Composition, compose
 from deal_agent.proposal.dossier import Dossier
-from deal_agent.proposal.passages import OPENING, Passage, Writing, figure_for, write_locally
+from deal_agent.proposal.passages import OPENING, SHORTFALLS, Passage, Writing, figure_for, write_locally
 from deal_agent.proposal.result import Plan
 from deal_agent.proposal.topics import Topic
 from deal_agent.values import counted
@@ -187,9 +187,12 @@ class Revision:
 
 def _passage(answer: DraftedAnswer, topic: Topic, batch: Assignment, tier: Tier) -> Passage:
     facts = [batch.facts[each] for each in dict.fromkeys(answer.facts)]
+    text = _line(answer.response)
+    if answer.gap == "cannot" and not wording.limits(text):
+        text = f"{text} {SHORTFALLS[0]}".strip()
     return Passage(
         topic=topic.id,
-        text=_line(answer.response),
+        text=text,
         facts=facts,
         sources=[*(fact.id for fact in facts), *answer.rules],
         gap=answer.gap,

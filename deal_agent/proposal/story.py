@@ -18,6 +18,7 @@ _QUOTED = {
     "need": (2, "This is what you are looking for:"),
 }
 _FEATURES, _FEATURES_WITHOUT_CALLS = 5, 10
+_A_FRAGMENT = 7  # words
 _WANTING = re.compile(
     r"\b(?:want|need|like|love|looking|goal|aim|hop|must|should|ha(?:ve|s) to)", re.IGNORECASE
 )
@@ -31,6 +32,7 @@ def situation(page: Builder, dossier: Dossier, *, quoted_later: Sequence[Topic])
     for kind, (most, introduction) in _QUOTED.items():
         topics = [t for t in dossier.topics if t.kind == kind and not t.doubtful and t not in quoted_later]
         quotes = [topic.quote for topic in topics if topic.quote and stands_alone(topic.quote.words)]
+        quotes = [q for q in quotes if _FIRST_PERSON.search(q.words) or len(q.words.split()) > _A_FRAGMENT]
         if kind == "need":
             aims = (quote for quote in quotes if _WANTING.search(quote.words))
             quotes = [quote for quote in aims if not any(map(quote.evidence.span.overlap, sizes))]

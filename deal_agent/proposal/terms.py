@@ -179,7 +179,9 @@ def _list_prices(page: Builder, dossier: Dossier) -> None:
 def _is_a_price(fact: Fact) -> bool:
     """An insurance limit or a customer's saving is money too."""
     words = set(wording.plain(f"{fact.section or ''} {fact.text}").split())
-    return "per" in words or any(word.startswith(("pric", "cost", "fee", "discount")) for word in words)
+    return "per" in words or any(
+        word.startswith(("pric", "cost", "fee", "discount", "rate", "charge", "bill")) for word in words
+    )
 
 
 def next_step(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None:

@@ -177,10 +177,11 @@ def _table(
         column.width = Mm(share * _TEXT_WIDTH)
         for cell in column.cells:
             cell.width = column.width
-    # Word insists on the schema's order: borders, then layout, then cell margins.
+    # Word insists on the schema's order: indent, borders, then layout, then cell margins.
     properties = table._tbl.tblPr
     layout = properties.find(qn("w:tblLayout"))
     borders, margins = _add(properties, "tblBorders"), _add(properties, "tblCellMar")
+    layout.addprevious(_add(properties, "tblInd", w=padding, type="dxa"))
     layout.addprevious(borders)
     layout.addnext(margins)
     for edge in rules:

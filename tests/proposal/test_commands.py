@@ -1,0 +1,155 @@
+"""`propose`, `proposals`, `review` and `answer`, and the files that they write and read."""
+
+import docx
+import pytest
+
+from deal_agent.facts import record_fact
+from deal_agent.forget import forget_call
+from deal_agent.pricing.deciding import add_line
+from deal_agent.proposal import list_proposals, propose, render, review
+from deal_agent.sources import Upload
+from memory.proposals import Verdicts
+from tests.support import add_call
+
+
+def edited(workspace, old, new):
+    text = propose(workspace, "Acme").customer_markdown
+    assert old in text
+    return Upload(text.replace(old, new), "edited.md")
+
+
+def test_the_json_keeps_its_fields(run, acme):
+    result = run.json("propose", "--deal", "Acme")
+    assert {"markdown", "cost_usd", "id", "version", "verdict", "tier", "usage", "notices"} <= result.keys()
+    assert {"objection", "text", "gap", "facts"} <= result["answers"][0].keys()
+    assert run.json("proposals", "show", result["id"]) == result
+
+
+def test_a_file_gets_the_customers_copy_and_the_screen_the_review_copy(run, acme, tmp_path):
+    assert "## Sources" in run("propose", "--deal", "Acme").stdout
+    run("proposals", "show", "--deal", "Acme", "-o", tmp_path / "offer.docx")
+    document = docx.Document(tmp_path / "offer.docx")
+    headings = [each.text for each in document.paragraphs if each.style.name == "Heading 1"]
+    assert (headings[0], headings[-1]) == ("Summary", "Next step")
+    assert document.tables[-1].rows[-1].cells[-1].text == "$68,000"
+
+
+@pytest.mark.parametrize("name", ["offer.xls", "missing/offer.md"])
+def test_a_bad_destination_is_refused_before_anything_is_drafted(run, workspace, acme, tmp_path, name):
+    run("propose", "--deal", "Acme", "-o", tmp_path / name, exit_code=2)
+    assert list_proposals(workspace, "Acme").proposals == ()
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("propose", "--deal", "Acne"),
+        ("proposals", "show", "--deal", "Acme"),
+        ("proposals", "show", "p-nosuch"),
+        ("proposals", "diff"),
+        ("review", "missing.md", "--deal", "Acme"),
+        ("answer", "q-nosuch", "Yes."),
+    ],
+)
+def test_bad_input_gets_one_sentence(run, acme, arguments):
+    assert len(run(*arguments, exit_code=2).stderr.strip().splitlines()) == 1
+
+
+def test_an_answer_shows_in_the_difference_between_versions(run, acme):
+    run("propose", "--deal", "Acme")
+    run("answer", acme["Offline use"], "The tablets keep working offline for eight hours.")
+    run("propose", "--deal", "Acme")
+    assert (
+        "+The tablets keep working offline for eight hours."
+        in run("proposals", "diff", "--deal", "Acme").stdout
+    )
+    assert [each["version"] for each in run.json("proposals", "--deal", "Acme")["proposals"]] == [1, 2]
+
+
+def test_what_was_said_stays_text_in_every_format(workspace, acme):
+    markup = "Tablets work offline <script>alert(1)</script> [link](x) *bold*."
+    record_fact(workspace, markup, deal="Acme", answers=acme["Offline use"])
+    add_call(
+        workspace,
+        "Acme",
+        "2026-02-20",
+        "Priya Shah: {trust Proof|Show me \x1b[31mreferences\x00 from hospitals.}",
+    )
+    proposal = propose(workspace, "Acme")
+    assert "<script>" not in render(proposal, "html", "review").decode()
+    assert r"\<script>alert(1)\</script> \[link\](x) \*bold\*" in proposal.markdown
+    assert "\x1b" not in proposal.markdown
+    assert render(proposal, "docx", "review").startswith(b"PK")
+
+
+@pytest.mark.parametrize("name", ["offer.md", "offer.html", "offer.docx"])
+def test_our_own_export_passes_review(run, acme, tmp_path, name):
+    run("propose", "--deal", "Acme", "-o", tmp_path / name)
+    verdict = run.json("review", tmp_path / name, "--deal", "Acme")["verdict"]
+    assert (verdict["outcome"], verdict["reasons"]) == ("APPROVED", [])
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "check"),
+    [
+        ("We hold a SOC 2 Type I report.", "We hold a SOC 2 Type II report.", "certification"),
+        ("**$68,000**", "**$61,000**", "figure"),
+        ("## Next step", "We include free onboarding.", "concession"),
+        ("## Next step", "The tablets will work offline in the basement wards.", "promise"),
+        ("## Next step", "You told us that your budget is $70,000.", "discretion"),
+        ("## Next step", "You need to be live by 1 May 2026.", "figure"),
+        ("nine days every month", "ninety days every month", "quote"),
+    ],
+)
+def test_review_finds_what_an_edit_broke(workspace, acme, old, new, check):
+    verdict = review(workspace, "Acme", edited(workspace, old, new)).verdict
+    assert check in {reason.check for reason in verdict.faults}
+
+
+def test_review_of_a_letter_lists_only_the_objections_that_it_leaves_out(workspace, acme):
+    letter = """Dear Priya,
+
+Thank you for your time. Every access to patient records goes to an audit log, which we keep for seven years.
+
+We do not hold a SOC 2 Type II report. The total is $68,000, and implementation takes six weeks.
+
+This offer is valid until 30 March 2026. Kind regards, Dana"""
+    verdict = review(workspace, "Acme", Upload(letter, "letter.txt")).verdict
+    left_out = {acme[name] for name in ("Offline use", "Initech bid", "Omar distrusts IT")}
+    assert {reason.about for reason in verdict.faults} == left_out
+
+
+def test_a_later_draft_says_what_it_changes_in_the_offer_that_was_sent(run, workspace, acme, tmp_path):
+    run("propose", "--deal", "Acme", "-o", tmp_path / "offer.docx")
+    run("review", tmp_path / "offer.docx", "--deal", "Acme", "--sent")
+    unchanged = propose(workspace, "Acme")
+    assert "Changes since" not in unchanged.markdown
+    assert "The offer sent" not in unchanged.markdown
+    add_line(workspace, "Acme", "Team plan", quantity=90)
+    proposal = propose(workspace, "Acme")
+    changes = proposal.customer_markdown.split("## Changes since our proposal of 2 March 2026")[1]
+    assert "$68,000" in changes
+    assert "$62,000" in changes
+    assert proposal.verdict.approved
+
+
+def test_review_faults_a_silent_change_to_the_sent_offer(run, workspace, acme):
+    run("propose", "--deal", "Acme")
+    add_line(workspace, "Acme", "Team plan", quantity=90)
+    silent = Upload(propose(workspace, "Acme").customer_markdown, "new.md")
+    run("proposals", "sent", "1", "--deal", "Acme")
+    assert "sent offer" in {reason.check for reason in review(workspace, "Acme", silent).verdict.faults}
+
+
+def test_a_sent_term_that_a_draft_lacks_becomes_a_question(workspace, acme):
+    review(
+        workspace, "Acme", edited(workspace, "## Next step", "Weekend cover is included for $900."), sent=True
+    )
+    assert any("Weekend cover" in question for question in propose(workspace, "Acme").document.questions)
+
+
+def test_forgetting_a_call_erases_the_proposals_and_verdicts_that_drew_on_it(workspace, acme):
+    propose(workspace, "Acme")
+    forget_call(workspace, workspace.memory.calls.of_deal(workspace.memory.deals.get("Acme").id)[1].id)
+    assert list_proposals(workspace, "Acme").proposals == ()
+    assert Verdicts(workspace.database).all() == []
