@@ -74,7 +74,7 @@ def _describe_tokenizer(writer: Any, config: dict[str, Any], tokenizer: dict[str
 
 def _tensors(content: bytes, config: dict[str, Any]) -> Iterator[tuple[str, Weights]]:
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    for name, tensor in deserialize(content):
+    for name, tensor in deserialize(content):  # type: ignore[no-untyped-call]
         if tensor["dtype"] != "BF16":
             sys.exit(f"{name} is {tensor['dtype']}; only bfloat16 models can be converted.")
         # A bfloat16 is the upper half of a float32.
