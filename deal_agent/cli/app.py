@@ -16,6 +16,7 @@ from deal_agent.cli import (
     ingest,
     mcp,
     objections,
+    playbook,
     pricing,
     proposals,
     recall,
@@ -62,6 +63,9 @@ app.command()(proposals.propose)
 app.add_typer(proposals.app, name="proposals")
 app.command()(proposals.review)
 app.command()(proposals.answer)
+app.command()(playbook.feedback)
+app.command()(playbook.close)
+app.add_typer(playbook.app, name="playbook")
 app.command()(recall.recall)
 app.command()(recall.ask)
 app.command()(brief.brief)

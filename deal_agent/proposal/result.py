@@ -6,6 +6,7 @@ from typing import Literal
 from pydantic import computed_field
 
 from deal_agent.critic import Verdict
+from deal_agent.playbook import Consulted
 from deal_agent.proposal.document import Document, GapKind
 from memory import Record
 from routing import JobReport, Tier
@@ -55,6 +56,7 @@ class Proposal(Record):
     usage: JobReport
     notices: tuple[str, ...] = ()
     plan: Plan | None = None
+    playbook: Consulted = Consulted()
     sent_on: dt.date | None = None
 
     @computed_field  # type: ignore[prop-decorator]

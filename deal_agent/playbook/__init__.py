@@ -1,0 +1,45 @@
+"""A playbook that learns from every deal, and shows where each rule came from.
+
+    feedback, answers, verdicts, objections settled or reopened, outcomes
+      -> episodes -> lessons -> rules -> recalled and graded -> a draft, its critic, and the brief
+
+`drafts` applies the rules and a rep's instruction to a proposal.
+"""
+
+from deal_agent.playbook.distilling import Learning, learn
+from deal_agent.playbook.listing import (
+    enforced_as,
+    export_playbook,
+    get_rule,
+    list_episodes,
+    list_rules,
+    open_questions,
+)
+from deal_agent.playbook.model import Consulted, Episode, Learned, Question, Recalled, Rule, RuleList
+from deal_agent.playbook.recalling import precedents
+from deal_agent.playbook.teaching import add_rule, approve_rule, close, edit_rule, give_feedback, retire_rule
+
+__all__ = [
+    "Consulted",
+    "Episode",
+    "Learned",
+    "Learning",
+    "Question",
+    "Recalled",
+    "Rule",
+    "RuleList",
+    "add_rule",
+    "approve_rule",
+    "close",
+    "edit_rule",
+    "enforced_as",
+    "export_playbook",
+    "get_rule",
+    "give_feedback",
+    "learn",
+    "list_episodes",
+    "list_rules",
+    "open_questions",
+    "precedents",
+    "retire_rule",
+]

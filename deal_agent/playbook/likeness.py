@@ -1,0 +1,58 @@
+"""Tells, by words alone, whether a buyer is asking what another once asked."""
+
+from dataclasses import dataclass
+
+from deal_agent.facts.features import telling_terms
+from deal_agent.facts.regions import places_in
+from deal_agent.facts.standards import standards_in
+from deal_agent.playbook.model import Rule
+from deal_agent.reader.lexicon import names
+from memory.search.words import stem, terms, words
+
+_FEWEST_SHARED = 2
+_RELATED, _CLOSE = 0.25, 0.5
+"""The share of the shorter question's telling words that the two have in common."""
+
+
+@dataclass(frozen=True)
+class Likeness:
+    shared: tuple[str, ...]
+    """In the new buyer's own words, so that showing them gives nothing away."""
+    is_related: bool
+    is_close: bool
+
+    def __str__(self) -> str:
+        return f"Shares {', '.join(f'“{word}”' for word in self.shared)} with an earlier concern."
+
+
+def same_question(question: str, rule: Rule) -> Likeness:
+    """Against the closest of the concerns that the rule was learned from."""
+    asked = [
+        " ".join(said.quote for said in episode.evidence if said.kind in ("objection", "need"))
+        for episode in rule.episodes
+        if episode.effect != "weakened"
+    ]
+    found = [_compare(question, earlier, rule.phrase) for earlier in asked]
+    return max(found, key=lambda each: (each.is_close, each.is_related, len(each.shared)))
+
+
+def _compare(question: str, earlier: str, answer: str) -> Likeness:
+    known = f"{earlier} {answer}"
+    new, old = telling_terms(question), telling_terms(earlier)
+    shared = new & telling_terms(known)
+    share = len(shared) / max(1, min(len(new), len(old) or len(new)))
+    particulars = _particulars(question)
+    # "Does it work with SAP?" and "Does it work with Oracle?" differ in the one word that matters.
+    same_things = particulars <= set(terms(known)) | _particulars(known)
+    other_things = bool(particulars) and particulars.isdisjoint(set(terms(known)) | _particulars(known))
+    names_the_same = bool(particulars) and same_things
+    is_related = names_the_same or (len(shared) >= _FEWEST_SHARED and share >= _RELATED)
+    is_related = is_related and bool(shared) and not (other_things and _particulars(answer))
+    is_close = is_related and same_things and len(shared) >= _FEWEST_SHARED and share >= _CLOSE
+    spelled = dict.fromkeys(word for word in words(question) if stem(word) in shared)
+    return Likeness(tuple(spelled), is_related, is_close)
+
+
+def _particulars(text: str) -> set[str]:
+    named = {term for start, end in names(text) for term in terms(text[start:end])}
+    return named | {each.name for each in standards_in(text).values()} | set(places_in(text))

@@ -1,0 +1,95 @@
+"""Shows the playbook: as a list, one rule with its episodes, or Markdown to keep in version control."""
+
+from pathlib import Path
+
+from deal_agent.errors import InputError
+from deal_agent.markdown import escape
+from deal_agent.playbook.book import Playbook
+from deal_agent.playbook.model import Episode, Question, Rule, RuleKind, RuleList
+from deal_agent.playbook.observing import catch_up
+from deal_agent.playbook.terms import bound
+from deal_agent.workspace import Workspace
+
+_TITLE = "# Playbook"
+_SECTIONS: dict[RuleKind, str] = {
+    "limit": "Limits",
+    "avoid": "Never say",
+    "omit": "Never mention",
+    "mention": "Always mention",
+    "answer": "Answers",
+    "tactic": "What settled objections",
+    "guidance": "Guidance",
+}
+
+
+def list_rules(workspace: Workspace, *, everything: bool = False) -> RuleList:
+    """Those in force, by kind and then oldest first; with `everything`, weakened and retired ones too."""
+    rules = [rule for rule in _current(workspace).rules if everything or rule.in_force]
+    return RuleList(rules=tuple(sorted(rules, key=lambda rule: list(_SECTIONS).index(rule.kind))))
+
+
+def get_rule(workspace: Workspace, rule_id: str) -> Rule:
+    return _current(workspace).rule(rule_id)
+
+
+def list_episodes(workspace: Workspace, deal_name: str | None = None) -> list[Episode]:
+    """Oldest first, whether or not they taught anything."""
+    deal = workspace.memory.deals.get(deal_name) if deal_name else None
+    return [each for each in _current(workspace).episodes.values() if deal is None or each.deal_id == deal.id]
+
+
+def open_questions(workspace: Workspace, deal_name: str) -> tuple[Question, ...]:
+    """What the next draft would ask, with any earlier answer. `proposal.answer_gap` takes the reply."""
+    from deal_agent.proposal import ProposeOptions, propose
+
+    catch_up(workspace)
+    draft = propose(workspace, deal_name, ProposeOptions(policy="offline", dry_run=True))
+    return tuple(question for question in draft.playbook.questions if not question.reused)
+
+
+def enforced_as(rule: Rule) -> str:
+    """How code reads it, for a person to check."""
+    if rule.limit:
+        return bound(rule.limit)
+    if rule.kind in ("avoid", "omit"):
+        return f"{rule.kind} “{rule.phrase}”" + (f", and say “{rule.instead}”" if rule.instead else "")
+    if rule.kind == "mention":
+        occasion = f"on {' or '.join(rule.triggers)}" if rule.triggers else "in every proposal"
+        return f"mention “{rule.phrase}” {occasion}"
+    return f"{rule.kind}, {rule.category}" if rule.category else rule.kind
+
+
+def export_playbook(workspace: Workspace, path: Path | None = None) -> str:
+    """Each rule has lines of its own in a fixed order, and nothing says when it was written, so a diff shows
+    only what was learned. It holds no deal's name or words, and no rule that is for one deal."""
+    rules = [rule for rule in list_rules(workspace, everything=True).rules if rule.deal_id is None]
+    groups = {title: [r for r in rules if r.kind == kind and r.in_force] for kind, title in _SECTIONS.items()}
+    groups["No longer in force"] = [rule for rule in rules if not rule.in_force]
+    blocks = [_TITLE]
+    for title, members in groups.items():
+        blocks += [f"## {title}", *map(_entry, members)] if members else []
+    markdown = "\n\n".join(blocks) + "\n"
+    if path:
+        _write(path.expanduser(), markdown)
+    return markdown
+
+
+def _current(workspace: Workspace) -> Playbook:
+    catch_up(workspace)
+    return Playbook(workspace)
+
+
+def _entry(rule: Rule) -> str:
+    status = f"{rule.status}, approved" if rule.approved else rule.status
+    lines = [f"- **{escape(rule.text)}**", f"  - `{rule.id}`, {status}: {escape(enforced_as(rule))}"]
+    lines += [f"  - {each.date}: {each.effect} by `{each.id}` ({each.kind})" for each in rule.episodes]
+    return "\n".join(lines)
+
+
+def _write(path: Path, markdown: str) -> None:
+    try:
+        if path.exists() and path.stat().st_size and not path.read_bytes().startswith(_TITLE.encode()):
+            raise InputError(f"{path} exists and is not a playbook, so it is kept; choose another name.")
+        path.write_text(markdown, encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise InputError(f"Cannot write {path} ({error.strerror}); choose another place.") from None
