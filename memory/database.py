@@ -145,6 +145,8 @@ class Database:
             fix = "free some disk space and try again"
         elif "locked" in cause or "lock timeout" in cause:
             fix = "let the other program that is using it finish, and try again"
+        elif "foreign key" in cause.lower():
+            fix = "a call or deal that it rests on may just have been forgotten, so try again"
         elif "malformed" in cause or "not a database" in cause:
             fix = "restore it from a backup, or move it aside to start afresh"
         elif self.is_sqlite:
