@@ -24,6 +24,7 @@ EPOCHS = 4
 RATE, WARM_UP = 8e-4, 0.05
 BATCH = 640  # tokens
 UNPUNCTUATED = 0.06  # of the calls
+ACCEPT_WEIGHT = 2  # Acceptances are rare, and easily taken for small talk.
 
 log = logging.getLogger(__name__)
 
@@ -129,7 +130,8 @@ def _loss(network: Network, batch: Sequence[Example]) -> Tensor:
             best = label.sentences[int(fits.argmax())]
             # Objection or not is the decision that matters most, so it counts a second time.
             side = [each for each in range(len(KINDS)) if (each == OBJECTION) == (OBJECTION in label.kinds)]
-            losses += [-0.6 * fits.max(), -0.6 * kinds[best, side].logsumexp(0)]
+            weight = ACCEPT_WEIGHT if label.kinds == [ACCEPT] else 1
+            losses += [-0.6 * weight * fits.max(), -0.6 * kinds[best, side].logsumexp(0)]
             if label.category is not None:
                 losses.append(-categories[best, label.category])
     return torch.stack(losses).sum() / 40
