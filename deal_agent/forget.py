@@ -47,25 +47,27 @@ def _finish(workspace: Workspace, result: Forgotten, deal_ids: set[str]) -> Forg
             "The ledger's file is busy or its disk is full, so it was not rewritten and may keep stray "
             "bytes of what was erased; the next `forget` rewrites it."
         )
-    pending = _erase_from_hindsight(workspace, deal_ids)
-    return result.model_copy(update={"hindsight_pending": bool(pending), "notices": (*notices, *pending)})
+    remaining, behind = _erase_from_hindsight(workspace, deal_ids)
+    notices += dict.fromkeys([*remaining, *behind])
+    return result.model_copy(update={"hindsight_pending": bool(remaining), "notices": tuple(notices)})
 
 
-def _erase_from_hindsight(workspace: Workspace, deal_ids: set[str]) -> list[str]:
-    """Returns a notice for each reason why a copy may remain."""
+def _erase_from_hindsight(workspace: Workspace, deal_ids: set[str]) -> tuple[list[str], list[str]]:
+    """Notices of copies that may remain, and of banks that were erased but are not yet filled again."""
     hindsight = workspace.hindsight
     banks = banks_on_any_server(workspace.database, deal_ids)
     reachable = [bank for bank in banks if hindsight and bank.server == hindsight.server.url]
-    notices = [
+    remaining = [
         f"Hindsight at {bank.server} keeps a copy until `deal-agent sync` is run with that URL configured."
         for bank in banks
         if bank not in reachable
     ]
+    behind = []
     if hindsight:
         hindsight.server.try_again()
-        notices += [
-            f"{fed.problem}, so it keeps a copy until `deal-agent sync` succeeds."
-            for fed in feed_briefly(workspace, hindsight, reachable)
-            if not fed.erased
-        ]
-    return list(dict.fromkeys(notices))
+        for fed in feed_briefly(workspace, hindsight, reachable):
+            if not fed.erased:
+                remaining.append(f"{fed.problem}, so it keeps a copy until `deal-agent sync` succeeds.")
+            elif fed.problem:
+                behind.append("Hindsight's copy is erased; `deal-agent sync` sends the other calls again.")
+    return remaining, behind

@@ -6,6 +6,7 @@ The ZIP's checksums catch damage, and an older archive is brought up to date by 
 
 import datetime as dt
 import json
+import os
 import shutil
 import zipfile
 import zlib
@@ -86,9 +87,13 @@ def _pack(ledger: Path, rows: dict[str, int], path: Path) -> None:
         "rows": rows,
     }
     path.touch(mode=0o600)
-    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(_MANIFEST, json.dumps(manifest, indent=2))
-        archive.write(ledger, _LEDGER)
+    with path.open("wb") as file:
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(_MANIFEST, json.dumps(manifest, indent=2))
+            archive.write(ledger, _LEDGER)
+        # It may be about to replace the only other backup.
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _manifest_of(path: Path) -> dict[str, object] | None:

@@ -10,6 +10,7 @@ from deal_agent.corrections import edit_objection
 from deal_agent.costs import costs
 from deal_agent.forget import forget_call, forget_deal
 from deal_agent.recall import recall
+from memory import LedgerError
 from memory.facts import FactStore
 from memory.integrity import problems_in
 from memory.proposals import Proposals
@@ -106,6 +107,14 @@ def test_a_forgotten_call_can_be_ingested_again_and_no_version_number_is_reused(
     forget_call(ledger, made.discovery.id)
     again = add_call(ledger, "Halcyon", "2026-03-02", DISCOVERY)
     assert add_proposal(ledger, made.deal, "A new start.", again).version == 3
+
+
+def test_a_draft_that_finishes_after_its_call_was_forgotten_is_not_stored(ledger):
+    made = add_calls(ledger)
+    forget_call(ledger, made.discovery.id)
+    with pytest.raises(LedgerError, match="may just have been forgotten"):
+        add_proposal(ledger, made.deal, "The marzipan budget holds.", made.discovery)
+    assert found_in(every_row(ledger), ONLY_IN_DISCOVERY) == []
 
 
 def test_the_words_are_gone_from_the_bytes_on_disk(workspace, run, home):
