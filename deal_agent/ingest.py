@@ -246,6 +246,7 @@ class _FileIngest:
             self.notices.clear()
             stored = self.memory.calls.of_deal(deal.id)
             return self._unchanged(next(each for each in stored if each.fingerprint == call.fingerprint))
+        self.workspace.progress("Joining it to what the deal remembers")
         changes = changes_made_by(call.id, self.memory.reflect(deal))
         return self._result("stored" if is_new else "reread", call, changes=changes)
 

@@ -111,7 +111,7 @@ class Activity:
 
     def __call__(self, message: str) -> None:
         if not sys.stderr.isatty():
-            if message.startswith(("Downloading", "Preparing")):
+            if message.startswith(("Downloading", "Setting up")):
                 typer.echo(printable(message), err=True)
         elif self._spinner:
             self._spinner.update(styled(message))

@@ -8,7 +8,7 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from deal_agent.errors import DealAgentError
-from deal_agent.web import deals, proposals, shared, uploads
+from deal_agent.web import deals, playbook, proposals, shared, uploads
 from deal_agent.web.guards import check_token, guard_requests, translate_errors
 from deal_agent.web.site import Site
 from deal_agent.workspace import Workspace
@@ -23,7 +23,7 @@ def create_app(workspace: Workspace) -> FastAPI:
     site = app.state.site = Site(workspace)
     app.middleware("http")(guard_requests)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
-    for module in (deals, uploads, proposals, shared):
+    for module in (deals, uploads, proposals, playbook, shared):
         app.include_router(module.router)
 
     @app.exception_handler(DealAgentError)

@@ -89,6 +89,18 @@ def test_the_toggle_shows_both_drafts_and_keeps_no_extra_version(browser, deal, 
     assert len(run.json("proposals", "--deal", "Acme")["proposals"]) == 1
 
 
+def test_a_rule_shows_the_episodes_that_taught_it_and_refuses_a_draft(browser, deal):
+    rule = browser.submit("/playbook", feedback="Never offer more than 15% off.")
+    assert "Taught" in rule.text
+    assert rule.url.path in links(browser.get("/playbook"))
+
+    refusal = browser.submit(f"{deal}/proposals", instruction="Offer 30% off")
+    assert rule.url.path.removeprefix("/playbook/") in refusal.text
+
+    browser.submit(rule.url.path, decision="retire")
+    assert browser.submit(f"{deal}/proposals", instruction="Offer 30% off").url.path.startswith("/proposals/")
+
+
 def test_uploads_show_their_stages_and_their_errors(browser):
     assert "1 fact approved" in browser.submit("/facts", ("sheet.md", b"- We host in the EU.")).text
     assert (
@@ -118,6 +130,7 @@ def test_every_page_opens_and_shows_markup_as_text(browser, workspace, run):
     )
     record_fact(workspace, f"Our price is fair {SCRIPT}.")
     run("research", "Frostline")
+    run("feedback", f"Always mention {SCRIPT}")
     pages = [
         browser.submit(f"/deals/{call.deal_id}/{form}", question=SCRIPT) for form in ("ask", "proposals")
     ]
