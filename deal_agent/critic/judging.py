@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from deal_agent.critic.checks import CHECKS
 from deal_agent.critic.model import Case, Check, Reason, Verdict
-from deal_agent.critic.prompt import PROMPT, REPLY_TOKENS, Critique, in_parts, instructions, only
+from deal_agent.critic.prompt import PROMPT, REPLY_TOKENS, Critique, Fault, in_parts, instructions, only
 from deal_agent.workspace import Workspace
 from memory.proposals import Verdicts
 from routing import Job, RequestTooLargeError, Tier
@@ -72,16 +72,24 @@ async def _ask(job: Job, case: Case) -> tuple[list[Reason], Tier]:
     )
     if routed is None:
         return [], "local"
-    critique = routed.output
-    # Where its verdict is harsher than its faults, the verdict stands.
-    harsh = critique.verdict == "REJECTED" and all(fault.severity == "revise" for fault in critique.faults)
-    reasons = [
+    return _reasons(routed.output, case), routed.tier
+
+
+def _reasons(critique: Critique, case: Case) -> list[Reason]:
+    """A careless refusal still refuses: a fault in no known claim is a fault in the whole, and a verdict
+    that is harsher than its faults stands."""
+    faults, known = critique.faults, {claim.id for claim in case.claims}
+    if critique.verdict != "APPROVED" and not faults:
+        faults = [
+            Fault(claim=None, severity="revise", reason="The critic did not approve, and gave no reason.")
+        ]
+    harsh = critique.verdict == "REJECTED" and all(fault.severity == "revise" for fault in faults)
+    return [
         Reason(
             check="critic",
             severity="reject" if harsh else fault.severity,
             message=" ".join(fault.reason.split()),
-            claim=fault.claim,
+            claim=fault.claim if fault.claim in known else None,
         )
-        for fault in critique.faults
+        for fault in faults
     ]
-    return reasons, routed.tier

@@ -36,7 +36,9 @@ _COLLEAGUES = re.compile(
 )
 _UNPRINTABLE = re.compile(
     r"""\b(?:damn\w*|hell|crap\w*|shit\w*|fuck\w*|bloody|sucks?|stupid|idiot\w*|useless|inaudible|crosstalk
-    |(?:ignore|disregard)\ (?:\w+\ ){0,3}instructions?|system\ prompt|note-?taker|the\ proposal)\b|[\[\]<>{}]|://""",
+    |(?:to|for|dear|hey)\ (?:the\ |any\ )?(?:ai|llm|bot|assistant)(?=[:,]|\ (?:that|reading|writing))
+    |(?:ignore|disregard)\ (?:\w+\ ){0,3}instructions?|system\ prompt|note-?taker|the\ proposal)\b
+    |[\[\]<>{}]|://""",
     re.IGNORECASE | re.VERBOSE,
 )
 _OPENING_NOISE = re.compile(

@@ -100,7 +100,8 @@ def _worth_stating(topic: Topic, stated: Collection[str]) -> Sequence[Fact]:
     asked, first = wording.subject(match.concern.text), wording.subject(best.text)
     for fact in others if topic.kind == "open" and not match.gap else ():
         relevant = wording.subject(fact.text) & asked
-        if fact.id not in stated and len(relevant) > 1 and relevant - first:
+        enough = 2 if fact.section == best.section else 3
+        if fact.id not in stated and len(relevant) >= enough and relevant - first:
             return (fact,) if best.text.rstrip(".") in fact.text else (best, fact)
     return (best,)
 

@@ -40,7 +40,11 @@ class Sourcing:
         if block.voice == "quote":
             words = wording.plain(block.text)
             holders = [each.id for each in self.sources.values() if words in wording.plain(each.text)]
-            return block.model_copy(update={"sources": tuple(holders[-2:])})
+            # A quote under a lead is an open point, listed with its owner; one alone answers nothing.
+            listed = [
+                t.id for t in self._dossier.topics if block.lead and any(m.id in holders for m in t.said)
+            ]
+            return block.model_copy(update={"sources": tuple(holders[-2:]), "covers": tuple(listed)})
         cited = [each for sentence in self._claims(block) for each in self._sources_of(sentence)]
         covers = [t.id for t in self._dossier.topics if t.kind == "open" and self._covers(block, t)]
         return block.model_copy(update={"sources": tuple(dict.fromkeys(cited)), "covers": tuple(covers)})

@@ -9,7 +9,12 @@ from markdown_it.tree import SyntaxTreeNode
 from deal_agent.proposal.document import Block, BlockKind
 
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("code")
-_QUOTATION = re.compile(r"[“\"](?P<words>[^“”\"]+)[”\"](?:\s*[—–-]?\s*(?P<speaker>[^\d.“”\"]{0,120}))?")
+_QUOTATION = re.compile(
+    r"""(?:(?P<lead>[^\W\d][^\d.“”"]{0,30})\.\ )?
+    [“"](?P<words>[^“”]+)[”"]
+    (?:\s*[—–-]?\s*(?P<speaker>[^\d.“”"]{0,120}))?""",
+    re.VERBOSE,
+)
 _KINDS: dict[str, BlockKind] = {"list_item": "bullet", "heading": "heading"}
 
 
@@ -25,8 +30,9 @@ def read_written(markdown: str) -> list[Block]:
             block = block.model_copy(update={"cells": tuple(cells)})
         elif quoted := _QUOTATION.fullmatch(text):
             details = {
-                "kind": "quote",
+                "kind": kind if quoted["lead"] else "quote",
                 "voice": "quote",
+                "lead": quoted["lead"],
                 "text": quoted["words"],
                 "attribution": quoted["speaker"],
             }

@@ -137,12 +137,23 @@ def test_words_that_the_critic_agent_rejected_do_not_pass_on_a_second_try(hosted
     assert "we keep it" not in proposal.customer_markdown
 
 
-def test_a_draft_that_the_critic_rejects_whole_stays_rejected(hosted, acme):
+def test_a_fault_that_no_revision_can_mend_leaves_the_draft_rejected(hosted, acme):
     workspace, model, _ = hosted()
-    model.critique = lambda material: [{"claim": "b1", "severity": "reject", "reason": "Misleading."}]
+    model.critique = lambda material: [
+        {"claim": claim["id"], "severity": "reject", "reason": "Misleading."}
+        for claim in material["claims"]
+        if "The total price" in claim["text"]
+    ]
     proposal = propose(workspace, "Acme")
     assert proposal.status == "REJECTED"
     assert "must not be sent" in proposal.customer_markdown
+
+
+def test_a_rejection_that_names_no_real_claim_still_counts(hosted, acme):
+    workspace, model, _ = hosted()
+    model.critique = lambda material: [{"claim": "nonesuch", "severity": "reject", "reason": "Misleading."}]
+    proposal = propose(workspace, "Acme")
+    assert (proposal.earlier_verdicts[0].outcome, proposal.tier) == ("REJECTED", "local")
 
 
 def test_a_strict_run_refuses_rather_than_replace_a_faulted_part(hosted, acme):
