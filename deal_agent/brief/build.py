@@ -8,6 +8,7 @@ from deal_agent.brief.markdown import render_brief
 from deal_agent.brief.model import Brief, Competitor, Development, Promise, Stakeholder
 from deal_agent.brief.standing import standing_answers
 from deal_agent.brief.suggestions import questions_to_ask
+from deal_agent.playbook import precedents
 from deal_agent.research.library import approved_for
 from deal_agent.workspace import Workspace
 from memory import Call, Category, DealState, Evidence, Objection, Speaker
@@ -43,6 +44,7 @@ def brief_of(workspace: Workspace, state: DealState) -> Brief:
         questions_to_ask=() if outcome else questions_to_ask(state),
         standing_questions=tuple(standing_answers(workspace, state.deal)),
         research=tuple(approved_for(workspace, state)),
+        precedents=() if outcome else precedents(workspace, state),
         hindsight=insights,
         notices=tuple(notices),
     )

@@ -107,6 +107,16 @@ def _questions(brief: Brief, _cite: Cite) -> Iterator[str]:
     return _cut(lines)
 
 
+def _precedents(brief: Brief, _cite: Cite) -> Iterator[str]:
+    subjects = {objection.id: objection.summary for objection in brief.open_objections}
+    lines = [
+        f"- *{escape(subjects[each.concern or ''])}.* {escape(each.text)} {escape(each.assumption or '')} "
+        f"`{each.rule}`"
+        for each in brief.precedents
+    ]
+    return _cut(lines)
+
+
 def _resolved(brief: Brief, _cite: Cite) -> Iterator[str]:
     if brief.resolved_objections:
         yield f"- {'; '.join(escape(each.summary) for each in brief.resolved_objections)}"
@@ -166,6 +176,7 @@ SECTIONS: tuple[tuple[str, Callable[[Brief, Cite], Iterator[str]]], ...] = (
     ("Competitors", _competitors),
     ("Research", _research),
     ("Questions to ask", _questions),
+    ("What settled similar objections in other deals", _precedents),
     ("Already settled", _resolved),
     ("Standing questions", _standing),
     ("From Hindsight's model, not checked", _from_hindsight),

@@ -4,6 +4,7 @@ import datetime as dt
 from typing import Literal
 
 from deal_agent.ask import Answer
+from deal_agent.playbook import Recalled
 from deal_agent.research.model import ResearchBrief
 from memory import Category, Evidence, Objection, Record
 from memory.hindsight import Insights
@@ -78,6 +79,8 @@ class Brief(Record):
     standing_questions: tuple[StandingAnswer, ...]
     research: tuple[ResearchBrief, ...] = ()
     """Approved briefs on its rivals and its market."""
+    precedents: tuple[Recalled, ...] = ()
+    """What settled objections like the open ones in other deals."""
     hindsight: Insights | None = None
     """The server's observations and mental models, where they are switched on."""
     notices: tuple[str, ...] = ()

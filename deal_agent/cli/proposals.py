@@ -49,6 +49,9 @@ def propose(
     instruct: Annotated[
         str | None, typer.Option(metavar="TEXT", help="Tell the drafter what you want.")
     ] = None,
+    override: Annotated[
+        str | None, typer.Option(metavar="REASON", help="Go against a rule or a fact; it is recorded.")
+    ] = None,
     output: Output = None,
     copy: Copy = None,
     private: Private = False,
@@ -70,6 +73,7 @@ def propose(
         wanted = proposals.ProposeOptions(
             memory=not no_memory,
             instruction=instruct,
+            override=override,
             budget=parse_budget(budget),
             policy=options.chosen_policy(policy, offline),
             strict=strict,

@@ -19,11 +19,19 @@ _ONLY_SOUNDS_NEGATIVE = any_phrase(
     r"""(?:do not|don'?t|never) (?:forget|hesitate|fail|be afraid)(?: to)?, why not, not only, why don'?t (?:we|you)
     no (?:later|less) than, no (?:extra |additional )?(?:charge|cost), no problem"""
 )
+_RULED_OUT = re.compile(
+    r"(?:\bnot|n't|\bnever) (?:currently |be )?"
+    r"(?:allowed|permitted|acceptable|accepted|ok|okay|offered|available|possible|given|an option)\b",
+    re.IGNORECASE,
+)
+_ANY_DAY = dt.date(2000, 1, 1)
 _VERBS = r"""always|never|don'?t|do\ not|avoid|stop|offer|give|knock|take|let|allow|promise|commit|say|tell|claim
     |state|mention|include|add|make|keep|use|drop|cut|throw|waive|lead|highlight|stress|emphasi[sz]e|leave|remove
     |put|set|extend|apply|guarantee|be|write|get|cap|go|skip|no|without|ask|remind|shorten|point|explain|sound"""
 _OPENS_A_REQUEST = re.compile(rf"(?:please\ |also\ |just\ )*(?:{_VERBS})\b", re.IGNORECASE | re.VERBOSE)
-_JOINT = re.compile(r"(,? (?:and then|and also|and(?! running)|but|plus|then|or|nor|&|\+) |, | [—–-] )", re.I)
+_JOINT = re.compile(
+    r"(,? (?:and then|and also|and(?! running)|but|so|plus|then|or|nor|&|\+) |, | [—–-] )", re.I
+)
 _SETS_A_SCENE = re.compile(r"(?:when(?:ever)?|if|for|on|with|in|unless|where)\b", re.IGNORECASE)
 _REJECTED_ALTERNATIVE = re.compile(
     r"(?:,? (?:instead of|rather than)|, not) [^,;]*\d[^,;]*?(?=,| and |$)", re.I
@@ -41,8 +49,11 @@ class Clause:
 
     @property
     def negated(self) -> bool:
-        outside = _QUOTED.sub(" ", _ONLY_SOUNDS_NEGATIVE.sub(" ", self.text))
-        return self.follows_a_ban or bool(NEGATION.search(outside))
+        """The "no" of "30% off with no strings" comes too late to negate the discount."""
+        terms = terms_meant(self.text, _ANY_DAY)
+        cut = terms[0].start if terms else len(self.text)
+        before = _QUOTED.sub(" ", _ONLY_SOUNDS_NEGATIVE.sub(" ", self.text[:cut]))
+        return self.follows_a_ban or bool(NEGATION.search(before) or _RULED_OUT.search(self.text, cut))
 
     @property
     def is_a_request(self) -> bool:
@@ -91,7 +102,7 @@ def _cut(sentence: str, today: dt.date) -> list[Clause]:
         if continues or not (has_verb or is_another_term):
             clauses[-1] = Clause(last.text + joint + piece, last.follows_a_ban)
             continue
-        bans_a_list = last.negated and not re.match(r"(?i)no\b", last.text) and "but" not in joint
+        bans_a_list = last.negated and not re.match(r"(?i)no\b", last.text) and not re.search("but|so", joint)
         is_an_alternative = joint.strip(", ").lower() in ("or", "nor")
         clauses.append(Clause(piece, last.negated if is_an_alternative else bans_a_list and not has_verb))
     return clauses

@@ -5,7 +5,7 @@ from pathlib import Path
 from deal_agent.errors import InputError
 from deal_agent.markdown import escape
 from deal_agent.playbook.book import Playbook
-from deal_agent.playbook.model import Episode, Question, Rule, RuleKind, RuleList
+from deal_agent.playbook.model import Episode, Form, Question, Rule, RuleKind, RuleList
 from deal_agent.playbook.observing import catch_up
 from deal_agent.playbook.terms import bound
 from deal_agent.workspace import Workspace
@@ -47,7 +47,7 @@ def open_questions(workspace: Workspace, deal_name: str) -> tuple[Question, ...]
     return tuple(question for question in draft.playbook.questions if not question.reused)
 
 
-def enforced_as(rule: Rule) -> str:
+def enforced_as(rule: Form) -> str:
     """How code reads it, for a person to check."""
     if rule.limit:
         return bound(rule.limit)

@@ -14,6 +14,7 @@ from memory.search.words import STOP_WORDS, stem, stems, words
 _WORDS_BETWEEN = 3
 _CREDENTIALS = stems("certified certification compliant compliance authorized authorised accredited report")
 _FREE = stems("free complimentary")
+_PROVIDING = stems("offer provide include support come available")
 # Praise can be deleted and leave the statement true. "Read-only" or "unlimited" cannot.
 _PRAISE = any_phrase(
     r"""best[- ](?:in|of)[- ]\w+, (?:world|enterprise|military|bank|top|first)[- ](?:class|grade|notch|tier|rate)
@@ -46,6 +47,8 @@ def contains(text: str, phrase: str) -> bool:
 
 def breaks(text: str, form: Form) -> bool:
     """Saying that we lack something is not claiming it."""
+    if form.instead:
+        return bool(_pattern(form.phrase).search(text.replace(form.instead, " ")))
     return any(
         contains(sentence if form.kind == "omit" else affirmed(sentence), form.phrase)
         for sentence in wording.sentences(text)
@@ -96,10 +99,8 @@ def _backs(fact: Fact, phrase: str) -> bool:
 
 
 def _subject(phrase: str) -> set[str]:
-    return (
-        set(telling(phrase)) - _FREE - stems("offer provide include support come available")
-        or set(telling(phrase)) - _FREE
-    )
+    named = set(telling(phrase)) - _FREE
+    return named - _PROVIDING or named
 
 
 def _pattern(phrase: str) -> re.Pattern[str]:

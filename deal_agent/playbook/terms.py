@@ -24,7 +24,7 @@ GOING_LIVE = any_phrase(
 _PAYING = any_phrase(r"pay\w*, paid, invoic\w+, net, settle\w*, credit terms")
 _CONTRACTING = any_phrase(
     r"""terms?, contracts?, commit\w*, agreements?, deals?, sign\w*, lock\w*, subscriptions?, minimum
-    licen[cs]es?"""
+    licen[cs]es?, make it"""
 )
 _OTHER_PERCENTAGE = any_phrase(
     r"""uptime, availability, sla, uplift, increas\w+, rais\w+, deposit, credits?, interest, refund\w*, margins?

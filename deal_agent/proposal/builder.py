@@ -1,6 +1,6 @@
 """Collects blocks into sections, numbering them and keeping the sources that they cite."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from deal_agent.critic import Source, Voice
@@ -10,8 +10,9 @@ from memory import Evidence
 
 
 class Builder:
-    def __init__(self, sources: Mapping[str, Source]) -> None:
+    def __init__(self, sources: Mapping[str, Source], finish: Callable[[Block], Block]) -> None:
         self.sources = dict(sources)
+        self._finish = finish
         self._sections: list[tuple[str, str, list[Block]]] = []
         self._count = 0
 
@@ -22,7 +23,7 @@ class Builder:
     def add(self, text: str, voice: Voice, sources: Iterable[str] = (), **details: Any) -> Block:
         self._count += 1
         cited = tuple(dict.fromkeys(sources))
-        block = Block(id=f"b{self._count}", text=text, voice=voice, sources=cited, **details)
+        block = self._finish(Block(id=f"b{self._count}", text=text, voice=voice, sources=cited, **details))
         self._sections[-1][2].append(block)
         return block
 

@@ -56,7 +56,7 @@ def is_answered_in_full(topic: Topic, passage: Passage | None) -> bool:
 class _Composer:
     def __init__(self, dossier: Dossier, writing: Writing) -> None:
         self.dossier, self.writing, self.passages = dossier, writing, writing.passages
-        self.page = Builder(figures.derived_figures(dossier) | dossier.sources())
+        self.page = Builder(figures.derived_figures(dossier) | dossier.sources(), dossier.guidance.finish)
         self.answers: dict[str, Block] = {}
         self.authors: dict[str, list[str]] = {}
         written = [
@@ -71,6 +71,7 @@ class _Composer:
         self._summary()
         story.situation(page, dossier, quoted_later=self.certain)
         self._solution()
+        self._additions("solution", kind="bullet")
         page.section("answers", "Your questions, answered")
         self._answer_all([topic for topic in self.certain if topic not in self.pending], "customer")
         gaps = [
@@ -78,7 +79,9 @@ class _Composer:
             *terms.agreed(page, dossier),
         ]
         terms.timeline(page, dossier, has_open_points=bool(self.pending))
+        self._additions("timeline")
         terms.price(page, dossier)
+        self._additions("price")
         self._open_points()
         dropped = sent.changes(page, dossier)
         terms.next_step(page, dossier, has_open_points=bool(self.pending))
@@ -95,8 +98,10 @@ class _Composer:
             sections=page.sections(),
             sources=sources,
             gaps=tuple(gaps),
-            questions=(*terms.questions(dossier), *dropped),
-            provisional=not dossier.pricing.confirmed or dossier.deadline_has_passed,
+            questions=(*terms.questions(dossier), *dropped, *dossier.guidance.questions),
+            provisional=not dossier.pricing.confirmed
+            or dossier.deadline_has_passed
+            or dossier.guidance.provisional,
         )
         return Composition(document, page.sources, self.answers, self.authors)
 
@@ -159,6 +164,13 @@ class _Composer:
                 stated.update(cited)
         for fact in story.features(dossier, without=stated):
             page.add(prose.statement(fact.text), "offer", [fact.id], kind="bullet")
+
+    def _additions(self, place: str, kind: str = "paragraph") -> None:
+        answered = {each for topic in self.certain for each in self.passages[topic.id].sources}
+        for addition in self.dossier.guidance.additions:
+            stated = answered.union(*(b.sources for b in self.page.blocks if b.audience == "customer"))
+            if addition.place == place and not stated.issuperset(addition.sources):
+                self.page.add(addition.text, "offer", addition.sources, kind=kind)
 
     def _answer_all(self, topics: Sequence[Topic], audience: Audience) -> None:
         same_answer = _grouped(topics, lambda topic: self.passages[topic.id].text or topic.id)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from deal_agent.critic import Source
@@ -88,19 +88,32 @@ class Dossier:
             *(step.evidence for step in steps if step.evidence),
             *(each for topic in self.topics for each in topic.said),
         ]
-        found = [*map(Source.quoting, evidence), *map(fact_source, self.facts)]
+        found = [*map(Source.quoting, evidence), *map(fact_source, self.facts), *self.guidance.sources]
         found += [
             Source(id=rule.id, kind="rule", text=rule.text, label="Playbook") for rule in self.guidance.rules
         ]
         return {source.id: source for source in found}
 
 
-def gather(workspace: Workspace, state: DealState, options: ProposeOptions) -> Dossier:
-    facts = approved_facts(workspace, state.deal)
-    remembering = options.memory and not options.transcripts
-    if not remembering:
-        state = DealState(state.deal, calls=tuple(options.transcripts), objections=(), evidence=())
-        facts = [fact for fact in facts if not fact.answers]
+def remembered(state: DealState, options: ProposeOptions) -> DealState:
+    if options.remembering:
+        return state
+    return DealState(state.deal, calls=tuple(options.transcripts), objections=(), evidence=())
+
+
+def facts_for(workspace: Workspace, state: DealState, options: ProposeOptions) -> list[Fact]:
+    return [each for each in approved_facts(workspace, state.deal) if options.remembering or not each.answers]
+
+
+def gather(
+    workspace: Workspace, state: DealState, options: ProposeOptions, *, withheld: Collection[str] = ()
+) -> Dossier:
+    """The `withheld` facts are treated as internal."""
+    facts = [
+        fact.model_copy(update={"internal": True}) if fact.id in withheld else fact
+        for fact in facts_for(workspace, state, options)
+    ]
+    state = remembered(state, options)
     sender, addressee = _sender(workspace, state), _addressee(state)
     discretion = Discretion.of(state, _names(state, facts, sender, addressee))
     topics = find_topics(workspace, state, facts, discretion)
@@ -119,7 +132,7 @@ def gather(workspace: Workspace, state: DealState, options: ProposeOptions) -> D
         discretion=discretion,
         guidance=options.guidance or Guidance(),
         instruction=options.instruction,
-        sent=_last_sent(workspace, state) if remembering else None,
+        sent=_last_sent(workspace, state) if options.remembering else None,
     )
 
 

@@ -2,8 +2,9 @@
 
 from deal_agent.blocking import run_blocking
 from deal_agent.facts.matching import WITHOUT_EMBEDDER
+from deal_agent.playbook.drafts.steering import Steering, notices_of
 from deal_agent.proposal.composer import Composition, compose
-from deal_agent.proposal.dossier import Dossier, gather
+from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.options import ProposeOptions
 from deal_agent.proposal.passages import Writing
 from deal_agent.proposal.result import Answer, CitedFact, Proposal
@@ -23,25 +24,28 @@ def draft(workspace: Workspace, state: DealState, options: ProposeOptions | None
     options = options or ProposeOptions()
     job = open_job(workspace, state.deal, options)
     workspace.progress("Matching concerns to approved facts")
-    dossier = gather(workspace, state, options)
-    revision = Revision(workspace, job, dossier, options.transcripts)
+    steering = Steering(workspace, state, options)
+    revision = Revision(workspace, job, steering.dossier, options.transcripts)
     plan = revision.plan() if job.hosted and options.dry_run else None
     verdicts = run_blocking(revision.run() if job.hosted and not plan else revision.judge_as_it_stands())
     dossier, writing = revision.dossier, revision.writing
     composition = compose(dossier, writing)
     tiers = {passage.tier for passage in (*writing.passages.values(), writing.opening) if passage}
     usage = job.report() if options.dry_run else job.finish()
+    local = tiers <= {"local"}
+    playbook = steering.account(composition.document, verdicts[-1], is_hosted=not local)
     proposal = Proposal(
         deal=state.deal.name,
-        memory=options.memory and not options.transcripts,
+        memory=options.remembering,
         document=composition.document,
         answers=_answers(dossier, writing, composition),
         verdict=verdicts[-1],
         earlier_verdicts=tuple(verdicts[:-1]),
         tier=max(tiers, key=("local", "cheap", "premium").index, default="local"),
         usage=usage,
-        notices=(*usage.notices, *_notices(workspace, dossier, options, local=tiers <= {"local"})),
+        notices=(*usage.notices, *notices_of(playbook), *_notices(workspace, dossier, options, local=local)),
         plan=plan,
+        playbook=playbook,
     )
     if options.dry_run or not options.save:
         return proposal
@@ -80,8 +84,6 @@ def _answers(dossier: Dossier, writing: Writing, composition: Composition) -> tu
 
 def _notices(workspace: Workspace, dossier: Dossier, options: ProposeOptions, *, local: bool) -> list[str]:
     notices = []
-    if local and options.instruction:
-        notices.append("The instruction was not applied: the local tier composes from approved facts alone.")
     if local and options.transcripts:
         notices.append("The transcripts were not read, which takes a hosted model; this is from facts alone.")
     if local and dossier.topics and dossier.facts and workspace.embedder is None:

@@ -1,11 +1,13 @@
 """What a caller can ask of a draft."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from deal_agent.critic import Check, Verdict
+from deal_agent.critic import Check, Source, Verdict
+from deal_agent.proposal.document import Block
 from memory import Call
+from memory.facts import Fact
 from routing import Job, Policy
 
 
@@ -18,6 +20,17 @@ class Advice:
 
 
 @dataclass(frozen=True)
+class Addition:
+    """A sentence that a rule or an instruction calls for, whoever writes the rest."""
+
+    text: str
+    sources: Sequence[str]
+    place: str
+    """The id of the concern whose answer it joins, or "solution", "timeline" or "price"."""
+    facts: Sequence[Fact] = ()
+
+
+@dataclass(frozen=True)
 class Guidance:
     """What was learned before this draft."""
 
@@ -27,6 +40,13 @@ class Guidance:
     """Past criticism, which the drafter is told not to earn again."""
     checks: Sequence[Check] = ()
     """Run with the critic's own code checks."""
+    sources: Sequence[Source] = ()
+    additions: Sequence[Addition] = ()
+    finish: Callable[[Block], Block] = lambda block: block
+    """Has the last word on each block's wording and citations."""
+    questions: Sequence[str] = ()
+    provisional: bool = False
+    """Something in the draft rests on an assumption."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +54,8 @@ class ProposeOptions:
     memory: bool = True
     """False drafts from the approved facts alone."""
     instruction: str | None = None
+    override: str | None = None
+    """Why the instruction may go against a rule or a fact. It is recorded."""
     budget: Decimal | None = None
     policy: Policy | None = None
     strict: bool = False
@@ -46,3 +68,7 @@ class ProposeOptions:
     """Whole calls for a hosted drafter to read in place of memory."""
     guidance: Guidance | None = None
     """In place of what the ledger would supply."""
+
+    @property
+    def remembering(self) -> bool:
+        return self.memory and not self.transcripts

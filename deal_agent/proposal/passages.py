@@ -8,6 +8,7 @@ from deal_agent.critic import Source, wording
 from deal_agent.proposal import figures, prose
 from deal_agent.proposal.document import GapKind
 from deal_agent.proposal.dossier import Dossier
+from deal_agent.proposal.options import Addition
 from deal_agent.proposal.topics import Topic
 from memory.facts import Fact
 from routing import Tier
@@ -74,6 +75,24 @@ def write_locally(dossier: Dossier) -> Writing:
             passage = replace(passage, text=f"{passage.text} {next(shortfalls)}".strip())
         passages[topic.id] = passage
     return Writing(passages)
+
+
+def with_additions(passages: Mapping[str, Passage], additions: Sequence[Addition]) -> dict[str, Passage]:
+    """Concerns that share a passage go on sharing it."""
+    added = dict(passages)
+    for addition in additions:
+        target = added.get(addition.place)
+        if target is None or set(addition.sources) <= set(target.sources):
+            continue
+        for key, each in added.items():
+            if each is target or (each.text and each.text == target.text):
+                added[key] = replace(
+                    each,
+                    text=f"{each.text} {addition.text}".strip(),
+                    facts=list(dict.fromkeys([*each.facts, *addition.facts])),
+                    sources=[*each.sources, *addition.sources],
+                )
+    return added
 
 
 def figure_for(topic: Topic, dossier: Dossier, derived: Mapping[str, Source]) -> Source | None:

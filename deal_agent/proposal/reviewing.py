@@ -6,9 +6,9 @@ from pathlib import Path
 from deal_agent.blocking import run_blocking
 from deal_agent.critic import criticise
 from deal_agent.errors import InputError
+from deal_agent.playbook.drafts.steering import Steering
 from deal_agent.proposal.checks import case_for, checks_for
 from deal_agent.proposal.document import Document, Section
-from deal_agent.proposal.dossier import gather
 from deal_agent.proposal.drafting import open_job
 from deal_agent.proposal.options import ProposeOptions
 from deal_agent.proposal.result import Proposal
@@ -39,7 +39,7 @@ def review(
         raise InputError(f"{name} holds no text; check that it was saved in full.")
     if any("review copy · " in block.text.casefold() for block in blocks[:3]):
         raise InputError(f"{name} is a review copy, with internal notes; review the customer's copy instead.")
-    dossier = gather(workspace, workspace.memory.reflect(deal), options)
+    dossier = Steering(workspace, workspace.memory.reflect(deal), options).dossier
     sourcing = Sourcing(dossier)
     blocks = [sourcing.cite(block) for block in blocks]
     cited = dict.fromkeys(each for block in blocks for each in block.sources)

@@ -12,7 +12,15 @@ from deal_agent.proposal.assignment import PROMPT, Assignment, Draft, DraftedAns
 from deal_agent.proposal.checks import case_for, checks_for
 from deal_agent.proposal.composer import Composition, compose
 from deal_agent.proposal.dossier import Dossier
-from deal_agent.proposal.passages import OPENING, SHORTFALLS, Passage, Writing, figure_for, write_locally
+from deal_agent.proposal.passages import (
+    OPENING,
+    SHORTFALLS,
+    Passage,
+    Writing,
+    figure_for,
+    with_additions,
+    write_locally,
+)
 from deal_agent.proposal.result import Plan
 from deal_agent.proposal.topics import Topic
 from deal_agent.values import counted
@@ -36,7 +44,7 @@ class Revision:
     @property
     def writing(self) -> Writing:
         passages = {part: passage for part, passage in self._parts.items() if part != OPENING}
-        return Writing(passages, self._parts.get(OPENING))
+        return Writing(with_additions(passages, self.dossier.guidance.additions), self._parts.get(OPENING))
 
     def plan(self) -> Plan:
         job, batches, case = self._job, self._first_assignment().batches(), self._compose()[1]

@@ -147,6 +147,18 @@ def _notes(proposal: Proposal, numbers: Mapping[str, int]) -> Iterator[tuple[str
     ]
     yield "gaps", "Gaps, to settle with deal-agent answer", gaps
     yield "questions", "Questions for you", [_note(question) for question in document.questions]
+    playbook = proposal.playbook
+    handled = [
+        _note(f"“{each.words}” {each.detail}", each.status.capitalize()) for each in playbook.instructions
+    ]
+    yield "instruction", "Your instruction", handled
+    recalled = [
+        _note(
+            " ".join(filter(None, [f"“{r.text}”", r.match, r.effect, r.assumption])), f"{r.rule}, {r.grade}"
+        )
+        for r in playbook.rules
+    ]
+    yield "playbook", "From the playbook", recalled
     judge = "the code checks" if verdict.tier == "local" else f"the code checks and the {verdict.tier} critic"
     reasons = [_note(reason.message, reason.claim or reason.check) for reason in verdict.reasons]
     yield "verdict", "The critic's verdict", [_note(f"By {judge}.", verdict.outcome), *reasons]

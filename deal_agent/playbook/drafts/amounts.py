@@ -1,0 +1,53 @@
+"""Works out the discount in a request that gives none as a percentage, so that limits still hold."""
+
+import datetime as dt
+import re
+from decimal import Decimal
+
+from deal_agent.facts.wording import any_phrase
+from deal_agent.pricing.discounts import usually_discounted
+from deal_agent.pricing.quoting import Quotation
+from deal_agent.pricing.segments import months_in
+from memory.figures import Figure, find_figures
+
+_TAKEN_OFF = any_phrase(r"off, discount, rebate, credit, by(?= [$£€\d])")
+_A_PRICE = any_phrase(
+    r"price\w*, total, match\w*, charge, quote, down to, do it for, sell, make it, offer, give"
+)
+
+
+def discount_implied(text: str, quotation: Quotation, today: dt.date) -> Decimal | None:
+    """For "$5,000 off", "match their $41,000", "$35 a seat" and "three months free"."""
+    lines = usually_discounted(quotation.lines)
+    base = sum((line.total for line in lines), Decimal(0))
+    for figure in find_figures(text, today) if base else ():
+        share = None
+        if figure.kind == "money" or (figure.kind == "count" and re.search(r"(?i)k$|thousand", figure.text)):
+            share = _of_an_amount(figure, text, quotation, base)
+        elif figure.unit in ("month", "year") and figure.kind == "duration" and _is_free(figure, text):
+            share = Decimal(months_in(figure)) / quotation.months
+        if share and share > 0:
+            return round(100 * min(share, Decimal(1)), 1)
+    return None
+
+
+def _is_free(period: Figure, text: str) -> bool:
+    return bool(re.match(r"(?i) (?:for )?free\b(?! (?:trial|pilot|support|training))", text[period.end :]))
+
+
+def _of_an_amount(amount: Figure, text: str, quotation: Quotation, base: Decimal) -> Decimal | None:
+    per = re.match(r"(?i) ?(?:per|an?|/|each) ?(\w+)", text[amount.end :])
+    unit = per[1].lower() if per else None
+    if line := next((each for each in quotation.lines if unit and each.unit == unit), None):
+        listed = base = line.unit_price
+    elif unit in ("month", "year"):
+        listed = base = base * (1 if unit == "month" else 12) / quotation.months
+    elif unit:
+        return None
+    else:
+        listed = sum((each.total for each in quotation.lines), Decimal(0))
+    if not base:
+        return None
+    if _TAKEN_OFF.search(text) and not re.search(r"(?i)\bto $", text[: amount.start]):
+        return amount.value / base
+    return (listed - amount.value) / base if _A_PRICE.search(text) else None

@@ -1,0 +1,93 @@
+"""Brings a person's earlier answer to the same gap in another deal."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from deal_agent.facts.matching import Match, near_miss
+from deal_agent.playbook.likeness import Likeness, same_question
+from deal_agent.playbook.model import Recalled, Rule
+from deal_agent.playbook.recalling import recalled
+from deal_agent.proposal.topics import Topic
+from memory.facts import Fact
+
+_DEALS_THAT_MAKE_IT_USUAL = 2
+
+
+@dataclass(frozen=True)
+class Earlier:
+    rule: Rule
+    recall: Recalled
+    topic: Topic
+    """With the answer in it, or the suggestion."""
+    fact: Fact | None
+    """The answer, if it is reused."""
+
+
+def earlier_answer(
+    topic: Topic, rules: Sequence[Rule], standing: Sequence[Fact], deal_id: str
+) -> Earlier | None:
+    """An answer is for its own deal until a person says otherwise, or gives it in a second deal as well.
+    Until then it is only suggested. `standing` are the facts of every scope that hold today."""
+    if topic.kind not in ("open", "need") or topic.doubtful or not topic.match.gap or topic.match.decided:
+        return None
+    question = topic.match.concern.text or topic.words
+    known = [(rule, given) for rule in rules if rule.kind == "answer" if (given := _given(rule, standing))]
+    alike = [(same_question(question, r), r, given) for r, given in known if r.taught_in != {deal_id}]
+    related = [each for each in reversed(alike) if each[0].is_related]
+    if not related:
+        return None
+    likeness, rule, given = max(
+        related, key=lambda each: (each[0].is_close, each[1].approved, each[1].strength)
+    )
+    is_general = rule.approved or given.deal_id is None
+    fact = _as_fact(rule, given, topic)
+    may_travel = is_general or len(rule.taught_in) >= _DEALS_THAT_MAKE_IT_USUAL
+    if not (may_travel and _settles(topic, fact, likeness)):
+        return _suggested(topic, rule, likeness, may_travel=may_travel)
+    recall = recalled(
+        rule.model_copy(update={"status": "active"}) if is_general else rule, str(likeness), concern=topic.id
+    )
+    gap = None if rule.meets else "cannot"
+    reason = f"A person answered this in another deal ({rule.id})."
+    match = Match(topic.match.concern, (fact,), gap, reason, decided=True)  # type: ignore[arg-type]
+    return Earlier(
+        rule, recall.model_copy(update={"effect": "Reused the answer."}), replace(topic, match=match), fact
+    )
+
+
+def _given(rule: Rule, standing: Sequence[Fact]) -> Fact | None:
+    """The fact that the answer was recorded as, the widest first. When none holds, nor does the answer."""
+    ids = {episode.about for episode in rule.cited("answer") if episode.effect != "weakened"}
+    return min((fact for fact in standing if fact.id in ids), key=lambda f: bool(f.deal_id), default=None)
+
+
+def _as_fact(rule: Rule, given: Fact, topic: Topic) -> Fact:
+    if given.deal_id is None and given.text == rule.phrase:
+        return given
+    changes = {"id": f"{rule.id}-words", "text": rule.phrase, "deal_id": None, "answers": topic.id}
+    return given.model_copy(update=changes)
+
+
+def _settles(topic: Topic, fact: Fact, likeness: Likeness) -> bool:
+    if not fact.meets:
+        return likeness.is_close
+    unattached = fact.model_copy(update={"answers": None})
+    return likeness.is_close and near_miss(topic.match.concern, [unattached]) is None
+
+
+def _suggested(topic: Topic, rule: Rule, likeness: Likeness, *, may_travel: bool) -> Earlier:
+    doubt = "The question may not be quite the same." if may_travel else "It was given for one other deal."
+    remedy = (
+        "" if may_travel or not likeness.is_close else f"`deal-agent playbook approve {rule.id}` reuses it."
+    )
+    reason = f"Answered before: “{rule.phrase}” ({rule.id}). {doubt} {remedy}".strip()
+    recall = Recalled(
+        rule=rule.id,
+        text=rule.text,
+        grade="ACT_AND_FLAG",
+        match=str(likeness),
+        assumption=doubt,
+        concern=topic.id,
+        effect="Suggested the answer, which the customer's copy leaves out.",
+    )
+    return Earlier(rule, recall, replace(topic, match=replace(topic.match, reason=reason)), None)
