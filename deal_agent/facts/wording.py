@@ -24,6 +24,7 @@ NOT_YET = any_phrase(
 REFUSAL = any_phrase(
     r"""(?:not|never|n['’]t) (?:currently |yet |be )?(?:supported|offered|available|provided|included|held)
     (?:not|never) (?:currently |be )?(?:possible|permitted|accepted|covered|certified|compliant|compatible)
+    (?:not|(?:is|are)n['’]t) (?!only)(?:[\w/-]+ ){1,4}(?:certified|compliant|authori[sz]ed|accredited)
     not (?:currently )?(?:authori[sz]ed|accredited|approved|rated|negotiable|eligible|suitable|guaranteed)
     (?:do|does|will|can|are|is|wo|ca)(?: ?not|n['’]t)(?: currently| yet)? (?:support|offer|provide|hold|have)
     (?:do|does|will|can|wo|ca)(?: ?not|n['’]t)(?: currently| yet)? (?:include|integrate|sign|accept|cover)
