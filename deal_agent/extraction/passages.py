@@ -10,7 +10,7 @@ from routing import estimate_tokens
 
 _LONGEST_LINE = 2400  # characters
 _OVERLAP_LINES = 2
-_CONTEXT_CHARACTERS = 200
+_CONTEXT_CHARACTERS = 100
 _LINE_LABEL_TOKENS = 6
 # Room for the model's reasoning, which counts as output, and then for quoting much of the passage.
 _BASE_OUTPUT_TOKENS = 700
@@ -90,9 +90,9 @@ def pack(call: Call, lines: Iterable[Span], tokens: int) -> list[Passage]:
     groups: list[list[Span]] = []
     size = 0
     for line in sorted(lines):
-        follows = bool(groups) and line.turn - groups[-1][-1].turn <= 1
-        cost = estimate_tokens(call.text(line)) + _LINE_LABEL_TOKENS
-        cost += 0 if follows else estimate_tokens(" " * 3 * _CONTEXT_CHARACTERS)
+        skipped = line.turn - groups[-1][-1].turn - 1 if groups else 0
+        context = " " * _CONTEXT_CHARACTERS * min(2 * max(skipped, 0), 3)
+        cost = estimate_tokens(call.text(line), context) + _LINE_LABEL_TOKENS
         if not groups or size + cost > tokens:
             groups.append([])
             size = 0
