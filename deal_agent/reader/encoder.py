@@ -6,12 +6,16 @@ from pathlib import Path
 
 import numpy as np
 
-from deal_agent.reader import base
+from deal_agent.reader import base, ngrams
 from deal_agent.reader.arrays import Floats
 from deal_agent.reader.assembly import GRAPH, TOKENIZER
 from deal_agent.reader.hub import open_session, threads
-from deal_agent.reader.labels import CATEGORIES, KINDS
+from deal_agent.reader.labels import CATEGORIES, KINDS, OBJECTION
+from deal_agent.reader.scoring import objection_odds
 from deal_agent.reader.windows import Sentence, Speech, Window, lay_out
+
+# The basic model is weaker but goes wrong in other places, so it has a say in what is an objection.
+WORDS_VOTE = 0.6
 
 
 class Encoder:
@@ -27,7 +31,11 @@ class Encoder:
         with ThreadPoolExecutor(threads()) as pool:
             rows = list(pool.map(self._read, windows))
         nothing = np.empty((0, len(KINDS) + len(CATEGORIES)), dtype=np.float32)
-        return [sentence for window in windows for sentence in window.sentences], np.vstack([nothing, *rows])
+        logits = np.vstack([nothing, *rows])
+        sentences = [sentence for window in windows for sentence in window.sentences]
+        by_words = ngrams.predict("kind", [turns[turn].text[start:end] for turn, start, end in sentences])
+        logits[:, OBJECTION] += WORDS_VOTE * objection_odds(by_words)
+        return sentences, logits
 
     def _read(self, window: Window) -> Floats:
         tokens = np.array([base.START, *window.tokens, base.END], dtype=np.int64)

@@ -19,6 +19,13 @@ _CALENDAR = frozenset(
 )
 _TITLES = frozenset("mr mrs ms dr prof".split())
 _NOT_NAMES = _CALENDAR | _TITLES | {"i", "ok", "it", "id", "dad", "mum", "mom", "god"}
+_COURTESIES = frozenset(
+    """
+    a absolutely ah alright completely enough fair good got great hear helpful helps i it know makes noted
+    oh ok okay point question reassuring right see sense sure thank thanks that that's to totally uh um
+    understand understood well yeah you
+    """.split()
+)
 
 
 class Lexicon(NamedTuple):
@@ -39,6 +46,11 @@ def lexicon() -> Lexicon:
 def stems(text: str) -> set[str]:
     """The starts of the words that say what a text is about."""
     return {word.removesuffix("s")[:STEM] for word in words_of(text) if word not in lexicon().filler}
+
+
+def is_courtesy(text: str) -> bool:
+    """Such as "Okay, that makes sense": it neither answers nor settles anything."""
+    return _COURTESIES.issuperset(words_of(text))
 
 
 def names(text: str) -> Iterator[tuple[int, int]]:

@@ -8,6 +8,7 @@ from deal_agent.reader import SURE, ngrams
 from deal_agent.reader.embedding import Embedder
 from deal_agent.reader.headings import heading, shorten
 from deal_agent.reader.labels import ACCEPT, CATEGORIES, NEED, NONE, OBJECTION, PAIN, PROMISE, QUESTION
+from deal_agent.reader.lexicon import is_courtesy
 from deal_agent.reader.promises import commitment
 from deal_agent.reader.scoring import Scored
 from deal_agent.reader.vectors import topic_logits, unpack, vectors_of
@@ -23,7 +24,7 @@ _NOTES: dict[int, Kind] = {PAIN: "pain", NEED: "need", QUESTION: "question"}
 
 
 def observe(call: Call, scored: Sequence[Scored], embedder: Embedder | None) -> Iterator[Observation]:
-    runs = [run for run in _runs(scored) if run[0].kind == OBJECTION or _confidence(run) >= LEAST_CONFIDENCE]
+    runs = [run for run in _runs(scored) if _is_worth_keeping(call, run)]
     linked = [_span(call, run) for run in runs if run[0].kind in (OBJECTION, ACCEPT)]
     vectors = dict(zip(linked, vectors_of(call, linked, embedder), strict=True)) if embedder else {}
     for run in runs:
@@ -40,6 +41,12 @@ def observe(call: Call, scored: Sequence[Scored], embedder: Embedder | None) -> 
             yield commitment(call, span, confidence)
         else:
             yield Observation(_NOTES[kind], span, shorten(text), confidence=confidence)
+
+
+def _is_worth_keeping(call: Call, run: Sequence[Scored]) -> bool:
+    if run[0].kind == OBJECTION:
+        return True
+    return _confidence(run) >= LEAST_CONFIDENCE and not is_courtesy(call.text(_span(call, run)))
 
 
 def _span(call: Call, run: Sequence[Scored]) -> Span:

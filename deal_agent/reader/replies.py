@@ -8,7 +8,7 @@ from deal_agent.reader import ngrams
 from deal_agent.reader.arrays import softmax
 from deal_agent.reader.headings import shorten
 from deal_agent.reader.labels import CATEGORIES
-from deal_agent.reader.lexicon import stems
+from deal_agent.reader.lexicon import is_courtesy, stems
 from deal_agent.reader.sentences import split_sentences
 from memory import Call, Observation, Span
 
@@ -23,12 +23,6 @@ _DEFERRAL = re.compile(
     r"|(?:let me|i['’]ll|i['’]d have to|i need to|i will) (?:double[- ])?(?:check|ask|confirm|look into)"
     r"|i(?: don['’]t know|['’]m not (?:sure|certain)))\b",
     re.IGNORECASE,
-)
-_COURTESIES = frozenset(
-    """
-    a ah absolutely alright completely fair enough good got great hear i it makes noted oh ok okay point
-    question right sense sure thank thanks that that's totally uh um understand understood well you
-    """.split()
 )
 
 
@@ -52,7 +46,7 @@ def is_answered(call: Call, question: Span) -> bool:
     if turn is None:
         return False
     said = [call.text(span) for span in _sentences(call, turn)]
-    opening = [text for text in said if not _is_courtesy(text) and not text.endswith("?")][:1]
+    opening = [text for text in said if not is_courtesy(text) and not text.endswith("?")][:1]
     return any(not _DEFERRAL.search(text) for text in opening) or _is_assent(said)
 
 
@@ -86,14 +80,10 @@ def _sentences(call: Call, turn: int) -> list[Span]:
 
 
 def _states(text: str) -> bool:
-    if text.endswith("?") or _is_courtesy(text) or _DEFERRAL.search(text):
+    if text.endswith("?") or is_courtesy(text) or _DEFERRAL.search(text):
         return False
     # A promise to answer later leaves the objection open.
     return bool(ngrams.predict("promise", [text])[0, 0] <= 0)
-
-
-def _is_courtesy(text: str) -> bool:
-    return _COURTESIES.issuperset(ngrams.words_of(text))
 
 
 def _relatedness(call: Call, answer: Span, remark: Observation) -> float:

@@ -129,3 +129,15 @@ def test_threads_without_usable_vectors_still_link(reader, vector):
     threads = [[mention.model_copy(update={"vector": vector})] for (mention,) in concerns(reader)]
     again = later(reader, "I still can't sign until security has the SOC 2 report.", "objection")
     assert LearnedLinker().same_concern(again, threads) == 1
+
+
+@pytest.mark.parametrize(
+    "reaction", ["Okay, that makes sense.", "That's reassuring, thanks.", "Fair enough."]
+)
+def test_politeness_is_not_an_acceptance(reader, reaction):
+    script = f"""
+        Omar: I'm worried the roll-out will disrupt our team.
+        Dana: We do the whole set-up in two weeks, and need two hours from you.
+        Omar: {reaction}
+    """
+    assert seen(reader, script, "acceptance") == []

@@ -12,8 +12,8 @@ from deal_agent.reader.training.examples import concerns_in, is_arguable, speech
 from deal_agent.reader.training.fit_ngrams import fit_linear
 from deal_agent.reader.training.store import save_weights
 
-# Above the 0.90 that the reader should keep, because other people's calls differ from ours.
-LEAST_RECALL = 0.93
+# Well above the 0.90 that the reader should keep, because it misses more in calls unlike ours.
+LEAST_RECALL = 0.96
 
 
 class Judged(NamedTuple):

@@ -24,7 +24,9 @@ from memory.readings import evidence_for
 HIDDEN = 12
 REPLAYS = 4
 # The linker must cope with the reader's mistakes, so each replay of a deal makes some of its own.
-MISSED, MISFILED = 0.15, 0.25
+MISSED, MISFILED = 0.15, 0.2
+# Two concerns of one category are rare in our deals, and must not be taken for one.
+DECOY_WEIGHT = 2
 
 
 class Remark(NamedTuple):
@@ -85,7 +87,9 @@ def replay(deal: Sequence[Remark], chance: random.Random, missed: float) -> Iter
             assert meaning is not None
             right = [index for index, letter in enumerate(threads) if letter in concerns]
             task = "join" if said.kind == "objection" else "settle"
-            yield task, Choice(likeness(said, list(threads.values())), meaning, right)
+            choice = Choice(likeness(said, list(threads.values())), meaning, right)
+            decoys = [thread[0].category for letter, thread in threads.items() if letter not in concerns]
+            yield from [(task, choice)] * (DECOY_WEIGHT if said.category in decoys else 1)
         if said.kind == "objection" and chance.random() >= missed:
             threads.setdefault(concerns[0], []).append(said)
 
