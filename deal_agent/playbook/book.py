@@ -128,9 +128,7 @@ def _wording(lessons: Sequence[Lesson]) -> Form | None:
     form = None
     for lesson in (each for each in lessons if each.content):
         said = Form.model_validate(lesson.content)
-        if form is None or lesson.effect == "edited":
-            form = said
-        elif form.triggers and not said.triggers:
+        if form is None or lesson.effect == "edited" or (form.triggers and not said.triggers):
             form = said
         elif form.triggers and (new := [each for each in said.triggers if each not in form.triggers]):
             text = f"{form.text} Also when they raise {' or '.join(new)}."

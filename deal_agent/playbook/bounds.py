@@ -11,7 +11,8 @@ from deal_agent.playbook.model import Comparison, Limit
 from deal_agent.playbook.terms import Term, terms_meant
 
 PERMISSION = any_phrase(
-    r"""(?:is|are|'s)(?: now| perfectly)? (?:fine|ok|okay|allowed|acceptable|permitted), it'?s (?:fine|ok|okay)
+    r"""(?:is|are|'s)(?: now| perfectly)? (?:fine|ok|okay|allowed|acceptable|permitted)
+    it'?s (?:fine|ok|okay)
     (?:we|you|reps) (?:can|may)(?!'t| not| only| never), feel free"""
 )
 _DISAPPROVAL = any_phrase(
@@ -19,7 +20,8 @@ _DISAPPROVAL = any_phrase(
     forbidden, banned, prohibited, unacceptable, out of the question"""
 )
 _MORE = any_phrase(
-    r"(?:more|longer|greater|higher|deeper|bigger|larger|further|later) than, over, above, beyond, past, exceed\w*"
+    r"""(?:more|longer|greater|higher|deeper|bigger|larger|further|later) than, over, above, beyond, past
+    exceed\w*"""
 )
 _LESS = any_phrase(r"(?:less|fewer|shorter|faster|sooner|quicker|lower) than, under, below(?! list), inside")
 _AT_MOST = any_phrase(
@@ -27,11 +29,13 @@ _AT_MOST = any_phrase(
     the most, as (?:far|high|low) as, within"""
 )
 _AT_LEAST = any_phrase(r"at least, minimum, min, floor, or (?:more|longer|above|over)")
-_ONLY = any_phrase(r"only, stick (?:to|with), insist on, require, must be")
+_ONLY = any_phrase(r"only, stick (?:to|with), insist on, require, must be, terms are")
 _NO_DISCOUNT = re.compile(
-    r"(?:please |we )?(?:never|don'?t|do not|no|without|stop)(?: ever)?(?: (?:offer|give|apply|include|do)\w*)?"
+    r"(?:please |we )?(?:never|don'?t|do not|no|without|stop)(?: ever)?"
+    r"(?: (?:offer|give|apply|include|do)\w*)?"
     r"(?: them)?(?: any| a)? discount(?:s|ing)?(?: at all| ever| the price| this time| please)?$"
-    r"|(?:remove|drop) (?:the|any|all) discounts?$|(?:quote|use|stick to|charge) (?:the )?(?:full|list) price(?: only)?$",
+    r"|(?:remove|drop) (?:the|any|all) discounts?$"
+    r"|(?:quote|use|stick to|charge) (?:the )?(?:full|list) price(?: only)?$",
     re.IGNORECASE,
 )
 _NO_DATE = re.compile(
@@ -42,7 +46,8 @@ _NO_DATE = re.compile(
 _EXCEPTION = re.compile(r"\b(?:unless|except|without)\b", re.IGNORECASE)
 CONDITION = re.compile(r"\b(?:unless|except|if|when(?:ever)?|for|on|to (?!them|pay))\b.*", re.IGNORECASE)
 _EVERYWHERE = re.compile(
-    r"(?:for|on|to) (?:any\w*|every\w*|all|a|the)\b ?(?:deal|customer|proposal|price|list price|quote|buyer)?s?$",
+    r"(?:for|on|to) (?:any\w*|every\w*|all|a|the)\b ?"
+    r"(?:deal|customer|proposal|price|list price|quote|buyer)?s?$",
     re.IGNORECASE,
 )
 
@@ -104,7 +109,7 @@ def _ruled_out(text: str, term: Term) -> Comparison:
 
 
 def _shorter_than(text: str, length: Term) -> int | None:
-    """The term from which a limit no longer holds: "unless they sign for three years", "on one-year deals"."""
+    """The term from which a limit no longer holds, as in "unless they sign for three years"."""
     if _EXCEPTION.search(text[: length.start]):
         return int(length.value)
     if length.value <= 12 and re.search(r"(?i)\b(?:on|for) (?:an? )?$", text[: length.start]):

@@ -16,7 +16,8 @@ NEGATION = any_phrase(
     under no circumstances, without(?= (?:any |a )?(?:discount|mention|say|offer|promis)\w*)"""
 )
 _ONLY_SOUNDS_NEGATIVE = any_phrase(
-    r"""(?:do not|don'?t|never) (?:forget|hesitate|fail|be afraid)(?: to)?, why not, not only, why don'?t (?:we|you)
+    r"""(?:do not|don'?t|never) (?:forget|hesitate|fail|be afraid)(?: to)?, why not, not only
+    why don'?t (?:we|you), never mind, no (?:worries|need to (?:ask|check))
     no (?:later|less) than, no (?:extra |additional )?(?:charge|cost), no problem"""
 )
 _RULED_OUT = re.compile(
@@ -25,12 +26,14 @@ _RULED_OUT = re.compile(
     re.IGNORECASE,
 )
 _ANY_DAY = dt.date(2000, 1, 1)
-_VERBS = r"""always|never|don'?t|do\ not|avoid|stop|offer|give|knock|take|let|allow|promise|commit|say|tell|claim
-    |state|mention|include|add|make|keep|use|drop|cut|throw|waive|lead|highlight|stress|emphasi[sz]e|leave|remove
-    |put|set|extend|apply|guarantee|be|write|get|cap|go|skip|no|without|ask|remind|shorten|point|explain|sound"""
+_VERBS = r"""always|never|don'?t|do\ not|avoid|stop|offer|give|knock|take|let|allow|promise|commit
+    |say|tell|claim|state|mention|include|add|make|keep|use|drop|cut|throw|waive|lead|highlight|stress
+    |emphasi[sz]e|leave|remove|put|set|extend|apply|guarantee|be|write|get|cap|go|skip|no|without|ask
+    |remind|shorten|point|explain|sound|do"""
 _OPENS_A_REQUEST = re.compile(rf"(?:please\ |also\ |just\ )*(?:{_VERBS})\b", re.IGNORECASE | re.VERBOSE)
 _JOINT = re.compile(
-    r"(,? (?:and then|and also|and(?! running)|but|so|plus|then|or|nor|&|\+) |, | [—–-] )", re.I
+    r"(,? (?:and then|and also|and(?! running)|but|so|plus|then|or|nor|&|\+) |, | [—–-] |: (?=give|offer|knock))",
+    re.I,
 )
 _SETS_A_SCENE = re.compile(r"(?:when(?:ever)?|if|for|on|with|in|unless|where)\b", re.IGNORECASE)
 _REJECTED_ALTERNATIVE = re.compile(

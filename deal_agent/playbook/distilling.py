@@ -22,7 +22,7 @@ _PROMPT = "Distil these episodes."
 _EPISODES_AT_ONCE, _RULES_SHOWN, _REPLY_TOKENS = 10, 20, 900
 _LONGEST_WORDS = 300  # characters
 _INSTRUCTIONS = """\
-You keep a sales team's playbook. From these episodes, write the few short rules that would help in other deals.
+You keep a sales team's playbook. From these episodes, write a few short rules for other deals.
 - A rule is one sentence of advice. It names no person, company or rival, and has no amount or date.
 - It never offers a discount, a term or a feature.
 - List the ids of the episodes that teach it. Episodes that teach nothing general get no rule.
@@ -55,7 +55,8 @@ class Material:
             for each in self.episodes.values()
         }
         known = {rule.id: rule.text for rule in self.known.values()}
-        return f"{_INSTRUCTIONS}\n\n{json.dumps({'episodes': episodes, 'known_rules': known}, ensure_ascii=False)}"
+        material = json.dumps({"episodes": episodes, "known_rules": known}, ensure_ascii=False)
+        return f"{_INSTRUCTIONS}\n\n{material}"
 
 
 class Learning(Record):

@@ -18,6 +18,7 @@ from memory.facts import Fact, FactStore
 from memory.outcomes import outcomes
 from memory.playbook import PlaybookStore
 from memory.proposals import Verdicts
+from memory.search.words import words
 
 # The critic's own messages quote the deal, so a fault found by code teaches a fixed sentence.
 _LESSON_OF_CHECK = {
@@ -56,7 +57,7 @@ def catch_up(workspace: Workspace) -> None:
 
 
 def observe_outcome(workspace: Workspace, book: Playbook, deal: Deal) -> Learned | None:
-    """A win counts for what settled the deal's objections, and a loss against. The last outcome alone counts."""
+    """A win counts for what settled the deal's objections, and a loss against."""
     outcome = outcomes(workspace.database, deal).get(deal.id)
     earlier = [each for each in book.episodes.values() if each.kind == "outcome" and each.deal_id == deal.id]
     text = f"The deal was {outcome_of(outcome)}." if outcome else "The deal is open again."
@@ -145,10 +146,10 @@ def _lessons_of(fault: Reason, secrets: Secrets) -> Iterator[Form]:
     if fault.check != "critic":
         return
     spoken = [turn.text for call in secrets.state.calls for turn in call.turns]
-    for words in quoted_in(fault.message.translate(str.maketrans("‘’“”", "''\"\""))):
-        is_theirs = secrets.given_away_by(words) or any(phrases.contains(turn, words) for turn in spoken)
-        if len(phrases.telling(words)) > 1 and not is_theirs:
-            yield Form(kind="avoid", text=f'Do not write "{words}".', phrase=words.lower())
+    for phrase in quoted_in(fault.message.translate(str.maketrans("‘’“”", "''\"\""))):
+        is_theirs = secrets.given_away_by(phrase) or any(phrases.contains(turn, phrase) for turn in spoken)
+        if len(phrases.telling(phrase)) > 1 and not is_theirs:
+            yield Form(kind="avoid", text=f'Do not write "{phrase}".', phrase=phrase.lower())
 
 
 def _observe_answer(workspace: Workspace, book: Playbook, fact: Fact) -> None:
@@ -196,8 +197,8 @@ def _absorb_answer(book: Playbook, episode: Episode, form: Form) -> None:
     earlier = [
         rule for rule in book.rules if rule.kind == "answer" and same_question(question, rule).is_close
     ]
-    words = phrases.words(form.phrase)
-    same = next((r for r in earlier if r.meets == form.meets and phrases.words(r.phrase) == words), None)
+    answer = words(form.phrase)
+    same = next((r for r in earlier if r.meets == form.meets and words(r.phrase) == answer), None)
     book.teach(episode, form, same)
     for rule in earlier:
         if rule.meets != form.meets and rule.in_force:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from deal_agent.critic import wording
-from deal_agent.facts.clauses import affirmed
+from deal_agent.facts.clauses import clauses_of
 from deal_agent.facts.standards import standards_in
 from deal_agent.facts.wording import any_phrase
 from deal_agent.playbook.model import Form
@@ -12,12 +12,14 @@ from memory.facts import Fact
 from memory.search.words import STOP_WORDS, stem, stems, words
 
 _WORDS_BETWEEN = 3
+_DENIED = re.compile(r"(?:\b(?:no|not|never|cannot|lacks?)|n['’]t)((?: [\w/-]+){1,4})", re.IGNORECASE)
 _CREDENTIALS = stems("certified certification compliant compliance authorized authorised accredited report")
 _FREE = stems("free complimentary")
 _PROVIDING = stems("offer provide include support come available")
 # Praise can be deleted and leave the statement true. "Read-only" or "unlimited" cannot.
 _PRAISE = any_phrase(
-    r"""best[- ](?:in|of)[- ]\w+, (?:world|enterprise|military|bank|top|first)[- ](?:class|grade|notch|tier|rate)
+    r"""best[- ](?:in|of)[- ]\w+
+    (?:world|enterprise|military|bank|top|first)[- ](?:class|grade|notch|tier|rate)
     \w+[- ]leading, (?:cutting|bleeding|leading)[- ]edge, state[- ]of[- ]the[- ]art, next[- ]gen\w*
     (?:award|game|ground)[- ]?(?:winning|changing|breaking), seamless(?:ly)?, effortless(?:ly)?, frictionless
     revolutionary, innovative, robust, powerful, unique, unrivall?ed, unparalleled, unmatched, holistic
@@ -45,12 +47,23 @@ def contains(text: str, phrase: str) -> bool:
     return any(wanted <= set(found[start : start + reach]) for start in range(len(found)))
 
 
+def asserted(text: str, phrase: str) -> str:
+    """The clauses of a text that hold today, and do not deny this phrase."""
+    subject = set(telling(phrase))
+
+    def denies(clause: str) -> bool:
+        is_denied = any(subject & set(telling(denied)) for denied in _DENIED.findall(clause))
+        return is_denied and not _DENIED.search(phrase)
+
+    return "; ".join(each.text for each in clauses_of(text) if each.stance == "yes" and not denies(each.text))
+
+
 def breaks(text: str, form: Form) -> bool:
     """Saying that we lack something is not claiming it."""
     if form.instead:
         return bool(_pattern(form.phrase).search(text.replace(form.instead, " ")))
     return any(
-        contains(sentence if form.kind == "omit" else affirmed(sentence), form.phrase)
+        contains(sentence if form.kind == "omit" else asserted(sentence, form.phrase), form.phrase)
         for sentence in wording.sentences(text)
     )
 
@@ -87,7 +100,7 @@ def bearing_on(phrase: str, facts: Sequence[Fact]) -> list[Fact]:
 
 
 def _backs(fact: Fact, phrase: str) -> bool:
-    held = affirmed(fact.text)
+    held = asserted(fact.text, phrase)
     if fact.internal or not held:
         return False
     if named := standards_in(phrase):

@@ -16,7 +16,8 @@ _NAMES_NOBODY = frozenset(
     will may mark grant bill price chase lead""".split()  # noqa: SIM905
 )
 _FOR_ONE_BUYER = any_phrase(
-    r"""exception\w*, one[- ]off, (?:just|only|specially|especially) for, for (?:you|this (?:deal|customer|order))
+    r"""exception\w*, one[- ]off, (?:just|only|specially|especially) for
+    for (?:you|this (?:deal|customer|order))
     in (?:your|this) case, this (?:time|once), goodwill, we(?: have|['’]ve)? agreed?, special, bespoke
     net[- ]?\d+, throw in, on us, at our (?:own )?(?:cost|expense), we(?: will|['’]ll), your \d+"""
 )

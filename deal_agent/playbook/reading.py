@@ -12,18 +12,20 @@ from deal_agent.playbook.phrases import telling
 from deal_agent.playbook.terms import Term, terms_meant
 
 _LONGEST_PHRASE = 12  # words
-_COURTESY = r"(?:(?:please|also|just|and|always|(?:we|you) (?:should|must|need to|can|may)|we)\ )*"
-_BAN = r"(?:never|don'?t|do\ not|(?:should|must|can|wo)(?:\ ?not|n'?t)|can't|stop|avoid|no\ more|without)(?:\ ever)?"
+_COURTESY = r"(?:(?:please|also|just|and|always|(?:we|you) (?:should|must|need to|can|may)|we|you)\ )*"
+_BAN = r"""(?:never|don'?t|do\ not|(?:should|must|can|wo)(?:\ ?not|n'?t)|can't|stop|avoid|no\ more|without)
+    (?:\ ever)?"""
 _OMITTING = (
     r"mention(?:ing)?|talk(?:ing)?\ about|bring(?:ing)?\ up|refer(?:ring)?\ to|discuss(?:ing)?|nam(?:e|ing)"
 )
-_CLAIMING = r"""say(?:ing)?|us(?:e|ing)|claim(?:ing)?|writ(?:e|ing)|stat(?:e|ing)|promis(?:e|ing)|offer(?:ing)?
-    |guarantee(?:ing)?|includ(?:e|ing)|imply(?:ing)?|commit\ to|agree\ to|giv(?:e|ing)|throw(?:ing)?\ in
-    |tell(?:ing)?\ (?:them|customers|buyers|prospects|anyone)
+_CLAIMING = r"""say(?:ing)?|us(?:e|ing)|claim(?:ing)?|writ(?:e|ing)|stat(?:e|ing)|promis(?:e|ing)
+    |offer(?:ing)?|guarantee(?:ing)?|includ(?:e|ing)|imply(?:ing)?|commit\ to|agree\ to|giv(?:e|ing)
+    |throw(?:ing)?\ in|tell(?:ing)?\ (?:them|customers|buyers|prospects|anyone)
     |(?:call|describ)(?:e|ing)?\ (?:it|us|ourselves|anything|(?:the|our)\ \w+)(?:\ as)?"""
-_RAISING = r"""mention|include|highlight|offer|point\ out|bring\ up|(?:lead|open|start)\ with|emphasi[sz]e|stress
-    |say|state|claim|note|add|cite|promise|guarantee|confirm|explain|suggest|propose|pitch|throw\ in|give\ them
-    |talk\ about|(?:tell|remind|assure|reassure)\ (?:them|customers|buyers|the\ \w+)(?:\ about|\ of)?
+_RAISING = r"""mention|include|highlight|offer|point\ out|bring\ up|(?:lead|open|start)\ with|stress
+    |emphasi[sz]e|say|state|claim|note|add|cite|promise|guarantee|confirm|explain|suggest|propose|pitch
+    |throw\ in|give\ them|talk\ about
+    |(?:tell|remind|assure|reassure)\ (?:them|customers|buyers|the\ \w+)(?:\ about|\ of)?
     |let\ them\ know(?:\ about)?|put\ in|write"""
 _FLAGS = re.IGNORECASE | re.VERBOSE
 
@@ -35,7 +37,8 @@ _BANNED = re.compile(
 )
 _RAISED = re.compile(
     rf"""{_COURTESY}(?:(?:make\ sure|be\ sure|remember|(?:do\ not|don'?t|never)\ forget|feel\ free
-    |it(?:'?s|\ is)\ (?:fine|ok|okay))\ (?:to\ |you\ |we\ )?)?(?:always\ )?(?:{_RAISING})[:,]?\ (?P<what>.+)""",
+    |it(?:'?s|\ is)\ (?:fine|ok|okay))\ (?:to\ |you\ |we\ )?)?
+    (?:always\ )?(?:{_RAISING})[:,]?\ (?P<what>.+)""",
     _FLAGS,
 )
 _SWAPS = [
@@ -46,22 +49,26 @@ _SWAPS = [
     )
 ]
 _INSTEAD = re.compile(r"(?:say|use|write) (?P<new>.+) instead$", re.IGNORECASE)
-_OCCASION = r"""when(?:ever)?|if|any\ ?time|in\ response\ to|for(?=\ [\w\ ]+\ (?:objection|concern|question)s?\b)
-    |(?:to|for)\ (?:buyers|customers|prospects|anyone|people)(?:\ who)?|on(?=\ \w+\ (?:objection|concern)s?\b)"""
+_OCCASION = r"""when(?:ever)?|if|any\ ?time|in\ response\ to
+    |for(?=\ [\w\ ]+\ (?:objection|concern|question)s?\b)
+    |(?:to|for)\ (?:buyers|customers|prospects|anyone|people)(?:\ who)?
+    |on(?=\ \w+\ (?:objection|concern)s?\b)"""
 _OCCASION_FIRST = re.compile(
     rf"(?:{_OCCASION})\ (?P<when>.+?)(?:,\ |\ (?=always|mention|offer\ ))(?:then\ )?(?P<what>.+)", _FLAGS
 )
 _OCCASION_LAST = re.compile(rf"(?P<what>.+?),?\ (?:{_OCCASION})\ (?P<when>.+)", _FLAGS)
 _ABOUT_THE_OCCASION = re.compile(
-    r"""\b(?:they(?:'re)?|their|the|an?|is|are|it|about|on|over|of|with|someone|anyone|there(?:'s)?|ha(?:s|ve)|seems?
+    r"""\b(?:they(?:'re)?|their|the|an?|is|are|it|about|on|over|of|with|someone|anyone
+    |there(?:'s)?|ha(?:s|ve)|seems?
     |(?:buyer|customer|prospect|client)(?:'?s)?|worr\w+|concern\w*|ask\w*|rais\w+|mention\w*|object\w*|nervous
     |afraid|fears?|question\w*|doubts?|hesita\w+|complain\w*|issues?|push\w*\ back|(?:come|bring)s?\ up|says?
     |cares?|unsure|anxious|gets?|for|too|that)\b""",
     _FLAGS,
 )
 _LEAD_IN = re.compile(
-    r"""(?:(?:the\ (?:word|phrase|term|expression)s?|(?:words|phrases)\ like|that|them|to\ be|any|anything\ about
-    |we(?:'re|'ve|\ are|\ have|\ hold)|it(?:'s|\ is)|(?:the|our)\ (?:product|platform)\ is|an?|the|our)\ )+""",
+    r"""(?:(?:the\ (?:word|phrase|term|expression)s?|(?:words|phrases)\ like|that|them|to\ be|any
+    |anything\ about|we(?:'re|'ve|\ are|\ have|\ hold)|it(?:'s|\ is)
+    |(?:the|our)\ (?:product|platform)\ is|an?|the|our)\ )+""",
     _FLAGS,
 )
 _TAIL = re.compile(

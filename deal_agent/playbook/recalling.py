@@ -1,4 +1,4 @@
-"""Finds the rules that bear on a concern, says why, and grades how far each can be trusted. No model is used."""
+"""Finds the rules that bear on a concern, says why, and grades how far each can be trusted."""
 
 from collections.abc import Sequence
 

@@ -17,7 +17,8 @@ _MOVES = {
     ),
     "phase the roll-out": any_phrase(r"phas\w+, in stages, staged, stagger\w*, start (?:small|with one)"),
     "trade a longer term for a better price": any_phrase(
-        r"(?:two|three|2|3|multi)[- ]?year (?:term|deal|contract|commitment|agreement), longer (?:term|commitment)"
+        r"""(?:two|three|2|3|multi)[- ]?year (?:term|deal|contract|commitment|agreement)
+        longer (?:term|commitment)"""
     ),
     "spread the payments": any_phrase(
         r"instal+ments?, (?:bill|pay|invoic)\w* (?:\w+ )?(?:quarterly|monthly), defer\w*, spread the"
@@ -27,7 +28,7 @@ _MOVES = {
     ),
     "work through the return on the investment": any_phrase(r"roi, payback, business case, pays? for itself"),
     "share the audit evidence": any_phrase(
-        r"(?:audit|soc ?2?|pen(?:etration)?[- ]?test) reports?, security (?:pack|questionnaire), bridge letter"
+        r"(?:audit|soc ?2?|pen(?:etration)?[- ]?test) reports?, security (?:pack|questionnaire)"
     ),
     "show it working": any_phrase(r"demo\w*, walk (?:\w+ ){1,2}through, show you"),
     "bring in a specialist": any_phrase(

@@ -16,6 +16,7 @@ from deal_agent.playbook.reading import Correction, read_correction
 from deal_agent.workspace import Workspace
 from memory import Deal
 from memory.outcomes import Result, close_deal, reopen_deal
+from memory.search.words import words
 
 _THIS_DEAL = re.compile(r"\bthis (?:deal|customer|buyer|client|account|prospect)\b", re.IGNORECASE)
 _NOT_ENFORCED = (
@@ -35,7 +36,8 @@ def give_feedback(workspace: Workspace, text: str, deal_name: str | None = None)
         home = deal.id if deal else next((form.deal_id for form in forms if form.deal_id), None)
         episode = book.record("feedback", text, deal_id=home, by=workspace.actor)
         changes = [change for form in forms for change in _absorb(book, episode, form)]
-        changes += [book.weigh(episode, rule, "weakened") for rule in _now_allowed(book, correction)]
+        lifted = [rule for rule in book.in_force(home) if _is_lifted(rule, correction)]
+        changes += [book.weigh(episode, rule, "weakened") for rule in lifted]
     notices = [notice for change in changes for notice in _notices(workspace, change)]
     if not changes:
         notices.append("No rule forbids that, so the playbook is unchanged.")
@@ -143,7 +145,7 @@ def _absorb(book: Playbook, episode: Episode, form: Form) -> Iterator[Change]:
 def _says_the_same(rule: Rule, form: Form) -> bool:
     def meaning(each: Form) -> object:
         if each.kind == "guidance":
-            return phrases.words(each.text)
+            return words(each.text)
         return each.limit, each.condition, set(phrases.telling(each.phrase)), each.instead
 
     return rule.kind == form.kind and meaning(rule) == meaning(form)
@@ -162,16 +164,12 @@ def _contradicts(form: Form, rule: Rule) -> bool:
     return is_opposed and phrases.contains(other.phrase, ban.phrase)
 
 
-def _now_allowed(book: Playbook, correction: Correction) -> Iterator[Rule]:
-    for rule in book.in_force(None):
-        if limit := rule.limit:
-            if any(
-                t.subject == limit.subject and not limit.allows(t.value) for t in correction.allowed_terms
-            ):
-                yield rule
-        elif rule.kind in ("avoid", "omit"):
-            if any(phrases.contains(words, rule.phrase) for words in correction.allowed_words):
-                yield rule
+def _is_lifted(rule: Rule, correction: Correction) -> bool:
+    if limit := rule.limit:
+        terms = correction.allowed_terms
+        return any(term.subject == limit.subject and not limit.allows(term.value) for term in terms)
+    is_a_ban = rule.kind in ("avoid", "omit")
+    return is_a_ban and any(phrases.contains(each, rule.phrase) for each in correction.allowed_words)
 
 
 def _notices(workspace: Workspace, change: Change) -> Iterator[str]:

@@ -27,7 +27,8 @@ _CONTRACTING = any_phrase(
     licen[cs]es?, make it"""
 )
 _OTHER_PERCENTAGE = any_phrase(
-    r"""uptime, availability, sla, uplift, increas\w+, rais\w+, deposit, credits?, interest, refund\w*, margins?
+    r"""uptime, availability, sla, uplift, increas\w+, rais\w+, deposit, credits?, interest
+    refund\w*, margins?
     accura\w+, faster, savings?, saved?, roi, customers (?:see|report|cut|reduce\w*), (?<=% )up[- ]?front"""
 )
 _OTHER_PERIOD = re.compile(
@@ -49,15 +50,20 @@ _HALF_PRICE = any_phrase(r"half[- ](?:the )?(?:price|cost), halve, charge (?:the
 _FIXED_TERMS: tuple[tuple[re.Pattern[str], Subject, int], ...] = (
     (
         any_phrase(
-            r"""month[- ](?:to|by)[- ]month, rolling month\w*, monthly (?:rolling|contracts?|terms?|agreements?)
-            go monthly, cancel (?:at )?any ?time, cancel whenever(?: they (?:like|want))?"""
+            r"""month[- ](?:to|by)[- ]month, rolling month\w*
+            monthly (?:rolling|contracts?|terms?|agreements?)
+            go monthly, no (?:minimum term|lock[- ]in)
+            cancel (?:at )?any ?time, cancel whenever(?: they (?:like|want))?"""
         ),
         "term",
         1,
     ),
     (any_phrase(r"(?:annual|yearly|year[- ]long) (?:contract|term|commitment|agreement|deal)s?"), "term", 12),
+    (any_phrase(r"(?:contracts|agreements) are (?:annual|yearly)"), "term", 12),
+    (any_phrase(r"(?:give it|let them have it)(?: to them)? (?:away|(?:for )?free)"), "discount", 100),
     (any_phrase(r"(?:due|payable|payment|pay) (?:up)?on receipt"), "payment", 0),
 )
+_SOON = {"tomorrow": 1, "this week": 7, "next week": 14}
 _A_PERIOD = re.compile(r"\ban?(?= (?:year|month|week)\b(?! to month))", re.IGNORECASE)
 _A_RATE = re.compile(r"(?:[$£€]\S*|per \w+|\d\w*) $")
 
@@ -76,7 +82,7 @@ class Term:
 def terms_meant(text: str, today: dt.date) -> list[Term]:
     """In a few words from a rep, where any figure is likely to be a term."""
     text = _with_a_as_one(text)
-    found = [*_fixed(text), *_fractions(text), *_net_terms(text)]
+    found = [*_fixed(text), *_fractions(text), *_net_terms(text), *_soon(text)]
     for figure in find_figures(text, today):
         is_taken = any(each.start < figure.end and figure.start < each.end for each in found)
         if not is_taken and (term := _meant(figure, text, today)):
@@ -93,9 +99,9 @@ def terms_offered(sentence: str, today: dt.date) -> list[Term]:
         called_a_discount = _SAID_AS_A_DISCOUNT.match(sentence, figure.end) or _DISCOUNT_OF.search(before)
         if figure.kind == "percent" and called_a_discount and not _is_a_result(sentence):
             found.append(Term("discount", figure.value, figure.start, figure.end))
-        elif figure.unit == "day" and figure.kind == "duration" and is_about_paying:
-            if _DUE_WITHIN.search(before) or re.match(r"(?i) payment", sentence[figure.end :]):
-                found.append(Term("payment", figure.value, figure.start, figure.end))
+        is_due = _DUE_WITHIN.search(before) or re.match(r"(?i) payment", sentence[figure.end :])
+        if (figure.kind, figure.unit) == ("duration", "day") and is_about_paying and is_due:
+            found.append(Term("payment", figure.value, figure.start, figure.end))
     if months := term_in(sentence):
         found.append(Term("term", Decimal(months), 0, len(sentence)))
     return found
@@ -143,6 +149,13 @@ def _net_terms(text: str) -> Iterator[Term]:
     for figure in find_figures(text, dt.date(2000, 1, 1)):
         if figure.kind in ("count", "duration") and (net := _NET.search(text[: figure.start])):
             yield Term("payment", figure.value, net.start(), figure.end)
+
+
+def _soon(text: str) -> Iterator[Term]:
+    """The most days that "live next week" could mean."""
+    for words, days in _SOON.items() if GOING_LIVE.search(text) else ():
+        if found := re.search(rf"\b{words}\b", text, re.IGNORECASE):
+            yield Term("lead time", Decimal(days), *found.span())
 
 
 def _fractions(text: str) -> Iterator[Term]:

@@ -44,7 +44,8 @@ _SETS_THE_TERM = any_phrase(
 )
 _A_BAN = re.compile(r"(?:never|don'?t|do not) (?:ever )?(?P<what>.+)", re.IGNORECASE)
 _ASKING = stems(
-    "offer give let allow promise say tell claim mention please make sure support include provide"
+    """offer give let allow promise say tell claim mention please make sure support include provide available
+    currently version option mode"""
 )
 
 
@@ -88,12 +89,12 @@ class Authority:
         else:
             # A rule that says how far a rep may go outranks the usual terms, but not a fact's own limit.
             facts = self._limiting(term) or ([] if limits and not broken else self._usual(term))
-        return [Bar(source) for source in (*broken, *facts)]
+        return [*map(Bar, broken), *map(Bar, facts)]
 
     def against_words(self, words: str) -> list[Bar]:
         rules = [rule for rule in self.rules if _bans(rule, words)]
         facts = [] if phrases.backing(words, self.facts) else list(self._denying(words))
-        return [Bar(source) for source in (*rules, *facts[:1])]
+        return [*map(Bar, rules), *map(Bar, facts[:1])]
 
     def lead_time(self, days_left: int) -> LeadTime | None:
         return governing_lead_time(self.facts, current_sizes(self.quotation.state), days_left)
@@ -165,11 +166,15 @@ class Authority:
         if standards_in(words):
             yield from phrases.bearing_on(words, self.facts)
             return
-        claimed = set(phrases.telling(words)) - _ASKING
+        claimed = _subject_of(words)
         for fact in self.facts:
-            denials = (each.text for each in clauses_of(fact.text) if each.stance != "yes")
-            if any(3 * len(claimed & set(phrases.telling(text))) >= 2 * len(claimed) > 0 for text in denials):
-                yield fact
+            for denied in (_subject_of(each.text) for each in clauses_of(fact.text) if each.stance != "yes"):
+                if (denied and denied <= claimed) or 3 * len(claimed & denied) >= 2 * len(claimed) > 0:
+                    yield fact
+
+
+def _subject_of(text: str) -> set[str]:
+    return set(phrases.telling(re.sub(r"(?i)\bon[- ]prem\w*", "premises", text))) - _ASKING
 
 
 def _parts(sentence: str, term: Term) -> list[str]:

@@ -16,10 +16,11 @@ from deal_agent.playbook.model import Form, Handled, Subject
 from deal_agent.playbook.reading import forms_in, raised_in
 from deal_agent.playbook.terms import Term, described, terms_meant, terms_offered
 from memory.facts import Fact
-from memory.search.words import stems
+from memory.search.words import stems, words
 
 _REPORTS = re.compile(
-    r"(?:please |also |just )*(?:say|claim|state|mention|highlight|stress|emphasi[sz]e|note|explain|tell them)\b",
+    r"(?:please |also |just )*"
+    r"(?:say|claim|state|mention|highlight|stress|emphasi[sz]e|note|explain|tell them)\b",
     re.IGNORECASE,
 )
 _THEIR_WISH = re.compile(
@@ -31,7 +32,8 @@ _CONDITIONAL = re.compile(r"\b(?:if|when|unless|provided|as long as|only|until|a
 # Words that can stand around a term without narrowing it. Any other word might, so it stops the term.
 _SAY_NOTHING_MORE = stems(
     """offer give let allow promise commit say tell make put set extend apply add include go use quote propose
-    agree accept want like need please ahead sure fine can guarantee move switch change forget now instead deal
+    agree accept want like need please ahead sure fine can guarantee move switch change forget now
+    instead deal
     customer client buyer proposal draft close win sweeten help hit meet budget goodwill gesture flat straight
     simple full whole overall total take bring run keep mention state confirm hesitate actually right"""
 )
@@ -45,8 +47,8 @@ _OF_THE_SUBJECT: dict[Subject, frozenset[str]] = {
         "term contract commitment agreement sign lock length subscription basis long price minimum"
     ),
     "lead time": stems(
-        """live launch deliver delivery implement implementation deploy deployment onboard roll rollout running
-        date ready within later production finish complete completed signing signature"""
+        """live launch deliver delivery implement implementation deploy deployment onboard roll rollout
+        running date ready within later production finish complete completed signing signature"""
     ),
 }
 
@@ -100,7 +102,8 @@ def read_instruction(text: str, authority: Authority) -> list[Request]:
 
 def refuse_if_barred(requests: Sequence[Request]) -> None:
     refusals = [
-        f"“{request.words}” is forbidden by {' and by '.join(dict.fromkeys(str(bar) for bar, _ in request.bars))}"
+        f"“{request.words}” is forbidden by "
+        + " and by ".join(dict.fromkeys(str(bar) for bar, _ in request.bars))
         for request in requests
         if request.bars
     ]
@@ -149,14 +152,14 @@ def _narrowing(text: str, terms: Sequence[Term], authority: Authority) -> str | 
     state = authority.quotation.state
     known = set(phrases.telling(" ".join([state.deal.name, *(person.person for person in state.people)])))
     known = known.union(_SAY_NOTHING_MORE, *(_OF_THE_SUBJECT[term.subject] for term in terms))
-    unknown = [word for word in phrases.words(rest) if not known.issuperset(phrases.telling(word))]
+    unknown = [word for word in words(rest) if not known.issuperset(phrases.telling(word))]
     # "10% off if they sign for two years" gives both, and so keeps its own condition.
     if not (len(terms) > 1 and any(term.subject == "term" for term in terms)):
         unknown += _CONDITIONAL.findall(rest)
     if not unknown:
         return None
     alone = " and ".join(described(term.subject, term.value) for term in terms)
-    return f"“{' '.join(unknown)}” may narrow or change it in a way that code cannot apply; “{alone}” would work."
+    return f"“{' '.join(unknown)}” may change it in a way that code cannot apply; “{alone}” would work."
 
 
 def _impossible(term: Term, authority: Authority, *, is_overridden: bool) -> str | None:

@@ -96,7 +96,7 @@ class Offer:
                 subject=REPS_DISCOUNT, percent=term.value, actor=self.actor
             )
             self.citations.append((figures.figure_id(REPS_DISCOUNT), request.id))
-            self._discount_is_overridden = bool(overridden)
+            self._discount_is_overridden = bool(overridden) or self._was_overridden(term)
             said.append(f"Gave {described('discount', term.value)}.")
             return
         if term.subject == "lead time":
@@ -112,6 +112,13 @@ class Offer:
             Addition(text, (source_id,), "timeline" if term.subject == "lead time" else "price")
         )
         said.append(f"Added “{text}”")
+
+    def _was_overridden(self, term: Term) -> bool:
+        """For an earlier version in this deal."""
+        rules = (rule for rule in self.authority.rules if rule.limit and rule.limit.subject == term.subject)
+        deal_id = self.authority.quotation.state.deal.id
+        allowed = (each.value for rule in rules for each in rule.cited("override") if each.deal_id == deal_id)
+        return any(value is not None and value >= term.value for value in allowed)
 
     def _commercial(self, term: Term, *, is_overridden: bool) -> tuple[str, list[str]]:
         count, authority = int(term.value), self.authority

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from deal_agent.facts.matching import Match, near_miss
+from deal_agent.facts.matching import Gap, Match, near_miss
 from deal_agent.playbook.likeness import Likeness, same_question
 from deal_agent.playbook.model import Recalled, Rule
 from deal_agent.playbook.recalling import recalled
@@ -47,9 +47,9 @@ def earlier_answer(
     recall = recalled(
         rule.model_copy(update={"status": "active"}) if is_general else rule, str(likeness), concern=topic.id
     )
-    gap = None if rule.meets else "cannot"
+    gap: Gap | None = None if rule.meets else "cannot"
     reason = f"A person answered this in another deal ({rule.id})."
-    match = Match(topic.match.concern, (fact,), gap, reason, decided=True)  # type: ignore[arg-type]
+    match = Match(topic.match.concern, (fact,), gap, reason, decided=True)
     return Earlier(
         rule, recall.model_copy(update={"effect": "Reused the answer."}), replace(topic, match=match), fact
     )

@@ -1,4 +1,4 @@
-"""Gathers a draft's dossier under the playbook and the rep's instruction, and accounts for both afterwards."""
+"""Gathers a draft's dossier under the playbook and the rep's instruction, and accounts for both."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -103,7 +103,8 @@ class Steering:
             enforcer.citations[source_id].append(request_id)
         for request in self._requests:
             if request.fact and request.fact.id in withheld:
-                request.fact, request.obstacle = None, f"The fact behind it, {request.fact.id}, is left out."
+                request.obstacle = f"The fact behind it, {request.fact.id}, is left out."
+                request.fact = None
             elif request.fact:
                 self._add(mentioning.stating(request.fact, "solution"), request.id)
         unread = [each.words for each in self._requests if each.bans or (each.is_unread and not each.bars)]

@@ -1,0 +1,183 @@
+import pytest
+
+from deal_agent import playbook
+from deal_agent.brief import brief
+from deal_agent.config import Config
+from deal_agent.facts.approving import retire_facts
+from deal_agent.forget import forget_call
+from deal_agent.proposal import ProposeOptions, answer_gap, propose
+from deal_agent.workspace import Workspace
+from evals.loopback import LoopbackProvider
+from tests.proposal.conftest import Model
+from tests.support import add_call
+
+ASKS = "Priya Shah: {technical Offline use|The tablets have to work offline in the basement wards.}"
+ASKS_AGAIN = "Omar Reyes: {technical Signal|Do the tablets work offline? Our depots have no signal.}"
+ANSWER = "The tablets work offline for three days and sync when they reconnect."
+SETTLED = """
+    Priya Shah (CTO): {trust Unproven|Initech burned us for $90,000, so I doubt you can deliver.}
+    Dana: {reply Unproven|Let us run a pilot for Priya at Acme for $4,000.}
+    Priya Shah: {acceptance Unproven|That works for me.}
+"""
+DOUBTS = "Omar Reyes: {trust Small vendor|You are a small company and we have never heard of you.}"
+
+
+def only_rule(workspace):
+    (rule,) = playbook.list_rules(workspace, everything=True).rules
+    return rule
+
+
+def test_an_answer_for_all_deals_is_not_asked_again(workspace, new_deal):
+    first, second = new_deal("Acme", ASKS), new_deal("Birch", ASKS_AGAIN)
+    assert [each.grade for each in playbook.open_questions(workspace, "Birch")] == ["ASK_HUMAN"]
+    answer_gap(workspace, first["Offline use"], "Offline use is not supported.", meets=False, all_deals=True)
+    assert playbook.open_questions(workspace, "Birch") == ()
+    proposal = propose(workspace, "Birch")
+    assert (proposal.answers[0].objection, proposal.status) == (second["Signal"], "READY")
+    assert only_rule(workspace).id in proposal.document.block(proposal.answers[0].block).sources
+
+
+def test_an_answer_for_one_deal_is_suggested_until_a_person_approves_it(workspace, new_deal):
+    answer_gap(workspace, new_deal("Acme", ASKS)["Offline use"], ANSWER)
+    new_deal("Birch", ASKS_AGAIN)
+    proposal = propose(workspace, "Birch")
+    (question,) = proposal.playbook.questions
+    assert (question.grade, question.answer, question.reused) == ("ACT_AND_FLAG", ANSWER, False)
+    assert (ANSWER in proposal.markdown, ANSWER in proposal.customer_markdown) == (True, False)
+    assert not any(each in proposal.model_dump_json() for each in ("Acme", "Priya", "basement"))
+    playbook.approve_rule(workspace, question.rule)
+    approved = propose(workspace, "Birch")
+    assert (approved.answers[0].text, approved.status) == (ANSWER, "READY")
+    assert ANSWER not in propose(workspace, "Birch", ProposeOptions(memory=False)).markdown
+
+
+def test_an_answer_given_in_two_deals_is_reused_with_a_flag(workspace, new_deal):
+    answer_gap(workspace, new_deal("Acme", ASKS)["Offline use"], ANSWER)
+    answer_gap(workspace, new_deal("Birch", ASKS_AGAIN)["Signal"], ANSWER)
+    new_deal("Cedar", "Lena: {technical Offline|Will the tablets work offline?}")
+    proposal = propose(workspace, "Cedar")
+    assert (proposal.answers[0].text, proposal.status) == (ANSWER, "DRAFT")
+    assert proposal.playbook.rules[0].grade == "ACT_AND_FLAG"
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "We will add offline tablets free of charge.",
+        "The tablets work offline at Acme's sites.",
+        "Offline tablets cost $4,000.",
+        "As an exception, the tablets work offline.",
+    ],
+)
+def test_a_concession_or_a_buyers_details_never_travel(workspace, new_deal, answer):
+    answer_gap(workspace, new_deal("Acme", ASKS)["Offline use"], answer)
+    new_deal("Birch", ASKS_AGAIN)
+    assert answer not in propose(workspace, "Birch").model_dump_json()
+    assert playbook.list_rules(workspace).rules == ()
+
+
+def test_an_answer_about_one_system_does_not_answer_for_another(workspace, new_deal):
+    asked = new_deal("Acme", "Priya: {technical ERP|It has to sync invoices with NetSuite every night.}")
+    answer_gap(workspace, asked["ERP"], "We cannot sync with NetSuite.", meets=False, all_deals=True)
+    new_deal("Birch", "Omar: {technical ERP|It has to sync invoices with Workday every night.}")
+    assert [each.grade for each in playbook.open_questions(workspace, "Birch")] == ["ASK_HUMAN"]
+
+
+def test_a_retired_answer_stops_being_suggested(workspace, new_deal):
+    settled = answer_gap(workspace, new_deal("Acme", ASKS)["Offline use"], ANSWER)
+    new_deal("Birch", ASKS_AGAIN)
+    assert ANSWER in propose(workspace, "Birch").markdown
+    retire_facts(workspace, [settled.fact.id])
+    assert ANSWER not in propose(workspace, "Birch").markdown
+    assert only_rule(workspace).status == "weakened"
+
+
+def test_the_brief_says_what_settled_a_similar_objection_and_gives_nothing_away(workspace, new_deal):
+    new_deal("Acme", SETTLED)
+    new_deal("Birch", DOUBTS)
+    page = brief(workspace, "Birch")
+    assert "offer a pilot or a trial" in page.markdown
+    shown = page.model_dump_json() + playbook.export_playbook(workspace)
+    assert not any(each in shown for each in ("Acme", "Priya", "Initech", "90,000", "4,000"))
+    assert "run a pilot for Priya" in only_rule(workspace).episodes[0].evidence[1].quote
+
+
+def test_a_reopened_objection_weakens_what_had_settled_it(workspace, new_deal):
+    new_deal("Acme", SETTLED)
+    assert only_rule(workspace).status == "proposed"
+    add_call(workspace, "Acme", "2026-01-26", "Priya Shah: {trust Unproven|I still doubt you can deliver.}")
+    assert [each.effect for each in only_rule(workspace).episodes] == ["taught", "weakened"]
+    assert playbook.list_rules(workspace).rules == ()
+
+
+def test_only_a_deals_last_outcome_counts(workspace, new_deal, run):
+    new_deal("Acme", SETTLED)
+    for result, tally in (("won", (2, 0)), ("lost", (1, 1)), ("open", (1, 0))):
+        run("close", result, "--deal", "Acme", "--reason", "They said so")
+        rule = only_rule(workspace)
+        assert (rule.supporting, rule.opposing) == tally
+    assert "not closed" in run("close", "open", "--deal", "Acme", exit_code=2).stderr
+
+
+def test_forgetting_a_call_drops_what_it_taught(workspace, facts):
+    call = add_call(workspace, "Acme", "2026-01-12", SETTLED)
+    assert only_rule(workspace)
+    forget_call(workspace, call.id)
+    assert (playbook.list_rules(workspace).rules, playbook.list_episodes(workspace)) == ((), [])
+
+
+def hosted(workspace, provider):
+    return Workspace(workspace.database, Config.model_validate({"models": provider.models()}))
+
+
+def test_a_criticised_mistake_does_not_come_back_in_the_next_deal(workspace, new_deal, facts):
+    new_deal("Acme")
+    new_deal("Birch")
+    mistake, model = "so worries simply vanish", Model()
+    honest = {"facts": [facts["audit"].id], "gap": None, "response": facts["audit"].text}
+
+    def careless(concern, answer, material):
+        if "audit log" not in concern["buyer_said"][-1]:
+            return answer
+        is_revising = "faults_to_correct" in material
+        return (
+            answer | honest | ({} if is_revising else {"response": f"{facts['audit'].text[:-1]}, {mistake}."})
+        )
+
+    model.answer = careless
+    model.critique = lambda material: [
+        {
+            "claim": claim["id"],
+            "severity": "revise",
+            "reason": 'Acme will not believe "worries simply vanish".',
+        }
+        for claim in material["claims"]
+        if mistake in claim["text"]
+    ]
+    with LoopbackProvider(model) as provider:
+        assert propose(hosted(workspace, provider), "Acme").earlier_verdicts
+        model.critique, earlier = lambda material: [], len(provider.requests)
+        proposal = propose(hosted(workspace, provider), "Birch")
+    assert "worries simply vanish" in provider.requests[earlier].instructions
+    assert "Acme" not in provider.requests[earlier].text
+    assert [each.check for each in proposal.earlier_verdicts[0].faults] == ["playbook"]
+    assert mistake not in proposal.customer_markdown
+
+
+def test_a_models_rule_is_kept_only_if_it_cites_an_episode_and_names_nobody(workspace, new_deal):
+    new_deal("Acme")
+    episode = playbook.close(
+        workspace, "Acme", "lost", reason="Priya's security review came too late"
+    ).episode
+    proposed = [
+        ("Start the security review in the first month.", [episode.id]),
+        ("Ask Priya about security early.", [episode.id]),
+        ("Always smile.", ["ep-none"]),
+    ]
+    reply = {"rules": [{"text": text, "episodes": cited, "same_as": None} for text, cited in proposed]}
+    with LoopbackProvider(lambda request: reply | {"requires_escalation": False}) as provider:
+        result = playbook.learn(hosted(workspace, provider))
+    rule = only_rule(workspace)
+    assert (rule.text, rule.status, rule.episodes[0].id) == (proposed[0][0], "proposed", episode.id)
+    assert (result.usage.tier, len(provider.requests)) == ("cheap", 1)
+    assert "Dropped 2 rules" in result.notices[-1]
