@@ -23,7 +23,8 @@ from memory.database import Database
 from memory.errors import InvalidRequestError, LedgerError
 from memory.forgetting import forgotten_ids
 from memory.schema import all_tables
-from memory.schema.calls import calls, deals
+from memory.schema.calls import calls, deals, events
+from memory.schema.playbook import playbook_progress
 from memory.schema.spend import team_caps
 
 FORMAT, VERSION = "deal-agent archive", 1
@@ -55,8 +56,9 @@ def read_archive(database: Database, path: Path) -> dict[str, int]:
     with _unpacked(path) as archived, database.write() as target, archived.read() as source:
         _check_apart(source, target, path)
         has_caps = target.execute(select(team_caps)).first() is not None
+        renumbered = target.execute(select(events).limit(1)).first() is not None
         try:
-            return {
+            rows = {
                 table.name: _copy(table, source, target)
                 for table in all_tables().sorted_tables
                 # One member's archive must not change the limits that bind a team.
@@ -67,6 +69,10 @@ def read_archive(database: Database, path: Path) -> dict[str, int]:
                 f"The ledger already has some of the records in {path}, so nothing was imported; "
                 "import it into an empty ledger."
             ) from None
+        if renumbered:
+            # Its places in the two logs mean nothing in the joined one, and reading again is harmless.
+            target.execute(playbook_progress.delete())
+        return rows
 
 
 def _check_free(path: Path, replace: bool) -> None:

@@ -78,10 +78,12 @@ class PlaybookStore:
     def unread_deals(self) -> dict[str, int]:
         """Each deal that has changed since `mark_read`, with the number of its newest event."""
         deal_id = func.coalesce(events.c.deal_id, calls.c.deal_id)
+        # Unread deals are all marked in one transaction, so no earlier event is left to read.
+        read_to = select(func.coalesce(func.max(playbook_progress.c.through), 0)).scalar_subquery()
         newest = (
             select(deal_id, func.max(events.c.sequence))
             .select_from(events.outerjoin(calls, events.c.call_id == calls.c.id))
-            .where(events.c.kind != _EVENT, deal_id.is_not(None))
+            .where(events.c.sequence > read_to, events.c.kind != _EVENT, deal_id.is_not(None))
             .group_by(deal_id)
             .order_by(func.max(events.c.sequence))
         )
