@@ -9,7 +9,7 @@ from deal_agent.reader.sentences import split_sentences
 from deal_agent.research.model import Passage
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
-_FEWEST_WORDS = 4
+_FEWEST_WORDS = 3
 
 
 def passages_of(markdown: str) -> tuple[Passage, ...]:

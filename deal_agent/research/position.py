@@ -46,7 +46,7 @@ def choose_position(
     strong = [t for t in trends if t.theme not in (lead.theme, OTHER) and saying(t, "strength")]
     conceded = [trend for trend in strong if not saying(trend, "weakness")]
     if conceded:
-        text += f" Avoid a contest on {wording.listed(trend.title.lower() for trend in conceded[:2])}."
+        text += f" Avoid a contest on {', or on '.join(trend.title.lower() for trend in conceded[:2])}."
     return Position(text=text, theme=lead.theme, claims=lead.claims)
 
 

@@ -1,5 +1,6 @@
 """What a sentence is about, and whether it speaks for or against, as the local tier judges it."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from importlib.resources import files
@@ -12,6 +13,8 @@ _NEGATIONS = frozenset(
     words("no not never without cannot can't don't doesn't didn't isn't wasn't won't aren't")
 )
 _REACH_OF_A_NEGATION = 3  # words
+# Capitalised within a sentence: a rival called "Quick-Sync" says nothing about integrations.
+_NAME = re.compile(r"(?<=[\w,][ -])[A-Z][a-z]\w*")
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,10 @@ _LEANING = dict.fromkeys(stems(_LISTS["strength"]), 1) | dict.fromkeys(stems(_LI
 
 def theme_of(text: str, section: str = "") -> str:
     """The sentence's own words decide; its heading breaks a tie."""
-    own, heading = [stem(word) for word in words(text)], {stem(word) for word in words(section)}
+    own, heading = (
+        [stem(word) for word in words(_NAME.sub("", text))],
+        {stem(word) for word in words(section)},
+    )
     scores = {
         key: sum(term in theme.terms for term in own) + 0.5 * bool(heading & theme.terms)
         for key, theme in THEMES.items()

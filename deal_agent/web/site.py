@@ -81,4 +81,4 @@ def _from_markdown(page: str) -> Markup:
 
 
 def _with_commands(message: str) -> Markup:
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(message)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(message))))

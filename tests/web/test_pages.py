@@ -152,3 +152,4 @@ def test_every_page_opens_and_shows_markup_as_text(browser, workspace, run):
 def test_a_wrong_address_gets_a_page_that_says_so(browser, path):
     page = browser.get(path)
     assert (page.status_code, "That did not work" in page.text) == (404, True)
+    assert "&lt;code&gt;" not in page.text
