@@ -33,7 +33,8 @@ def read_call(workspace: Workspace, job: Job, call: Call, deal: Deal) -> tuple[R
             "This call does not look like English, and the local reader is English-only; "
             "check what it found, or use a hosted model."
         )
-    return Reading(report.tier, reader.name, tuple(reader.with_vectors(call, seen))), notices
+    readers = ", ".join([*report.models, reader.name])
+    return Reading(report.tier, readers, tuple(reader.with_vectors(call, seen))), notices
 
 
 def plan_reading(workspace: Workspace, job: Job, call: Call, deal: Deal) -> "Plan | None":

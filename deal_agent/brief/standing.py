@@ -81,7 +81,7 @@ def refresh_answers(
         for question in StandingQuestions(workspace.database).of(deal):
             _answer(workspace, question, deal, job)
         answers += standing_answers(workspace, deal)
-    return Refreshed(answers=tuple(answers), usage=job.report())
+    return Refreshed(answers=tuple(answers), usage=job.finish() if job.hosted else job.report())
 
 
 def refresh_stale_answers(workspace: Workspace, deal: Deal) -> list[str]:

@@ -110,7 +110,9 @@ def locate(finding: Finding, documents: Sequence[Document]) -> Passage | None:
 def _claim(finding: Finding, documents: Sequence[Document]) -> ResearchClaim | None:
     """It quotes the whole passage, since a clipped quote could drop a "not"."""
     passage = locate(finding, documents)
-    return passage and ResearchClaim(
+    if passage is None:
+        return None
+    return ResearchClaim(
         text=" ".join(finding.text.split()) or passage.text,
         quote=passage.quote,
         context=passage.text,
