@@ -15,10 +15,11 @@ from evals.conditions import Condition, ConditionName, compare_conditions, compa
 from evals.extraction import Extraction, measure_extraction
 from evals.growth import Growth, measure_growth
 from evals.keys import BUNDLED, load_folder
+from evals.learning import LearningCurve, load_script, measure_learning
 from memory import Record
 from routing import JobReport, Policy
 
-Study = Literal["conditions", "extraction", "prompt-size"]
+Study = Literal["conditions", "extraction", "prompt-size", "learning"]
 STUDIES: tuple[Study, ...] = get_args(Study)
 
 
@@ -45,6 +46,8 @@ class Evaluation(Record):
     conditions: dict[ConditionName, Condition] | None = None
     extraction: Extraction | None = None
     prompt_size: Growth | None = None
+    learning: LearningCurve | None = None
+    """Always on the bundled series."""
     usage: JobReport
     notices: tuple[str, ...] = ()
 
@@ -69,6 +72,7 @@ def _keyed(bench: Bench, options: EvalOptions) -> Evaluation:
     conditions = compare_conditions(bench, deals) if "conditions" in wanted else None
     extraction = measure_extraction(bench, deals) if "extraction" in wanted else None
     prompt_size = measure_growth(bench, deals) if "prompt-size" in wanted else None
+    learning = measure_learning(bench, load_script()) if "learning" in wanted else None
     notices = [*filter(None, [workspace.reader.notice]), *(_caveats(bench, conditions) if conditions else ())]
     return Evaluation(
         subject=str(options.folder or "the bundled deals"),
@@ -78,6 +82,7 @@ def _keyed(bench: Bench, options: EvalOptions) -> Evaluation:
         conditions=conditions,
         extraction=extraction,
         prompt_size=prompt_size,
+        learning=learning,
         usage=bench.job.report(),
         notices=tuple(notices),
     )

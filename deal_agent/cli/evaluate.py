@@ -28,6 +28,7 @@ class Study(StrEnum):
     CONDITIONS = "conditions"
     EXTRACTION = "extraction"
     PROMPT_SIZE = "prompt-size"
+    LEARNING = "learning"
 
 
 def evaluate(

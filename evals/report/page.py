@@ -10,6 +10,7 @@ from deal_agent.errors import InputError
 from deal_agent.proposal import render
 from evals.conditions import Condition, ConditionName
 from evals.evaluation import Evaluation
+from evals.learning import LearningCurve
 from evals.report import charts
 from evals.report.charts import Chart, bar_chart, line_chart
 from evals.report.tables import CONDITIONS, Table, objections_of, tables_of
@@ -86,6 +87,17 @@ def _charts(result: Evaluation) -> Iterator[tuple[str, list[Chart]]]:
             "prompt_size",
             [line_chart("Prompt tokens", "Calls", calls, tokens, [_ORANGE, _PALE_BLUE, _BLUE])],
         )
+    if curve := result.learning:
+        yield "learning", list(_learning_charts(curve))
+
+
+def _learning_charts(curve: LearningCurve) -> Iterator[Chart]:
+    replays = {"Playbook off": curve.no_playbook.rounds, "Playbook on": curve.playbook.rounds}
+    deals = range(1, len(curve.playbook.rounds) + 1)
+    mistakes = {name: [each.repeated_mistakes for each in rounds] for name, rounds in replays.items()}
+    questions = {name: [each.questions for each in rounds] for name, rounds in replays.items()}
+    yield line_chart("Repeated mistakes", "Deal", deals, mistakes, [_ORANGE, _BLUE])
+    yield line_chart("Questions asked", "Deal", deals, questions, [_ORANGE, _BLUE])
 
 
 def _deals(conditions: Mapping[ConditionName, Condition]) -> Iterator[_Deal]:

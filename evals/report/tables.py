@@ -9,6 +9,7 @@ from evals.evaluation import Evaluation
 from evals.extraction import Extraction, Finder
 from evals.growth import Growth
 from evals.judge import ObjectionJudged
+from evals.learning import LearningCurve
 from routing import Tier
 
 CONDITIONS: dict[ConditionName, str] = {
@@ -49,6 +50,8 @@ def tables_of(result: Evaluation) -> list[Table]:
         tables.append(_extraction(result, result.extraction))
     if result.prompt_size:
         tables.append(_growth(result.prompt_size))
+    if result.learning:
+        tables.append(_learning(result, result.learning))
     return tables
 
 
@@ -137,6 +140,25 @@ def _growth(growth: Growth) -> Table:
         ["Calls", "Memory, same concerns", "Memory, new concerns", "Every transcript"],
         rows,
         ["The hosted drafter's first requests, at four bytes a token. None was sent."],
+    )
+
+
+def _learning(result: Evaluation, curve: LearningCurve) -> Table:
+    on, off = curve.playbook, curve.no_playbook
+    rows = [
+        [a.deal, *map(str, (b.repeated_mistakes, a.repeated_mistakes, b.questions, a.questions))]
+        for a, b in zip(on.rounds, off.rounds, strict=True)
+    ]
+    return Table(
+        "learning",
+        "Learning from one deal to the next, with the playbook off and on",
+        f"the bundled series: {counted(len(rows), 'deal')}; tier: {_tiers(on.tiers)}{_reader(result)}",
+        ["Deal", "Repeated mistakes, off", "on", "Questions, off", "on"],
+        rows,
+        [
+            f"Questions answered before: {off.repeated_questions} off, {on.repeated_questions} on.",
+            f"Concerns neither asked about nor answered: {off.unanswered} off, {on.unanswered} on.",
+        ],
     )
 
 

@@ -2,9 +2,11 @@ import json
 
 import pytest
 
+from evals import learning
 from evals.bench import Bench
 from evals.extraction import Cited, finder, tally
 from evals.growth import measure_growth
+from evals.learning import load_script, measure_learning
 
 
 def test_precision_counts_lines_and_recall_counts_objections_in_each_call(deal):
@@ -35,3 +37,25 @@ def test_pasted_prompts_grow_with_the_calls_and_memorys_level_off(workspace, dea
     assert (small.calls, large.calls) == (9, 15)
     assert large.transcripts_tokens > 1.3 * small.transcripts_tokens
     assert large.memory_tokens == pytest.approx(small.memory_tokens, rel=0.1)
+
+
+def replay(workspace):
+    script = load_script()
+    first = script.deals[0]
+    twice = script.model_copy(update={"deals": [first, first.model_copy(update={"name": "Birch Inns"})]})
+    with Bench(workspace, workspace.router.job("eval")) as bench:
+        return measure_learning(bench, twice)
+
+
+def test_with_the_playbook_a_correction_and_an_answer_carry_to_the_next_deal(workspace):
+    curve = replay(workspace)
+    on, off = curve.playbook, curve.no_playbook
+    assert on.rounds[0] == off.rounds[0]
+    assert on.repeated_mistakes < off.repeated_mistakes
+    assert (on.repeated_questions, off.repeated_questions, on.unanswered) == (0, 1, 0)
+
+
+def test_a_playbook_that_ignores_feedback_repeats_every_mistake(workspace, monkeypatch):
+    monkeypatch.setattr(learning, "give_feedback", lambda *_: None)
+    curve = replay(workspace)
+    assert curve.playbook.repeated_mistakes == curve.no_playbook.repeated_mistakes > 0
