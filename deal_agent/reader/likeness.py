@@ -26,6 +26,14 @@ class _Meaning(NamedTuple):
     topics: Floats
 
 
+class _Gist(NamedTuple):
+    """A whole thread: each mention's embeddings, and the mean of its quotes."""
+
+    embeddings: Floats
+    centre: Floats
+    topic: Floats
+
+
 def likeness(remark: Evidence, threads: Sequence[Thread]) -> Floats:
     """A row for each thread, from words, categories, people and distance."""
     latest = max(range(len(threads)), key=lambda index: _place(threads[index][-1]))
@@ -50,13 +58,24 @@ def likeness_in_meaning(remark: Evidence, threads: Sequence[Thread]) -> Floats |
         return None
     rows = np.full((len(threads), 8), np.nan, dtype=np.float32)
     for index, thread in enumerate(threads):
-        if theirs := [meaning for each in thread if (meaning := _meaning(each.vector))]:
-            cosines = np.stack([mine.embeddings @ each.embeddings.T for each in theirs])
-            centre = np.sum([each.embeddings[0] for each in theirs], axis=0)
-            topic = np.mean([each.topics[0] for each in theirs], axis=0)
-            central = mine.embeddings @ centre / np.linalg.norm(centre)
-            rows[index] = [*cosines.max(axis=0).ravel(), *central, *np.sqrt(mine.topics @ topic)]
+        if theirs := _gist(tuple(each.vector for each in thread)):
+            cosines = (theirs.embeddings @ mine.embeddings.T).max(axis=0).T
+            rows[index, :4] = cosines.ravel()
+            rows[index, 4:6] = mine.embeddings @ theirs.centre
+            rows[index, 6:] = np.sqrt(mine.topics @ theirs.topic)
     return 3 * _with_margins(rows)
+
+
+@lru_cache(maxsize=1024)
+def _gist(vectors: tuple[bytes | None, ...]) -> _Gist | None:
+    meanings = [meaning for vector in vectors if (meaning := _meaning(vector))]
+    if not meanings:
+        return None
+    embeddings = np.stack([each.embeddings for each in meanings])
+    centre = embeddings[:, 0].sum(axis=0)
+    return _Gist(
+        embeddings, centre / np.linalg.norm(centre), np.mean([each.topics[0] for each in meanings], axis=0)
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,7 @@
 """Puts the reader together, falling back to the basic model when the encoder cannot be had."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -68,11 +69,15 @@ def load(models: Path | None, basic: bool, progress: Progress | None) -> LocalRe
 
 def _best(models: Path | None, progress: Progress | None) -> LocalReader:
     try:
-        encoder = Encoder(assembled(models=models, progress=progress))
+        folder = assembled(models=models, progress=progress)
+        with ThreadPoolExecutor(1) as pool:
+            opening = pool.submit(Encoder, folder)
+            embedder = load_embedder(models=models, progress=progress)
+        encoder = opening.result()
     except ModelUnavailableError as error:
         notice = f"The basic reader was used, which makes more mistakes than the full one: {error}. {_REMEDY}"
         return LocalReader(BasicModel(), notice=notice)
-    if embedder := load_embedder(models=models, progress=progress):
+    if embedder:
         return LocalReader(encoder, embedder)
     notice = f"Objections were linked by their words alone: the embedding model could not be had. {_REMEDY}"
     return LocalReader(encoder, notice=notice)

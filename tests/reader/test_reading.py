@@ -12,7 +12,7 @@ CALL = """
     Dana: What made you get in touch?
     Omar: Our dispatcher builds every route by hand and it takes her three hours every morning.
     Dana: It comes to ninety thousand a year. I'm worried that's too expensive for you.
-    Omar: Thanks for the demo. That price is far more than our budget allows. Lovely slides, though.
+    Omar: Thanks for the demo. That price is far more than our budget allows. Lena joins us in a minute.
     Dana: A two-year term brings the price down to sixty thousand a year.
     Omar: Sixty thousand works for us, so the price is settled.
     Dana: Anything else?
