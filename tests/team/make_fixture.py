@@ -34,9 +34,11 @@ def work_a_deal(run):
     run("objections", "resolve", added["id"], "--note", "Shown on the call.")
     run("questions", "add", "What is Marcus worried about?", *DEAL)
     run("price", "term", "24", *DEAL)
+    run("feedback", "Never offer more than 10% off.", *DEAL)
     run("propose", *DEAL)
     run("proposals", "sent", *DEAL)
     run("recall", "patient data", *DEAL)
+    run("close", "won", *DEAL)
     with Workspace.open() as workspace:
         spend_on(workspace, workspace.memory.deals.get("Nexus"), 1_500, reason="unsure")
 
