@@ -42,7 +42,7 @@ def reference():
 
 
 def _argument(parameter):
-    name = parameter.metavar or parameter.name.upper()
+    name = (parameter.metavar or parameter.name.upper()).replace("|", r"\|")
     return name if parameter.required or name.startswith("[") else f"[{name}]"
 
 
