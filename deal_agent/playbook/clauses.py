@@ -32,7 +32,8 @@ _VERBS = r"""always|never|don'?t|do\ not|avoid|stop|offer|give|knock|take|let|al
     |remind|shorten|point|explain|sound|do"""
 _OPENS_A_REQUEST = re.compile(rf"(?:please\ |also\ |just\ )*(?:{_VERBS})\b", re.IGNORECASE | re.VERBOSE)
 _JOINT = re.compile(
-    r"(,? (?:and then|and also|and(?! running)|but|so|plus|then|or|nor|&|\+) |, | [—–-] |: (?=give|offer|knock))",
+    r"(,? (?:and then|and also|and(?! running)|but|so|plus|then|or|nor|&|\+) "
+    r"|, | [—–-] |: (?=give|offer|knock))",
     re.I,
 )
 _SETS_A_SCENE = re.compile(r"(?:when(?:ever)?|if|for|on|with|in|unless|where)\b", re.IGNORECASE)

@@ -13,7 +13,7 @@ from transcripts import is_anonymous
 _NAMES_NOBODY = frozenset(
     """the and for new inc ltd llc plc gmbh corp company group holdings deal renewal expansion pilot health
     data software systems services solutions security support cloud bank credit union foods schools first
-    will may mark grant bill price chase lead""".split()  # noqa: SIM905
+    will may mark grant bill price chase lead""".split()
 )
 _FOR_ONE_BUYER = any_phrase(
     r"""exception\w*, one[- ]off, (?:just|only|specially|especially) for

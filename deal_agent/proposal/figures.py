@@ -7,6 +7,7 @@ from deal_agent.critic import Source
 from deal_agent.pricing import Inputs, Pricing, format_money
 from deal_agent.proposal import prose
 from deal_agent.proposal.dossier import Dossier
+from deal_agent.values import counted
 from transcripts import Side
 
 TOTAL, BUDGET, FIT = "n-total", "n-budget", "n-fit"
@@ -73,11 +74,12 @@ def _total(pricing: Pricing) -> str:
     def money(amount: Decimal | None) -> str:
         return format_money(amount or Decimal(0), pricing.currency)
 
+    term = counted(pricing.term_months, "month")
     if not pricing.complete:
-        return f"The items priced so far come to {money(pricing.total)} over {pricing.term_months} months."
+        return f"The items priced so far come to {money(pricing.total)} over {term}."
     if not pricing.per_year:
         return f"The total price is {money(pricing.total)}, paid once."
-    text = f"The total price is {money(pricing.total)} over {pricing.term_months} months"
+    text = f"The total price is {money(pricing.total)} over {term}"
     if pricing.term_months < 12:
         return f"{text}."
     if pricing.one_off:

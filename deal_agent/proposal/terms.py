@@ -13,6 +13,7 @@ from deal_agent.proposal.discretion import tidied
 from deal_agent.proposal.document import Gap
 from deal_agent.proposal.dossier import Dossier, fact_source
 from deal_agent.proposal.topics import Quote, Topic
+from deal_agent.values import counted
 from memory import Evidence
 from memory.facts import Fact
 
@@ -143,7 +144,7 @@ def price(page: Builder, dossier: Dossier) -> None:
         page.row(
             [discount.description, basis, f"−{money(discount.amount)}"], [figures.figure_id(discount.id)]
         )
-    label = f"Total over {pricing.term_months} months" if pricing.per_year else "Total"
+    label = f"Total over {counted(pricing.term_months, 'month')}" if pricing.per_year else "Total"
     page.row(
         [label if pricing.complete else "Total so far", "", money(pricing.total)],
         [figures.TOTAL],
