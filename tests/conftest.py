@@ -4,6 +4,8 @@ import ipaddress
 import json
 import os
 import socket
+import subprocess
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -71,3 +73,14 @@ class Command:
 @pytest.fixture
 def run():
     return Command()
+
+
+@pytest.fixture
+def elsewhere():
+    """Runs the command in a process of its own, on the same home, and returns its JSON."""
+
+    def run_apart(*arguments):
+        command = [sys.executable, "-m", "deal_agent", *map(str, arguments), "--json"]
+        return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
+
+    return run_apart

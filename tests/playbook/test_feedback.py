@@ -1,7 +1,3 @@
-import json
-import subprocess
-import sys
-
 import pytest
 
 from deal_agent import playbook
@@ -59,28 +55,6 @@ def teach(workspace, text, deal=None):
 
 def blocks_citing(proposal, rule):
     return " ".join(block.text for block in proposal.document.blocks if rule.id in block.sources)
-
-
-def test_a_correction_in_one_process_changes_the_next_deals_draft_in_another(new_deal, run):
-    new_deal("Acme")
-    new_deal("Birch")
-    assert "best-in-class" in run.json("propose", "--deal", "Birch")["customer_markdown"]
-    command = [
-        sys.executable,
-        "-m",
-        "deal_agent",
-        "feedback",
-        "Don't say best-in-class",
-        "-d",
-        "Acme",
-        "--json",
-    ]
-    learned = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    after = run.json("propose", "--deal", "Birch")
-    assert "Our audit log records every access" in after["customer_markdown"]
-    assert "best-in-class" not in after["customer_markdown"]
-    assert learned["changes"][0]["rule"]["id"] in after["markdown"]
-    assert after["status"] == "READY"
 
 
 def test_a_limit_caps_the_reps_discount_and_withholds_a_larger_offer(workspace, new_deal):

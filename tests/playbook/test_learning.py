@@ -130,7 +130,9 @@ def hosted(workspace, provider):
     return Workspace(workspace.database, Config.model_validate({"models": provider.models()}))
 
 
-def test_a_criticised_mistake_does_not_come_back_in_the_next_deal(workspace, new_deal, facts):
+def test_a_criticised_mistake_does_not_come_back_in_the_next_deal(
+    workspace, new_deal, facts, home, elsewhere
+):
     new_deal("Acme")
     new_deal("Birch")
     mistake, model = "so worries simply vanish", Model()
@@ -155,7 +157,8 @@ def test_a_criticised_mistake_does_not_come_back_in_the_next_deal(workspace, new
         if mistake in claim["text"]
     ]
     with LoopbackProvider(model) as provider:
-        assert propose(hosted(workspace, provider), "Acme").earlier_verdicts
+        (home / "config.toml").write_text(provider.config_toml())
+        assert elsewhere("propose", "--deal", "Acme")["earlier_verdicts"]
         model.critique, earlier = lambda material: [], len(provider.requests)
         proposal = propose(hosted(workspace, provider), "Birch")
     assert "worries simply vanish" in provider.requests[earlier].instructions
