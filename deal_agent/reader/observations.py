@@ -16,7 +16,6 @@ from memory import Call, Category, Kind, Observation, Span
 
 LONGEST_QUOTE = 4  # sentences
 LEAST_CONFIDENCE = 0.5
-ASIDE = 0.6  # of the confidence of a run's best sentence
 # Neighbouring sentences are two concerns when their chance of sharing a category is below this.
 SAME_CATEGORY = 0.15
 WORDS_VOTE, MEANING_VOTE, LEAD_IN_VOTE = 0.3, 1.0, 0.5
@@ -25,7 +24,7 @@ _NOTES: dict[int, Kind] = {PAIN: "pain", NEED: "need", QUESTION: "question"}
 
 
 def observe(call: Call, scored: Sequence[Scored], embedder: Embedder | None) -> Iterator[Observation]:
-    runs = [_trimmed(run) for run in _runs(scored) if _is_worth_keeping(call, run)]
+    runs = [run for run in _runs(scored) if _is_worth_keeping(call, run)]
     linked = [_span(call, run) for run in runs if run[0].kind in (OBJECTION, ACCEPT)]
     vectors = dict(zip(linked, vectors_of(call, linked, embedder), strict=True)) if embedder else {}
     for run in runs:
@@ -42,12 +41,6 @@ def observe(call: Call, scored: Sequence[Scored], embedder: Embedder | None) -> 
             yield commitment(call, span, confidence)
         else:
             yield Observation(_NOTES[kind], span, shorten(text), confidence=confidence)
-
-
-def _trimmed(run: Sequence[Scored]) -> Sequence[Scored]:
-    """Without the asides at either end, which score only because of their neighbour."""
-    strong = [at for at, each in enumerate(run) if each.confidence >= ASIDE * _confidence(run)]
-    return run[strong[0] : strong[-1] + 1]
 
 
 def _is_worth_keeping(call: Call, run: Sequence[Scored]) -> bool:
