@@ -20,7 +20,8 @@ _TRAILING_NOT = re.compile(r"\b(?:is|are|do|does)(?: not|n['’]t)\W*$", re.IGNO
 _REASSURES = re.compile(
     r"\b(?:not|no|never|cannot)(?: \w+){0,2} "
     r"(?:access|limits?|caps?|minimums?|lock-in|fees?|charges?|downtime)\b"
-    r"|\bnever (?:used|shared|sold)|\bnot (?:used|shared|sold|required|needed)",
+    r"|\bnever (?:used|shared|sold)|\bnot (?:used|shared|sold|required|needed)"
+    r"|\b(?:may|can) exclude|\bexcluded from (?:\w+ ){0,2}(?:training|aggregat|analytics|billing|the cap)",
     re.IGNORECASE,
 )
 

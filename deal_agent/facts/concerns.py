@@ -104,6 +104,8 @@ class Concern:
             return None
         if self.deadline is None:
             return int(self.limit.value)
+        if self.deadline <= self.said_on:  # they were speaking of a date that was missed or dropped
+            return None
         start = self.today if self.today and self.said_on <= self.today <= self.deadline else self.said_on
         return (self.deadline - start).days
 

@@ -16,7 +16,9 @@ from deal_agent.facts.clauses import affirmed
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.lead_times import lead_times_in
 from deal_agent.facts.standards import standards_in
+from deal_agent.facts.themes import shared_theme
 from deal_agent.facts.thresholds import compare
+from deal_agent.facts.wording import any_phrase
 from deal_agent.reader.arrays import Floats
 from deal_agent.reader.lexicon import lexicon, names
 from deal_agent.reader.vectors import unpack
@@ -28,6 +30,13 @@ from memory.search.words import stem, terms
 Embed = Callable[[Sequence[str]], Floats]
 
 _QUOTES_COMPARED = 4
+_TOO_DEAR = any_phrase(
+    r"""budget\w*, afford, ceiling, expensive, cheaper, too (?:much|high|dear|steep), discount, come down
+    set aside, thousand, grand, [$£€][\d,.]+k?, above, over what, more than (?:we|I)"""
+)
+_CONCESSION = any_phrase(
+    r"discount\w*, \d+ ?% (?:off|below|less|lower), reduc\w+, lowers?, waive[sd], rebates?"
+)
 
 
 class Sheet:
@@ -47,6 +56,7 @@ class Sheet:
             regions.is_about_location(text) and bool(regions.places_in(text)) for text in texts
         ]
         self._kinds = [{each.kind for each in find_figures(text, dt.date(2000, 1, 1))} for text in texts]
+        self._is_concession = [bool(_CONCESSION.search(text)) for text in texts]
         self.vectors = self._embed(texts) if self._embed else None
 
     def features(self, concern: Concern) -> Floats:
@@ -82,12 +92,15 @@ class Sheet:
     def _figures(self, concern: Concern) -> list[Sequence[float]]:
         standards = set(standards_in(concern.text))
         located = bool(regions.required_places(concern.text))
-        about_price, has_budget = (
-            concern.category == "price",
-            concern.category == "price" and bool(concern.limit),
-        )
+        about_price = concern.category == "price"
+        has_budget = about_price and bool(concern.limit)
+        # The list price is what they object to, so it is seldom the answer.
+        too_dear = about_price and (has_budget or bool(_TOO_DEAR.search(concern.text)))
+        has_deadline = concern.days_allowed is not None
         return [
             [concern.category == "timeline" and each for each in self._is_lead_time],
+            [has_deadline and each for each in self._is_lead_time],
+            [too_dear and each for each in self._is_concession],
             [about_price and bool(kinds & {"money", "percent"}) for kinds in self._kinds],
             [has_budget and bool(kinds & {"money", "percent"}) for kinds in self._kinds],
             [
@@ -111,19 +124,26 @@ def _remembering(embed: Embed) -> Embed:
 def _meaning(concern: Concern, facts: Floats, embed: Embed) -> list[Sequence[float]]:
     whole = embed([concern.text])[0]
     quotes = embed(concern.quotes[-_QUOTES_COMPARED:])
-    context = embed([" ".join(concern.context)])[0] if concern.context else whole
+    context = embed([" ".join(concern.context)])[0] if concern.context else np.zeros_like(whole)
     lead_ins = [rows[1] for rows in map(unpack, concern.vectors) if rows is not None]
     topic = embed([_TOPICS[concern.category]])[0] if concern.category else whole
+    # These only tell one fact from another, so that a concern is no likelier answered for having a reply.
+    distinctive = facts - facts.mean(axis=0)
     similarities = (
         facts @ whole,
         (facts @ quotes.T).max(axis=1),
-        facts @ context,
-        facts @ (np.mean(lead_ins, axis=0) if lead_ins else whole),
+        distinctive @ context,
+        distinctive @ (np.mean(lead_ins, axis=0) if lead_ins else np.zeros_like(whole)),
         facts @ topic,
         # A fact that resembles everything on the sheet resembles every concern too.
         (facts @ facts.sum(axis=0) - 1) / max(len(facts) - 1, 1),
     )
-    return [(5 * each).tolist() for each in similarities]
+    themes = shared_theme(np.vstack([whole, quotes]), facts)
+    return [
+        *((5 * each).tolist() for each in similarities),
+        themes[:, 0].tolist(),
+        themes.max(axis=1).tolist(),
+    ]
 
 
 _TOPICS = {

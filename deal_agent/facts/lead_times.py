@@ -31,7 +31,7 @@ _NOT_A_WAIT_BEFORE = re.compile(
     r"\b(?:includes?|including|first|every|last|past|plus|for|with) (?:up to )?$", re.I
 )
 _NOT_A_WAIT_AFTER = re.compile(
-    r"['’]? (?:of (?!(?:the |a |an )?"
+    r"['’]? (?:of (?!(?:\w+ ){0,2}"
     r"(?:sign|contract|order|purchase|kick|receipt|deposit|PO\b|award|approval))"
     r"|term|contract|commitment|subscription|licen[cs]e|training|workshop|course|a week|per )",
     re.IGNORECASE,

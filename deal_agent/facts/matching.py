@@ -21,11 +21,11 @@ __all__ = ["WITHOUT_EMBEDDER", "Concern", "Gap", "Match", "match_facts", "near_m
 WITHOUT_EMBEDDER = "Facts were matched by their words alone, without the embedding model; check each answer."
 
 MOST_FACTS = 3
-RELEVANT = 0.3
+RELEVANT = 0.4
 """The odds below which a fact is no answer."""
-NEARLY_AS_GOOD = 0.15
+NEARLY_AS_GOOD = 0.25
 """A further fact is shown only with this share of the best one's odds."""
-TOO_DOUBTFUL = 0.4
+TOO_DOUBTFUL = 0.45
 SURE = 0.7
 
 
@@ -87,6 +87,10 @@ def judge(concern: Concern, facts: Sequence[Fact], ranker: Ranker | None) -> Mat
             return Match(concern, (), "needs approval", reason, confidence=1 - confidence)
         return Match(concern, (), "unknown", "No approved fact speaks to this.", confidence=1 - confidence)
     if found := shortfall(concern, chosen):
+        if found.fact and found.gap == "cannot" and confidence < SURE:
+            # A no on some other subject must not reach the customer as a no to this.
+            reason = f"The closest fact, {found.fact.id}, says no, but may be about something else."
+            return Match(concern, (found.fact,), "unknown", reason, confidence=confidence)
         limits = [fact for fact in chosen if fact == chosen[0] or shortfall(concern, [fact])]
         limits.sort(key=lambda fact: fact != found.fact)
         return Match(concern, tuple(limits), found.gap, found.reason, confidence=confidence)

@@ -11,7 +11,7 @@ from deal_agent.facts.clauses import affirmed, clauses_of
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.features import Sheet
 from deal_agent.facts.standards import standards_in
-from deal_agent.facts.thresholds import compare
+from deal_agent.facts.thresholds import compare, compare_loosely
 from deal_agent.facts.wording import any_phrase
 from deal_agent.reader.arrays import Floats
 from memory.facts import Fact
@@ -23,8 +23,10 @@ _RESTRICTS = any_phrase(
 )
 _BOUNDS = any_phrase(r"maximum, capped, minimum, at most, no more than, up to")
 _GIVES = any_phrase(
-    r"includ\w+, provide[sd], free, any, all, every, unlimited, without, no (?:extra|additional), may, can"
+    r"""includ\w+, provide[sd], free, any, every, unlimited, without, no (?:extra|additional), may, can
+    waive[sd], refund\w*, on request, optional, opt out, raises?, guarantees?, choose, dedicated"""
 )
+_DEMANDS = any_phrase(r"needs?, must, ha(?:s|ve) to, requires?, at least, at most, within, want")
 
 
 @dataclass(frozen=True)
@@ -67,8 +69,12 @@ def choices(sheet: Sheet, concern: Concern) -> Floats:
 
 def shortfall_features(concern: Concern, fact: Fact) -> Floats:
     held = affirmed(fact.text)
+    figures = [each.met for each in compare_loosely(concern.text, held)]
     return np.array(
         [
+            bool(figures) and not any(figures),
+            any(figures),
+            bool(_DEMANDS.search(concern.text)) and bool(re.search(r"\d", held)),
             bool(_RESTRICTS.search(fact.text)),
             bool(_BOUNDS.search(fact.text)),
             bool(_GIVES.search(held)),

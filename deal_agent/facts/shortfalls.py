@@ -10,10 +10,10 @@ from deal_agent.facts.clauses import affirmed, clauses_of
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.features import telling_terms
 from deal_agent.facts.lead_times import governing_lead_time, lead_times_in
+from deal_agent.facts.omissions import omitted, systems_in
 from deal_agent.facts.standards import standards_in
 from deal_agent.facts.thresholds import compare
 from deal_agent.facts.wording import any_phrase
-from deal_agent.reader.lexicon import names
 from memory.facts import Fact
 from memory.search.words import terms
 
@@ -27,25 +27,6 @@ _OUT_OF_HOURS = any_phrase(
 _OFFICE_HOURS = any_phrase(
     r"mon(?:day)? ?(?:to|through|[-–]) ?fri(?:day)?, (?:business|office) hours, weekdays"
 )
-_INTEGRATION = re.compile(
-    r"\b(?:integrat|connect(?:or|s)?\b|sync|talks? to|plugs? in|works? with|compatible)", re.I
-)
-_NOT_A_SYSTEM = {
-    "api",
-    "erp",
-    "crm",
-    "it",
-    "ehr",
-    "emr",
-    "hris",
-    "pos",
-    "rest",
-    "cfo",
-    "cto",
-    "ceo",
-    "hr",
-    "sso",
-}
 _WORDS_THAT_NAME_IT = 2
 
 
@@ -69,7 +50,7 @@ def shortfall(concern: Concern, facts: Sequence[Fact]) -> Shortfall | None:
         return None
     if answer := recorded_answer(concern, facts):
         return None if answer.meets else Shortfall("cannot", "A person recorded that the answer is no.")
-    checks = (_standards, _region, _lead_time, _figures, _hours, _refusal, _systems)
+    checks = (_standards, _region, _lead_time, _figures, _hours, _refusal, _omissions)
     return next((found for check in checks for found in check(concern, facts)), None)
 
 
@@ -152,7 +133,7 @@ def _hours(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
 def _refusal(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
     """A no counts when it is in the best fact, or names what the buyer asked for and no yes does."""
     asked = telling_terms(concern.text)
-    named = set(terms(" ".join(_systems_in(concern.text))))
+    named = set(terms(" ".join(systems_in(concern.text))))
     granted = set(terms(_held(facts)))
     for place, fact in enumerate(facts):
         granted_here = set(terms(affirmed(fact.text))) & asked
@@ -169,16 +150,6 @@ def _refusal(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
 _VERDICTS = {"no": "no", "not yet": "not yet", "needs approval": "that this needs approval"}
 
 
-def _systems(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
-    """A list of integrations is no answer when the buyer's own system is not on it."""
-    theirs, held = _systems_in(concern.text), _held(facts)
-    if concern.category not in ("technical", None) or not theirs or not _INTEGRATION.search(concern.text):
-        return
-    listed = set(terms(held))
-    if _INTEGRATION.search(held) and not any(listed & set(terms(name)) for name in theirs):
-        yield Shortfall("unknown", f"No fact names {theirs[0]}.")
-
-
-def _systems_in(said: str) -> list[str]:
-    found = (said[start:end] for start, end in names(said))
-    return [name for name in found if name.lower() not in _NOT_A_SYSTEM]
+def _omissions(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
+    if name := omitted(concern, affirmed(facts[0].text), _held(facts)):
+        yield Shortfall("unknown", f"No fact names {name}.")

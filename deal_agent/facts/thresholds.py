@@ -2,9 +2,10 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal
 
 from deal_agent.facts.quantities import nouns_after
@@ -37,7 +38,7 @@ class Measure:
 
 _MEASURES = (
     Measure(any_phrase(r"uptime, availability, sla, nines, service level"), "percent", "more", at_least=90),
-    Measure(any_phrase(r"discounts?, (?<=% )off, (?<=percent )off, (?<=cent )off"), "percent", "more"),
+    Measure(any_phrase(r"discount\w*, (?<=% )off, (?<=percent )off, (?<=cent )off"), "percent", "more"),
     Measure(any_phrase(r"uplifts?, increases?, rises?, escalat\w+"), "percent", "less"),
     Measure(any_phrase(r"accura\w+"), "percent", "more"),
     Measure(any_phrase(r"retain\w*, retention, keep, kept, search\w*, archiv\w+"), "duration", "more"),
@@ -83,8 +84,15 @@ def compare(said: str, fact: str) -> list[Comparison]:
     return [*_measured(_in_digits(said), _in_digits(fact)), *_capacities(said, fact)]
 
 
-def _measured(said: str, fact: str) -> Iterator[Comparison]:
+def compare_loosely(said: str, fact: str) -> list[Comparison]:
+    """Where only one of them says what is measured. The other's figure may be about something else."""
+    return list(_measured(_in_digits(said), _in_digits(fact), named_by=any))
+
+
+def _measured(said: str, fact: str, named_by: Callable[[Iterable[bool]], bool] = all) -> Iterator[Comparison]:
     for measure in _MEASURES:
+        if not named_by(_names(measure, text) for text in (said, fact)):
+            continue
         wanted, offered = _figures_for(measure, said), _figures_for(measure, fact)
         if wanted and offered:
             # A buyer often repeats our figure beside their own; theirs is the more demanding.
@@ -95,10 +103,13 @@ def _measured(said: str, fact: str) -> Iterator[Comparison]:
             yield Comparison(demand.text, offer.text, low.value <= high.value * slack)
 
 
-def _figures_for(measure: Measure, text: str) -> list[Figure]:
+@lru_cache(maxsize=32_768)
+def _names(measure: Measure, text: str) -> bool:
     is_uptime = measure.at_least and re.search(r"\b99\.\d+%", text)
-    if not is_uptime and not measure.about.search(text):
-        return []
+    return bool(is_uptime or measure.about.search(text))
+
+
+def _figures_for(measure: Measure, text: str) -> list[Figure]:
     return [
         figure
         for figure in _with_units(text)
@@ -111,7 +122,7 @@ def _figures_for(measure: Measure, text: str) -> list[Figure]:
 def _with_units(text: str) -> Iterator[Figure]:
     """In "you give twelve months, and I need thirty-six", the second figure is in months too."""
     period = None
-    for figure in find_figures(text, _ANY_DAY):
+    for figure in _figures_in(text):
         is_bare = figure.kind == "count" and _DEMANDED.search(text[: figure.start])
         if period and is_bare and not nouns_after(text, figure.end):
             spelled_out = find_figures(f"{figure.text} {period}s", _ANY_DAY)
@@ -123,13 +134,13 @@ def _with_units(text: str) -> Iterator[Figure]:
 
 def _capacities(said: str, fact: str) -> Iterator[Comparison]:
     """ "Up to 200 sites" against "we have 350 sites"."""
-    for ceiling in find_figures(fact, _ANY_DAY):
+    for ceiling in _figures_in(fact):
         if ceiling.kind != "count" or not _CEILING.search(fact[: ceiling.start]):
             continue
         noun, most, per = _counted(fact, ceiling)
         demands = [
             (amount, figure)
-            for figure in find_figures(said, _ANY_DAY)
+            for figure in _figures_in(said)
             if figure.kind == "count"
             for nouns, amount, period in [_counted(said, figure)]
             if nouns & noun and period == per
@@ -147,6 +158,13 @@ def _counted(text: str, figure: Figure) -> tuple[set[str], Decimal, bool]:
     return nouns, figure.value / (_SECONDS[rate[1]] if rate else 1), bool(rate)
 
 
+@lru_cache(maxsize=8192)
+def _figures_in(text: str) -> tuple[Figure, ...]:
+    """Every concern is compared with every fact, so each text comes up many times."""
+    return tuple(find_figures(text, _ANY_DAY))
+
+
+@lru_cache(maxsize=8192)
 def _in_digits(text: str) -> str:
     for spoken, written in _SPOKEN.items():
         text = re.sub(rf"\b(?:{spoken})\b(?: ?per ?cent)?", written, text, flags=re.IGNORECASE)

@@ -36,7 +36,7 @@ REFUSAL = any_phrase(
     we (?:cannot|can['’]t|are unable to)(?! (?:see|read|view|access|decrypt))
     (?:we|it) (?:have|has|hold|offer) no(?! (?:limit|cap|minimum|extra|additional|hidden|fee|charge|access))
     unsupported, unavailable, discontinued, out of scope, non-?(?:cancell?able|refundable|negotiable)
-    no longer (?:offered|sold|supported|available)
+    no longer (?:offered|sold|supported|available), not part of
     excludes?(?! (?:vat|tax|gst|sales tax)), (?:is|are) excluded, best[- ]efforts?
     no (?:provision for|right to|early termination|refunds?|termination for convenience)"""
 )

@@ -5,6 +5,7 @@ import datetime as dt
 import pytest
 
 from deal_agent.facts.matching import Concern, match_facts, near_miss, ranked_facts
+from deal_agent.reader.embedding import load_embedder
 from memory import Evidence
 from memory.facts import Fact
 from tests.support import add_call
@@ -113,6 +114,36 @@ PAIRS = [
         "Customer-managed keys are not offered.",
         "We do not have access to your keys.",
     ),
+    (
+        "technical",
+        "Every expense has to land in Deltek.",
+        "Integrations cover NetSuite and Xero.",
+        "Integrations cover Deltek and Xero.",
+    ),
+    (
+        "adoption",
+        "Half the crew only reads Polish.",
+        "The app is in English and Spanish.",
+        "The app is in 30 languages, including Spanish.",
+    ),
+    (
+        "technical",
+        "Our staff in Spain need cards too.",
+        "Cards are issued in the US and Canada.",
+        "Cards are issued in the US and the EU.",
+    ),
+    (
+        "timeline",
+        "We must be live in 12 weeks.",
+        "Tills are installed within 20 weeks of merchant approval.",
+        "Tills are installed within 2 weeks of merchant approval.",
+    ),
+    (
+        "security",
+        "Our content mustn't go into model training.",
+        "Opting out of model training is not offered.",
+        "Content is excluded from model training.",
+    ),
     ("legal", "We need our own terms.", "Custom terms need approval from Legal.", "We sign your own terms."),
 ]
 
@@ -126,6 +157,26 @@ def test_a_near_miss_is_told_from_an_answer(category, said, short, enough):
 def test_a_start_date_is_no_deadline():
     assert concern("timeline", "We can't start anything until April.").deadline is None
     assert concern("timeline", "We only have until April 10.").deadline == dt.date(2026, 4, 10)
+
+
+def test_a_date_that_had_already_come_is_not_set_against_the_lead_time():
+    asked = concern("timeline", "We had hoped to be live by March 2, 2026.")
+    assert near_miss(asked, facts("Implementation takes 8 weeks.")) is None
+
+
+def test_a_budget_is_answered_by_the_discount_and_not_by_the_price(workspace):
+    sheet = facts("The platform costs $70,000 a year.", "A two-year term lowers the fee by 18%.", *SHEET)
+    (match,) = match_facts(workspace, [concern("price", "Our budget is $60,000.")], sheet)
+    assert (match.facts[0], match.gap) == (sheet[1], None)
+
+
+@pytest.mark.downloads
+def test_a_fact_that_shares_no_word_with_the_concern_is_found_by_its_theme(workspace):
+    workspace.embedder = load_embedder()
+    sheet = facts(*SHEET, "Work is saved on the device and uploads on reconnection.")
+    asked = concern("technical", "My crews are underground with no reception.")
+    (match,) = match_facts(workspace, [asked], sheet)
+    assert (match.facts[0], match.gap) == (sheet[-1], None)
 
 
 def test_each_concern_gets_its_own_fact_or_a_gap(workspace):

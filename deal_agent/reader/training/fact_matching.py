@@ -7,22 +7,25 @@ import argparse
 import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from deal_agent.facts import themes
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.features import Sheet
 from deal_agent.facts.matching import Match, judge
 from deal_agent.facts.ranking import WEIGHTS, Ranker, choices, shortfall_features
 from deal_agent.facts.shortfalls import shortfall
-from deal_agent.reader.arrays import Floats, softmax
+from deal_agent.reader.arrays import Floats
 from deal_agent.reader.embedding import Embedder, load_embedder
 from deal_agent.reader.replies import replies
 from deal_agent.reader.training.calls import calls_of
 from deal_agent.reader.training.corpus import Deal, load_deals
+from deal_agent.reader.training.sheets import Theme, load_sheets, load_themes
 from deal_agent.reader.training.store import save_weights
 from deal_agent.reader.vectors import with_vectors
 from memory import CATEGORIES, Evidence, Objection, Observation, Span, Step
@@ -35,10 +38,11 @@ VIEWS = ("meaning", "plain")
 """With the embedder, and without."""
 UNANSWERED_WEIGHT = 0.2
 SHRINKAGE = 1.0
-NEWTON_STEPS = 8
+MOST_STEPS, LONGEST_STEP, CONVERGED = 60, 1.0, 1e-3
 
 
 class Example(NamedTuple):
+    source: str
     fold: int
     concern: Concern
     sheets: dict[str, Sheet]
@@ -87,20 +91,38 @@ def concerns_of(deal: Deal, embedder: Embedder) -> Iterator[Concern]:
         )
 
 
-def examples_of(deals: Sequence[Deal], embedder: Embedder) -> list[Example]:
+def examples_of(source: str, deals: Sequence[Deal], embedder: Embedder) -> list[Example]:
     examples = []
     for number, deal in enumerate(deals):
         facts = [Fact(id=str(index), text=each.text) for index, each in enumerate(deal.facts)]
         sheets = {"plain": Sheet(facts, None), "meaning": Sheet(facts, embedder.embed)}
-        for concern in concerns_of(deal, embedder):
+        concerns = list(concerns_of(deal, embedder))
+        if source == "sheets":  # the turn before is another concern, and leads in to nothing
+            concerns = [replace(concern, vectors=()) for concern in concerns]
+        for concern in concerns:
             relations = {
                 fact: each.relation
                 for fact, each in zip(facts, deal.facts, strict=True)
                 if concern.id in each.concerns
             }
             rows = {view: choices(sheet, concern) for view, sheet in sheets.items()}
-            examples.append(Example(number % FOLDS, concern, sheets, rows, relations))
+            examples.append(Example(source, number % FOLDS, concern, sheets, rows, relations))
     return examples
+
+
+def fit_themes(listed: Sequence[Theme], embedder: Embedder) -> dict[str, Floats]:
+    """Each theme is the direction that its quotes and its facts have in common."""
+    quotes = [embedder.embed(theme.quotes) for theme in listed]
+    facts = [embedder.embed(theme.facts) for theme in listed]
+    usual_quote, usual_fact = np.vstack(quotes).mean(axis=0), np.vstack(facts).mean(axis=0)
+    sums = np.array(
+        [
+            (asked - usual_quote).sum(axis=0) + (offered - usual_fact).sum(axis=0)
+            for asked, offered in zip(quotes, facts, strict=True)
+        ]
+    )
+    directions = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+    return {"themes": directions, "usual.quote": usual_quote, "usual.fact": usual_fact}
 
 
 def fit(examples: Sequence[Example]) -> dict[str, Floats]:
@@ -132,27 +154,37 @@ def _rankings(example: Example, view: str) -> Iterator[Choice]:
 
 def _fit_choices(examples: Sequence[Choice]) -> Floats:
     """Multinomial logistic regression by Newton's method. The last weight is a bias, and is not shrunk."""
-    weights = np.zeros(examples[0].rows.shape[1])
+    rows = np.vstack([each.rows for each in examples]).astype(np.float64)
+    counts = [len(each.rows) for each in examples]
+    starts = np.cumsum([0, *counts[:-1]])
+    wanted = np.concatenate([each.right / each.right.sum() for each in examples])
+    importance = np.array([each.weight for each in examples])
+    row_importance = np.repeat(importance, counts)
+    weights = np.zeros(rows.shape[1])
     penalty = np.diag([*[SHRINKAGE] * (len(weights) - 1), 1e-3])
-    for _ in range(NEWTON_STEPS):
-        gradient, hessian = penalty @ weights, penalty.copy()
-        for rows, right, weight in examples:
-            shares = softmax((rows @ weights).astype(np.float32))
-            expected = shares @ rows
-            gradient += weight * (expected - rows[right].mean(axis=0))
-            hessian += weight * ((rows.T * shares) @ rows - np.outer(expected, expected))
-        weights -= np.linalg.solve(hessian, gradient)
-    return weights.astype(np.float32)
+    for _ in range(MOST_STEPS):
+        raised = np.exp(rows @ weights)
+        shares = raised / np.repeat(np.add.reduceat(raised, starts), counts)
+        expected = np.add.reduceat(rows * shares[:, None], starts)
+        gradient = penalty @ weights + (row_importance * (shares - wanted)) @ rows
+        hessian = penalty + (rows.T * row_importance * shares) @ rows - (expected.T * importance) @ expected
+        step = np.linalg.solve(hessian, gradient)
+        longest = np.abs(step).max()
+        if longest < CONVERGED:
+            return weights.astype(np.float32)
+        # A full step overshoots on a rare, decisive feature, and its weight then swings between extremes.
+        weights -= step / max(1, longest / LONGEST_STEP)
+    raise RuntimeError(f"The fit did not converge in {MOST_STEPS} steps.")
 
 
 def cross_validate(examples: Sequence[Example]) -> dict[str, dict[str, str]]:
-    outcomes: dict[str, dict[str, list[bool]]] = {view: defaultdict(list) for view in VIEWS}
+    outcomes: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for fold in range(FOLDS):
         weights = fit([each for each in examples if each.fold != fold])
         for each, view in product((each for each in examples if each.fold == fold), VIEWS):
             sheet = each.sheets[view]
             for name, outcome in _outcomes(each, judge(each.concern, sheet.facts, Ranker(sheet, weights))):
-                outcomes[view][name].append(outcome)
+                outcomes[f"{each.source}, {view}"][name].append(outcome)
     return {
         view: {name: f"{np.mean(each):.2f} of {len(each)}" for name, each in sorted(named.items())}
         for view, named in outcomes.items()
@@ -177,7 +209,10 @@ def main() -> None:
     embedder = load_embedder()
     if embedder is None:
         raise SystemExit("The embedding model could not be downloaded; check the connection and try again.")
-    examples = examples_of([deal for deal in load_deals() if deal.facts], embedder)
+    if options.save:
+        save_weights(themes.WEIGHTS, fit_themes(load_themes(), embedder))
+    examples = examples_of("deals", [deal for deal in load_deals() if deal.facts], embedder)
+    examples += examples_of("sheets", load_sheets(), embedder)
     print(json.dumps(cross_validate(examples), indent=2))
     if options.save:
         save_weights(WEIGHTS, fit(examples))
