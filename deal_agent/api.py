@@ -22,7 +22,7 @@ from deal_agent.proposal import Copy, Proposal, ProposeOptions, propose
 from deal_agent.proposal.files import write_proposal
 from deal_agent.recall import Recollection, recall
 from deal_agent.sources import Source, Upload
-from deal_agent.values import parse_budget, parse_day
+from deal_agent.values import parse_budget
 from deal_agent.workspace import Workspace
 from memory import Objection
 from memory.facts import Fact
@@ -81,7 +81,7 @@ class DealAgent:
         """Read files, folders or `Upload`s into a deal. If all fail, the first error is raised; if only
         some do, each has its `error` in the result."""
         options = IngestOptions(
-            date=self._day(date),
+            date=self._workspace.day(date),
             sellers=[sellers] if isinstance(sellers, str) else sellers,
             buyers=[buyers] if isinstance(buyers, str) else buyers,
             speakers=speakers or {},
@@ -113,7 +113,7 @@ class DealAgent:
     @public_errors()
     def objections(self, deal: str, *, as_of: Day | None = None) -> list[Objection]:
         """All but the dismissed, open first."""
-        return list(list_objections(self._workspace, deal, as_of=self._day(as_of)).objections)
+        return list(list_objections(self._workspace, deal, as_of=self._workspace.day(as_of)).objections)
 
     @public_errors()
     def mark(self, objection: str, verdict: Verdict, *, note: str | None = None) -> Objection:
@@ -167,9 +167,6 @@ class DealAgent:
     @public_errors()
     def costs(self, deal: str | None = None) -> Costs:
         return costs(self._workspace, deal)
-
-    def _day(self, day: Day | None) -> dt.date | None:
-        return None if day is None else parse_day(day, self._workspace.today())
 
 
 def _sources(files: Iterable[File]) -> list[Source]:

@@ -9,4 +9,13 @@ _OPENS_A_BLOCK = re.compile(r"^(?:\d+(?=[.)] )|(?=[#>+=-]))")
 def escape(text: str) -> str:
     """One line that shows as it was said: no links, images, HTML, emphasis or control characters."""
     line = " ".join("".join(each if each.isprintable() else " " for each in text).split())
-    return _OPENS_A_BLOCK.sub(r"\g<0>\\", _INLINE_MARKUP.sub(r"\\\g<0>", line))
+    return escape_opening(escape_inline(line))
+
+
+def escape_inline(text: str) -> str:
+    return _INLINE_MARKUP.sub(r"\\\g<0>", text)
+
+
+def escape_opening(line: str) -> str:
+    """So that it starts no heading, list or quotation."""
+    return _OPENS_A_BLOCK.sub(r"\g<0>\\", line)

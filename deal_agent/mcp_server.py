@@ -20,7 +20,6 @@ from deal_agent.recall import Recollection, recall
 from deal_agent.research.library import list_briefs
 from deal_agent.research.model import ResearchBrief
 from deal_agent.sources import Upload
-from deal_agent.values import parse_day
 from deal_agent.workspace import Workspace
 
 Deal = Annotated[str, Field(description="The deal's name.")]
@@ -70,7 +69,7 @@ class _Tools:
         notes: Annotated[bool, Field(description="It is the rep's own notes, not a transcript.")] = False,
     ) -> IngestResult:
         """Read a call into a deal's memory, creating the deal if it is new. A repeat changes nothing."""
-        day = None if date is None else parse_day(date, self._workspace.today())
+        day = self._workspace.day(date)
         options = IngestOptions(date=day, sellers=sellers or (), notes=notes)
         result = ingest(self._workspace, deal, [Upload(text, name)], options)
         if result.failures:
@@ -85,7 +84,7 @@ class _Tools:
     @_tool_errors()
     def list_objections(self, deal: Deal, as_of: Day = None) -> ObjectionList:
         """All of a deal's objections, open first, each with the buyer's exact words and its history."""
-        day = None if as_of is None else parse_day(as_of, self._workspace.today())
+        day = self._workspace.day(as_of)
         return list_objections(self._workspace, deal, as_of=day)
 
     @_tool_errors()

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 from deal_agent.config import Config, SellerSettings, default_home, load_config
 from deal_agent.errors import InputError
 from deal_agent.reader.linking import LearnedLinker
+from deal_agent.values import parse_day
 from memory import Database, Memory
 from memory.hindsight import Hindsight, Server
 from memory.spend import SpendLedger
@@ -136,6 +137,10 @@ class Workspace:
 
     def today(self) -> dt.date:
         return self._today or dt.datetime.now().astimezone().date()
+
+    def day(self, typed: str | dt.date | None) -> dt.date | None:
+        """A day as a user gave it, if they gave one. "Yesterday" is by this workspace's clock."""
+        return None if typed is None else parse_day(typed, self.today())
 
     @property
     def _models(self) -> Path | None:

@@ -17,6 +17,8 @@ Task = Literal["ingest", "propose", "ask", "research", "learn", "eval"]
 Provider = Literal["groq", "openai", "ollama", "llamacpp"]
 Dollars = Annotated[Decimal, Field(ge=0, le=MOST_DOLLARS, allow_inf_nan=False)]
 
+TIERS: tuple[Tier, ...] = ("local", "cheap", "premium")
+"""From lowest to highest."""
 HOSTED_TIERS: tuple[HostedTier, ...] = ("cheap", "premium")
 
 

@@ -69,13 +69,12 @@ def edit(
     Changing a side reads the call again. Your corrections to its objections are kept.
     """
     from deal_agent.calls import edit_call, find_call
-    from deal_agent.values import parse_day
 
     with open_workspace() as workspace:
         result = edit_call(
             workspace,
             find_call(workspace, call, deal),
-            date=None if date is None else parse_day(date, workspace.today()),
+            date=workspace.day(date),
             sellers=sellers or (),
             buyers=buyers or (),
             names=options.speaker_names(speakers),

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from deal_agent.cli import options
-from deal_agent.cli.output import dollars, open_workspace, show, show_json, show_text, styled, table
+from deal_agent.cli.output import open_workspace, show, show_json, show_text, styled, table
 from deal_agent.errors import InputError
+from deal_agent.values import dollars
 
 if TYPE_CHECKING:
     from decimal import Decimal
@@ -36,10 +37,9 @@ def costs(
     if context.invoked_subcommand:
         return None
     from deal_agent import costs as spending
-    from deal_agent.values import parse_day
 
     with open_workspace() as workspace:
-        first_day = None if since is None else parse_day(since, workspace.today())
+        first_day = workspace.day(since)
         found = spending.costs(workspace, deal, since=first_day)
     if as_json:
         return show_json(found)

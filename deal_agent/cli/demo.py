@@ -10,7 +10,6 @@ from deal_agent.cli import options, views
 from deal_agent.cli.ingest import show_ingested
 from deal_agent.cli.output import (
     Activity,
-    dollars,
     notify,
     printable,
     reported_errors,
@@ -20,6 +19,7 @@ from deal_agent.cli.output import (
     styled,
     table,
 )
+from deal_agent.values import dollars
 
 if TYPE_CHECKING:
     from deal_agent.demo import Demo

@@ -8,7 +8,6 @@ import typer
 
 from deal_agent.cli import options
 from deal_agent.cli.output import (
-    dollars,
     fail,
     notify,
     open_workspace,
@@ -18,6 +17,7 @@ from deal_agent.cli.output import (
     styled,
     table,
 )
+from deal_agent.values import dollars
 
 if TYPE_CHECKING:
     from evals.evaluation import Evaluation

@@ -132,9 +132,7 @@ def retire(
 
 
 def _last_day(workspace: "Workspace", typed: str | None) -> "dt.date | None":
-    from deal_agent.values import parse_day
-
-    day = None if typed is None else parse_day(typed, workspace.today())
+    day = workspace.day(typed)
     if day and day < workspace.today():
         raise InputError(f"--valid-until {day} has passed; give a later day, or use `facts retire`.")
     return day

@@ -11,7 +11,6 @@ import typer
 from deal_agent.cli import options, views
 from deal_agent.cli.output import (
     console,
-    dollars,
     fail,
     notify,
     open_workspace,
@@ -24,6 +23,7 @@ from deal_agent.cli.output import (
     table,
 )
 from deal_agent.errors import InputError
+from deal_agent.values import dollars
 
 if TYPE_CHECKING:
     from deal_agent.ingest import IngestedFile, IngestResult
@@ -59,11 +59,11 @@ def ingest(
     The deal is created if it is new. --budget is for each call.
     """
     from deal_agent import ingest as use_case
-    from deal_agent.values import parse_budget, parse_day
+    from deal_agent.values import parse_budget
 
     with open_workspace() as workspace:
         chosen = use_case.IngestOptions(
-            date=None if date is None else parse_day(date, workspace.today()),
+            date=workspace.day(date),
             sellers=sellers or (),
             buyers=buyers or (),
             speakers=options.speaker_names(speakers),

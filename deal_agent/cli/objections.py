@@ -32,10 +32,9 @@ def objections(
         return
     from deal_agent.objections import list_objections
     from deal_agent.spreadsheet import objections_csv
-    from deal_agent.values import parse_day
 
     with open_workspace() as workspace:
-        day = None if as_of is None else parse_day(as_of, workspace.today())
+        day = workspace.day(as_of)
         result = list_objections(workspace, options.required_deal(deal), as_of=day, dismissed=dismissed)
     title = result.deal + (f", as of {day}" if day else "")
     if as_json:
@@ -63,10 +62,9 @@ def add(
 ) -> None:
     """Record an objection that was missed, or made outside a call."""
     from deal_agent.corrections import add_objection
-    from deal_agent.values import parse_day
 
     with open_workspace() as workspace:
-        day = None if date is None else parse_day(date, workspace.today())
+        day = workspace.day(date)
         result = add_objection(workspace, deal, summary, category, quote=quote, date=day)
     _show(result, as_json)
 
@@ -166,10 +164,9 @@ def findings(
 
 def _mark(objection: str, verdict: "Verdict", note: str | None, date: str | None, as_json: bool) -> None:
     from deal_agent.corrections import mark_objection
-    from deal_agent.values import parse_day
 
     with open_workspace() as workspace:
-        day = None if date is None else parse_day(date, workspace.today())
+        day = workspace.day(date)
         result = mark_objection(workspace, objection, verdict, note=note, date=day)
     _show(result, as_json)
 

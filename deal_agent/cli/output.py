@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Any, TextIO
 import typer
 
 from deal_agent.errors import DealAgentError, public_errors
-from deal_agent.values import dollars as dollars
 
 if TYPE_CHECKING:
     from pydantic import BaseModel

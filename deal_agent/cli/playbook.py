@@ -39,10 +39,9 @@ def close(
 ) -> None:
     """Record that a deal was won or lost."""
     from deal_agent import playbook
-    from deal_agent.values import parse_day
 
     with open_workspace() as workspace:
-        day = parse_day(date, workspace.today()) if date else None
+        day = workspace.day(date or None)
         learned = playbook.close(
             workspace, deal, None if result == "open" else result, reason=reason, day=day
         )

@@ -7,7 +7,6 @@ import typer
 
 from deal_agent.cli import options
 from deal_agent.cli.output import (
-    dollars,
     notify,
     open_workspace,
     reported_errors,
@@ -16,6 +15,7 @@ from deal_agent.cli.output import (
     show_text,
     table,
 )
+from deal_agent.values import dollars
 
 if TYPE_CHECKING:
     from deal_agent.proposal import Proposal
@@ -167,10 +167,9 @@ def sent(
 ) -> None:
     """Record that a version went to the buyer unchanged."""
     from deal_agent.proposal import mark_sent
-    from deal_agent.values import parse_day
 
     with open_workspace() as workspace:
-        day = None if date is None else parse_day(date, workspace.today())
+        day = workspace.day(date)
         proposal = mark_sent(workspace, version, deal_name=deal, day=day)
     if as_json:
         show_json(proposal)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from deal_agent.cli.output import dollars, styled, table
+from deal_agent.cli.output import styled, table
+from deal_agent.values import dollars
 
 if TYPE_CHECKING:
     from rich.table import Table

@@ -9,6 +9,7 @@ from deal_agent.critic.prompt import PROMPT, REPLY_TOKENS, Critique, Fault, in_p
 from deal_agent.workspace import Workspace
 from memory.proposals import Verdicts
 from routing import Job, RequestTooLargeError, Tier
+from routing.settings import TIERS
 
 
 def check(case: Case, checks: Sequence[Check] = ()) -> Verdict:
@@ -38,7 +39,7 @@ async def criticise(job: Job, case: Case, checks: Sequence[Check] = ()) -> Verdi
     if "local" in tiers:
         message = "The critic agent could not read all of this, so part had the code checks alone."
         reasons.append(Reason(check="critic", severity="note", message=message))
-    return Verdict.of(reasons, min(tiers, key=("local", "cheap", "premium").index, default="local"))
+    return Verdict.of(reasons, min(tiers, key=TIERS.index, default="local"))
 
 
 def critics_share(job: Job, case: Case) -> Decimal:

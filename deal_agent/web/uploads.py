@@ -9,7 +9,6 @@ from deal_agent.facts.sheets import FactsAdded, add_sheets
 from deal_agent.ingest import IngestOptions, IngestResult, ingest
 from deal_agent.proposal import Proposal
 from deal_agent.sources import Upload
-from deal_agent.values import parse_day
 from deal_agent.web.site import Here, go_to
 
 router = APIRouter()
@@ -23,7 +22,7 @@ def add_calls(
 ) -> Response:
     workspace, uploads = site.workspace, _uploads(files)
     options = IngestOptions(
-        date=parse_day(date, workspace.today()) if date else None,
+        date=workspace.day(date or None),
         sellers=[name.strip() for name in sellers.split(",") if name.strip()],
     )
     task = site.tasks.start(f"Adding to {deal}", "/", lambda: ingest(workspace, deal, uploads, options))

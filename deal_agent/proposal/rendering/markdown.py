@@ -3,10 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from deal_agent.markdown import escape_inline, escape_opening
 from deal_agent.proposal.rendering.layout import Group, Item, Layout
 
-_MARKUP = re.compile(r"[\\`*\[\]<|]|(?<!\w)_|_(?!\w)|~(?=~)|&(?=#?\w+;)")
-_OPENS_A_BLOCK = re.compile(r"^(?:\d+(?=[.)] )|(?=[#>+=~-]))")
 _COMMAND = re.compile(r"(`deal-agent [^`<>]*`)")
 
 
@@ -47,7 +46,7 @@ def _group(group: Group) -> str:
 
 
 def _line(item: Item) -> str:
-    text = _OPENS_A_BLOCK.sub(lambda match: match[0] + "\\", _escape(item.text))
+    text = escape_opening(_escape(item.text))
     parts = [
         f"**{_escape(item.lead)}.**" if item.lead else "",
         text,
@@ -69,4 +68,4 @@ def _row(item: Item) -> str:
 def _escape(text: str) -> str:
     """Whatever was said stays text. Our own commands keep their backticks."""
     pieces = _COMMAND.split(text)
-    return "".join(piece if odd % 2 else _MARKUP.sub(r"\\\g<0>", piece) for odd, piece in enumerate(pieces))
+    return "".join(piece if odd % 2 else escape_inline(piece) for odd, piece in enumerate(pieces))
