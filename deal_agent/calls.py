@@ -7,7 +7,7 @@ from typing import Literal
 from deal_agent.errors import InputError
 from deal_agent.ingest import Change, changes_made_by
 from deal_agent.reading import read_call
-from deal_agent.speakers import people_named, stated_sides
+from deal_agent.speakers import notices_if_no_buyer, people_named, stated_sides
 from deal_agent.workspace import Workspace
 from memory import Call, Evidence, Record, Speaker
 from memory.calls import with_speakers
@@ -92,6 +92,7 @@ def edit_call(
     if reread or any(speaker.side != call.speakers[name].side for name, speaker in speakers.items()):
         job = workspace.router.job("ingest", deal_id=deal.id, policy=policy)
         reading, notices = read_call(workspace, job, corrected, deal)
+        notices = [*notices, *notices_if_no_buyer(corrected)]
     with memory.database.write():
         if date:
             memory.calls.redate(call, date, actor=workspace.actor)

@@ -30,6 +30,9 @@ def mark_objection(
         return objection
     if verdict == "confirmed" and objection.status == "dismissed":
         verdict = "reopened"
+    if date and date > workspace.today():
+        # It would outrank everything that the buyer says until then.
+        raise InputError(f"{date} has not come yet; give today or an earlier day.")
     if date and date < (last := _raised_in(objection)[-1].date):
         raise InputError(f"The buyer last raised {objection.id} on {last}; give that day or a later one.")
     return _correct(workspace, verdict, objection, _raised_in(objection), note=note, date=date)

@@ -22,6 +22,7 @@ from memory.likeness import fingerprint, phrases
 from memory.model import StepKind
 from memory.standing import StandingQuestions
 from routing import Job, JobReport, Policy
+from routing.settings import TIERS
 from transcripts import Transcript
 
 # Two recorders' versions of one call share far more of their phrases than this, and two calls far fewer.
@@ -94,7 +95,7 @@ class IngestResult(Record):
     def tier(self) -> str:
         """The highest tier that any file used."""
         used = {file.usage.tier for file in self.files if file.usage}
-        return next((tier for tier in ("premium", "cheap") if tier in used), "local")
+        return max(used, key=TIERS.index, default="local")
 
     @property
     def failures(self) -> list[DealAgentError]:
@@ -186,7 +187,10 @@ class _FileIngest:
         earlier = self.memory.calls.of_deal(deal.id) if deal else []
         speech = fingerprint(transcript.turns)
         if deal and (same := next((call for call in earlier if call.fingerprint == speech), None)):
-            return self._read(same, deal, is_new=False) if self.options.reread else self._unchanged(same)
+            self._note_options_not_applied(same, (person.name for person in transcript.participants))
+            if self.options.reread:
+                return self._read(same, deal, is_new=False)
+            return self._result("unchanged", same)
         if twin := self._other_export(transcript, earlier):
             return self._result("duplicate", twin)
         speakers = assign_sides(
@@ -210,7 +214,8 @@ class _FileIngest:
             title=transcript.title,
         )
         if not self.options.notes:
-            self.notices += [*transcript.warnings, *notices_about_sides(call, self.options.sellers)]
+            self.notices += transcript.warnings
+            self.notices += notices_about_sides(call, self.options.sellers, self.options.buyers)
         return self._read(call, deal, is_new=True)
 
     def _transcript(self) -> Transcript:
@@ -245,12 +250,15 @@ class _FileIngest:
             # Another process stored it while this one was reading.
             self.notices.clear()
             stored = self.memory.calls.of_deal(deal.id)
-            return self._unchanged(next(each for each in stored if each.fingerprint == call.fingerprint))
+            same = next(each for each in stored if each.fingerprint == call.fingerprint)
+            self._note_options_not_applied(same, call.speakers)
+            return self._result("unchanged", same)
         self.workspace.progress("Joining it to what the deal remembers")
         changes = changes_made_by(call.id, self.memory.reflect(deal))
         return self._result("stored" if is_new else "reread", call, changes=changes)
 
-    def _unchanged(self, call: Call) -> IngestedFile:
+    def _note_options_not_applied(self, call: Call, names: Iterable[str]) -> None:
+        """A stored call keeps its date and speakers, even when it is read again."""
         if self.options.date and self.options.date != call.date:
             self.notices.append(
                 f"It is stored with the date {call.date}; "
@@ -262,7 +270,11 @@ class _FileIngest:
                 "It is stored with other sides; "
                 f"change them with `deal-agent calls edit {call.id} --seller NAME --buyer NAME`."
             )
-        return self._result("unchanged", call)
+        if self.options.speakers and any(name not in call.speakers for name in names):
+            self.notices.append(
+                "It is stored with other names; "
+                f"change them with `deal-agent calls edit {call.id} --speaker LABEL=NAME`."
+            )
 
     def _other_export(self, transcript: Transcript, earlier: Sequence[Call]) -> Call | None:
         """A stored call that this file adds nothing to. A mere likeness is only reported."""

@@ -65,25 +65,30 @@ def people_named(typed: Iterable[str], names: Sequence[str]) -> list[str]:
     return [name for name in found if name]
 
 
-def notices_about_sides(call: Call, sellers: Sequence[str]) -> list[str]:
+def notices_about_sides(call: Call, sellers: Sequence[str], buyers: Sequence[str]) -> list[str]:
     """What was assumed about the speakers, and how to correct it."""
     names, notices = list(call.speakers), []
-    if sellers and not people_named(sellers, names):
-        notices.append(
-            f"Nobody called {' or '.join(sellers)} speaks in this call; it has {', '.join(names)}."
-        )
+    for typed in (sellers, buyers):
+        if typed and not people_named(typed, names):
+            notices.append(
+                f"Nobody called {' or '.join(typed)} speaks in this call; it has {', '.join(names)}."
+            )
     if guessed := [speaker for speaker in call.speakers.values() if speaker.side_source == "speech"]:
         assumed = ", ".join(f"{speaker.name} is a {speaker.side}" for speaker in guessed)
         notices.append(
             f"Assumed from how they talk that {assumed}; "
             f"correct it with `deal-agent calls edit {call.id} --seller NAME --buyer NAME`."
         )
-    if all(speaker.side == "seller" for speaker in call.speakers.values()):
-        notices.append(
-            "Every speaker is a seller, so no objection can be found; "
-            f"correct it with `deal-agent calls edit {call.id} --buyer NAME`."
-        )
-    return notices
+    return notices + notices_if_no_buyer(call)
+
+
+def notices_if_no_buyer(call: Call) -> list[str]:
+    if {speaker.side for speaker in call.speakers.values()} != {"seller"}:
+        return []
+    return [
+        "Every speaker is a seller, so no objection can be found; "
+        f"correct it with `deal-agent calls edit {call.id} --buyer NAME`."
+    ]
 
 
 def _remembered(workspace: Workspace, names: Sequence[str], earlier: Sequence[Call]) -> Mapping[str, Side]:

@@ -47,6 +47,9 @@ class Subject:
 
     def matches(self, other: "Subject") -> bool:
         shared = self.terms & other.terms
+        if self.named and other.named:
+            # "Frostline" is "Frostline Cloud", but "Glacier Cloud" is not.
+            return shared in (self.terms, other.terms)
         if self.named or other.named:
             return bool(shared)
         return 2 * len(shared) > min(len(self.terms), len(other.terms))

@@ -56,6 +56,13 @@ def test_the_buyer_can_reopen_what_a_rep_resolved(run, listed, workspace):
     assert listed()["Cost"]["history"][-1]["step"] == "reopened"
 
 
+def test_a_mistyped_year_cannot_hide_what_the_buyer_says_later(run, listed):
+    refused = run("objections", "resolve", listed()["Cost"]["id"], "--date", "2206-01-10", exit_code=2)
+
+    assert "2206-01-10 has not come yet" in refused.stderr
+    assert listed()["Cost"]["status"] == "open"
+
+
 def test_a_dismissal_hides_it_but_not_what_the_buyer_says_later(run, listed, workspace):
     run("objections", "dismiss", listed()["Cost"]["id"])
     assert list(listed()) == ["Audit"]

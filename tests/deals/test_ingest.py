@@ -231,3 +231,37 @@ def test_markup_and_escape_codes_in_a_call_are_shown_as_text(run, write):
     assert "[bold red]too high[/nope] :smile:" in shown
     assert "[blink]Acme" in shown
     assert "\x1b" not in shown
+
+
+def test_a_reread_says_that_it_left_the_date_and_sides_as_they_were(ingest, write):
+    ingest(write(), "--seller", "Priya", "--date", "2026-01-05")
+
+    again = ingest(write(), "--reread", "--seller", "Dana", "--date", "2026-02-05")
+
+    assert again["outcome"] == "reread"
+    assert "stored with the date 2026-01-05" in again["notices"][0]
+    assert "stored with other sides" in again["notices"][1]
+
+
+def test_naming_the_speakers_of_a_stored_call_says_how_to_do_it(ingest, write):
+    anonymous = write(CALL.replace("Priya Raman", "Speaker 2"))
+    call = ingest(anonymous)["call"]
+
+    [notice] = ingest(anonymous, "--speaker", "Speaker 2=Priya")["notices"]
+    assert f"calls edit {call} --speaker" in notice
+
+    ingest(anonymous, "--speaker", "Speaker 2=Priya", deal="Globex")
+    assert ingest(anonymous, "--speaker", "Speaker 2=Priya", deal="Globex")["notices"] == []
+
+
+def test_a_misspelt_buyer_is_reported_too(ingest, write):
+    notices = ingest(write(), "--buyer", "Zed", "--date", "2026-01-05")["notices"]
+    assert notices[0] == "Nobody called Zed speaks in this call; it has Dana Whitlock, Priya Raman."
+
+
+def test_a_correction_that_leaves_no_buyer_says_so(run, ingest, write):
+    call = ingest(write(), "--seller", "Priya")["call"]
+
+    notices = run.json("calls", "edit", call, "--seller", "Dana")["notices"]
+
+    assert any("Every speaker is a seller" in notice for notice in notices)

@@ -76,6 +76,15 @@ def test_another_rival_is_another_topic(run, sources):
     assert run.json("research", "Glacierworks pricing", "--source", sources)["follows"] is None
 
 
+def test_rivals_whose_names_share_a_word_are_two_topics(run, tmp_path):
+    page = tmp_path / "market.md"
+    page.write_text("Frostline Cloud is expensive to run.\n\nGlacier Cloud is slow under load.\n")
+    first = run.json("research", "Frostline Cloud", "--source", page)
+
+    assert run.json("research", "Glacier Cloud", "--source", page)["follows"] is None
+    assert run.json("research", "Frostline", "--source", page)["follows"] == first["id"]
+
+
 def test_buyers_words_are_a_source_but_a_sellers_are_not(run, workspace):
     add_call(workspace, "Acme", "2026-01-05", CALL + "\nDana: Frostline is slow.")
 
