@@ -41,7 +41,7 @@ def test_pasted_prompts_grow_with_the_calls_and_memorys_level_off(workspace, dea
 
 def replay(workspace):
     script = load_script()
-    first = script.deals[0]
+    first = next(deal for deal in script.deals if "pentest" in deal.objections)
     twice = script.model_copy(update={"deals": [first, first.model_copy(update={"name": "Birch Inns"})]})
     with Bench(workspace, workspace.router.job("eval")) as bench:
         return measure_learning(bench, twice)
