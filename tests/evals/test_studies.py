@@ -41,8 +41,12 @@ def test_pasted_prompts_grow_with_the_calls_and_memorys_level_off(workspace, dea
 
 def replay(workspace):
     script = load_script()
-    first = next(deal for deal in script.deals if "pentest" in deal.objections)
-    twice = script.model_copy(update={"deals": [first, first.model_copy(update={"name": "Birch Inns"})]})
+    demand = "Security is a blocker for us. We must have an ISO 27001 certificate before we sign."
+    first = script.deals[0].model_copy(update={"objections": {"iso": demand}})
+    deals = [first, first.model_copy(update={"name": "Birch Inns"})]
+    twice = script.model_copy(
+        update={"deals": deals, "answers": {"iso": "Rotaline is certified to ISO 27001."}}
+    )
     with Bench(workspace, workspace.router.job("eval")) as bench:
         return measure_learning(bench, twice)
 
