@@ -101,6 +101,8 @@ def add_objection(
     if quote is None:
         call = _note(workspace, state, summary, date or workspace.today())
         seen = Observation("objection", call.whole_turn(0), summary, category)
+    elif date:
+        raise InputError("A quote has its call's date; leave out --date, or correct it with `calls edit`.")
     else:
         call, seen = _quoted(state, quote, summary, category)
     if known := same_words(seen.span, [m for objection in state.objections for m in _raised_in(objection)]):

@@ -1,5 +1,6 @@
 """Decides who on a call is selling and who is buying."""
 
+import difflib
 from collections.abc import Iterable, Mapping, Sequence
 
 from deal_agent.errors import InputError
@@ -69,9 +70,13 @@ def notices_about_sides(call: Call, sellers: Sequence[str], buyers: Sequence[str
     """What was assumed about the speakers, and how to correct it."""
     names, notices = list(call.speakers), []
     for typed in (sellers, buyers):
-        if typed and not people_named(typed, names):
+        absent = [name for name in typed if not people_named([name], names)]
+        # A colleague who merely missed this call is no news, unless a speaker's name is close to theirs.
+        if len(absent) < len(typed):
+            absent = [name for name in absent if _resembles_a_speaker(name, names)]
+        if absent:
             notices.append(
-                f"Nobody called {' or '.join(typed)} speaks in this call; it has {', '.join(names)}."
+                f"Nobody called {' or '.join(absent)} speaks in this call; it has {', '.join(names)}."
             )
     if guessed := [speaker for speaker in call.speakers.values() if speaker.side_source == "speech"]:
         assumed = ", ".join(f"{speaker.name} is a {speaker.side}" for speaker in guessed)
@@ -105,6 +110,11 @@ def _remembered(workspace: Workspace, names: Sequence[str], earlier: Sequence[Ca
     ]
     known = {s.person: s.side for s in sorted(heard, key=lambda speaker: speaker.side_source == "user")}
     return sides | {name: known[person] for name in named if (person := match_person(name, known))}
+
+
+def _resembles_a_speaker(typed: str, names: Sequence[str]) -> bool:
+    spellings = [part.casefold() for name in names for part in (name, *name.split())]
+    return bool(difflib.get_close_matches(typed.casefold(), spellings, cutoff=0.75))
 
 
 def _same_company(theirs: str | None, ours: str | None) -> bool:

@@ -123,6 +123,13 @@ def test_a_misspelt_seller_is_reported_with_the_names_that_speak(ingest, write):
     assert notices[0] == "Nobody called Zed speaks in this call; it has Dana Whitlock, Priya Raman."
 
 
+def test_one_misspelt_seller_among_several_is_reported_but_an_absent_colleague_is_not(ingest, write):
+    sellers = ("--seller", "Dana", "--seller", "Pryia", "--seller", "Zed")
+    assert ingest(write(), *sellers, "--date", "2026-01-05")["notices"][0].startswith(
+        "Nobody called Pryia speaks"
+    )
+
+
 def test_correcting_a_side_reads_the_call_again(run, ingest, write):
     call = ingest(write(), "--seller", "Priya")["call"]
 
