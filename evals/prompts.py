@@ -14,5 +14,5 @@ def prompt_tokens(workspace: Workspace, state: DealState, options: ProposeOption
     unsent = workspace.router.job("propose", policy="offline")
     revision = Revision(workspace, unsent, Steering(workspace, state, options).dossier, options.transcripts)
     return sum(
-        estimate_tokens(batch.instructions(), PROMPT) for batch in revision._first_assignment().batches()
+        estimate_tokens(batch.instructions(), PROMPT) for batch in revision.first_assignment().batches()
     )

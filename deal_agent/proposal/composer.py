@@ -11,6 +11,7 @@ from deal_agent.proposal.document import Audience, Block, Document, Gap
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.passages import OPENING, Passage, Writing
 from deal_agent.proposal.topics import AREAS, Topic
+from deal_agent.wording import listed
 from memory import Category, Evidence
 
 _AREAS_NAMED = 4
@@ -128,16 +129,14 @@ class _Composer:
             t for t in self.certain if t not in self.pending and t.category not in ("competitor", None)
         ]
         areas = list(dict.fromkeys(_area(topic) for topic in answered))[:_AREAS_NAMED]
-        return (
-            f"{text}, and answers the questions you raised on {prose.listed(areas)}." if areas else f"{text}."
-        )
+        return f"{text}, and answers the questions you raised on {listed(areas)}." if areas else f"{text}."
 
     def _standing(self) -> str:
         """Bad news belongs in the summary too."""
         parts = []
         unmet = [topic for topic in self.certain if self.passages[topic.id].gap == "cannot"]
         if unmet := [topic for topic in unmet if topic.id != self.dossier.schedule.objection]:
-            where = prose.listed(_area(topic) for topic in unmet)
+            where = listed(_area(topic) for topic in unmet)
             parts.append(f"We cannot meet everything you asked for on {where}; the details are below.")
         if count := len(_grouped(self.pending, self._open_point_key)):
             points = "One point is" if count == 1 else f"{prose.number(count).capitalize()} points are"

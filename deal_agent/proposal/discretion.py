@@ -62,6 +62,7 @@ class Discretion:
     rivals: frozenset[str]
     colleagues: frozenset[str]
     """The words of the buyers' names."""
+    deal_name: str
 
     @classmethod
     def of(cls, state: DealState, ours: Iterable[str]) -> Self:
@@ -70,7 +71,9 @@ class Discretion:
         named = (wording.plain(each.summary) for each in state.observed("competitor"))
         rivals = {name for name in named if name and not own.issuperset(name.split())}
         buyers = " ".join(person.person for person in state.people if person.side == "buyer")
-        return cls(frozenset(rivals), frozenset(word for word in buyers.split() if word.istitle()))
+        return cls(
+            frozenset(rivals), frozenset(word for word in buyers.split() if word.istitle()), state.deal.name
+        )
 
     def rival_in(self, text: str) -> str | None:
         words = f" {wording.plain(text)} "
@@ -78,7 +81,8 @@ class Discretion:
 
     def confides(self, text: str) -> bool:
         """It speaks of office politics, or of something said in confidence."""
-        return bool(_POLITICS.search(text))
+        # A buyer may be called a credit union.
+        return bool(_POLITICS.search(text.replace(self.deal_name, "")))
 
     def is_private(self, text: str, said: Evidence) -> bool:
         if self.rival_in(text) or not self.colleagues.isdisjoint(re.findall(r"\w+", text)):

@@ -13,6 +13,7 @@ from deal_agent.proposal.versions import keep
 from deal_agent.workspace import Workspace
 from memory import Deal, DealState
 from routing import Job
+from routing.settings import TIERS
 
 
 def propose(workspace: Workspace, deal_name: str, options: ProposeOptions | None = None) -> Proposal:
@@ -41,7 +42,7 @@ def draft(workspace: Workspace, state: DealState, options: ProposeOptions | None
         answers=_answers(dossier, writing, composition),
         verdict=verdicts[-1],
         earlier_verdicts=tuple(verdicts[:-1]),
-        tier=max(tiers, key=("local", "cheap", "premium").index, default="local"),
+        tier=max(tiers, key=TIERS.index, default="local"),
         usage=usage,
         notices=(*usage.notices, *notices_of(playbook), *_notices(workspace, dossier, options, local=local)),
         plan=plan,

@@ -2,7 +2,6 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable
 
 _PRICE_ROW = re.compile(r" — (?:List price|Price|Cost|Rate|Fee): (?=[$£€₹])")
 _COLUMN_NAME = re.compile(r"(?<=[—;] )[A-Z][a-z]+(?: [a-z]+)*(?=: )")
@@ -25,11 +24,6 @@ def day(date: dt.date) -> str:
 
 def number(count: int) -> str:
     return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
-
-
-def listed(items: Iterable[str]) -> str:
-    *others, last = dict.fromkeys(items)
-    return f"{', '.join(others)} and {last}" if others else last
 
 
 def sentence(text: str) -> str:

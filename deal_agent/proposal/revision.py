@@ -47,7 +47,7 @@ class Revision:
         return Writing(with_additions(passages, self.dossier.guidance.additions), self._parts.get(OPENING))
 
     def plan(self) -> Plan:
-        job, batches, case = self._job, self._first_assignment().batches(), self._compose()[1]
+        job, batches, case = self._job, self.first_assignment().batches(), self._compose()[1]
         drafting = (
             job.worst_case(
                 each.instructions(), PROMPT, output=Draft, tier="premium", max_tokens=each.reply_tokens
@@ -68,7 +68,7 @@ class Revision:
     async def run(self) -> list[Verdict]:
         """The verdict on each draft. The last is on `writing` as it is left."""
         verdicts: list[Verdict] = []
-        assignment = self._first_assignment()
+        assignment = self.first_assignment()
         while len(verdicts) < MOST_DRAFTS:
             self._workspace.progress(
                 f"Revising {counted(len(assignment.parts), 'part')}" if verdicts else "Drafting"
@@ -90,7 +90,7 @@ class Revision:
             verdicts.append(verdict)
         return verdicts
 
-    def _first_assignment(self) -> Assignment:
+    def first_assignment(self) -> Assignment:
         """A person's recorded answer and a sum that code has done are not rewritten."""
         derived = figures.derived_figures(self.dossier)
         topics = [

@@ -65,6 +65,8 @@ def test_words_that_only_look_like_figures_are_not(text):
         ("price", "The budget was cut from $90k to $70k.", "$70k"),
         ("price", "The cap is now $50,000, not $65,000.", "$50,000"),
         ("price", "I have seventy thousand set aside for 40 vans.", "seventy thousand"),
+        ("price", "All we can spend is $41,000.", "$41,000"),
+        ("price", "We only have forty thousand for this.", "forty thousand"),
         ("price", "$84,000 is still too high.", None),
         ("timeline", "We must be live within 60 days.", "60 days"),
         ("timeline", "Go-live has moved from June 30 to May 15.", "May 15"),

@@ -192,3 +192,8 @@ def test_a_playbook_check_can_reject_the_draft_and_both_copies_say_so(workspace,
 def test_drafting_needs_no_model_library():
     program = "import sys, deal_agent.proposal; sys.exit('pydantic_ai' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program], check=False).returncode == 0
+
+
+def test_the_buyers_own_name_is_never_taken_for_office_politics(workspace):
+    add_call(workspace, "Elm Credit Union", "2026-01-05", "Priya: {technical SSO|We need single sign-on.}")
+    assert propose(workspace, "Elm Credit Union").verdict.approved
