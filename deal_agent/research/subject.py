@@ -10,10 +10,10 @@ from deal_agent.research.themes import THEMES
 from memory.search.words import STOP_WORDS, stem, stems, words
 
 _ASKING = stems(
-    """against alternative analysis answer beat brief buyer cloud company compare comparison compete competitive
-    competitor customer deal handle know landscape latest new news offer overview platform position product
-    really research review rival say sell software solution strength tell think tool trend vendor versus view
-    vs weakness win corp group inc labs ltd systems technologies"""
+    """against alternative analysis answer beat brief buyer cloud company compare comparison compete
+    competitive competitor corp customer deal group handle inc know labs landscape latest ltd new news offer
+    overview platform position product really research review rival say sell software solution strength
+    systems technologies tell think tool trend vendor versus view vs weakness win"""
 )
 _ASPECTS = frozenset(term for theme in THEMES.values() for term in theme.terms)
 _WORD = re.compile(r"[^\W\d_]+")
