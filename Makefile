@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Many tests start the command, and each start would otherwise compile it again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: install demo test lint format docs
 
@@ -15,7 +17,7 @@ demo: install
 	$(BIN)/deal-agent demo
 
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --quiet
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal --quiet
 
 lint: install
 	$(BIN)/ruff check .

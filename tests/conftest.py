@@ -3,6 +3,7 @@
 import ipaddress
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from typer.testing import CliRunner
 
 from deal_agent.cli.app import app
 from deal_agent.workspace import Workspace
+from memory import Database
 
 _SETTINGS = ("GROQ_", "OPENAI_", "HINDSIGHT_", "TAVILY_", "DEAL_AGENT_")
 
@@ -49,9 +51,20 @@ def _is_loopback(host):
         return False
 
 
+@pytest.fixture(scope="session")
+def empty_ledger(tmp_path_factory):
+    """Migrated once, and copied for each test."""
+    path = tmp_path_factory.mktemp("empty") / "ledger.db"
+    Database.at(path).close()
+    return path
+
+
 @pytest.fixture
-def workspace(home):
+def workspace(home, empty_ledger):
     """The same ledger that `run` uses."""
+    if not (home / "ledger.db").exists():
+        home.mkdir(exist_ok=True)
+        shutil.copy(empty_ledger, home / "ledger.db")
     with Workspace.open(home) as opened:
         yield opened
 

@@ -45,7 +45,8 @@ def test_a_file_that_is_no_ledger_is_named_and_left_alone(tmp_path):
     assert path.read_bytes() == b"holiday photos " * 100
 
 
-def test_the_home_folder_and_ledger_are_private(workspace, home):
+def test_the_home_folder_and_ledger_are_private(run, home):
+    run("deals")
     assert [stat.S_IMODE(path.stat().st_mode) for path in (home, home / "ledger.db")] == [0o700, 0o600]
 
 
