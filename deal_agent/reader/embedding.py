@@ -31,6 +31,8 @@ class Embedder:
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One unit row for each text. Only a text's first 256 tokens count."""
+        if len(texts) == 1:  # For a query, starting a thread would only add to the wait.
+            return self._embed(texts[0]).astype(np.float32).reshape(1, DIMENSIONS)
         with ThreadPoolExecutor(threads()) as pool:
             vectors = list(pool.map(self._embed, texts))
         return np.array(vectors, dtype=np.float32).reshape(len(texts), DIMENSIONS)
