@@ -2,7 +2,9 @@
 
 import difflib
 import os
+import re
 import tomllib
+import unicodedata
 from decimal import Decimal
 from pathlib import Path
 from typing import Literal
@@ -62,7 +64,7 @@ def load_config(home: Path) -> Config:
     try:
         content = path.read_bytes() if path.exists() else b""
         return Config.model_validate(
-            tomllib.loads(decode_text(content, str(path))) if content.strip() else {}
+            tomllib.loads(_as_typed(decode_text(content, str(path)))) if content.strip() else {}
         )
     except OSError as error:
         raise InputError(f"Cannot read {path} ({error.strerror}); check its permissions.") from None
@@ -73,6 +75,12 @@ def load_config(home: Path) -> Config:
     except ValidationError as error:
         # Not chained, and without the value: a URL in it may hold a password.
         raise InputError(f"{path}: {_explain(error)}.") from None
+
+
+def _as_typed(text: str) -> str:
+    """Without what pasting from a web page adds. A fence's line is left blank, so line numbers hold."""
+    text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
+    return re.sub(r"^```\w*", "", text, flags=re.MULTILINE)
 
 
 def _explain(error: ValidationError) -> str:

@@ -18,7 +18,8 @@ from memory import Database, Objection, Record
 from routing import Policy
 
 DEAL = "Nexus Health Systems"
-_SELLER = SellerSettings(name="Dana Whitlock", company="Larkspur")
+_REP = "Dana Whitlock"
+_SELLER = SellerSettings(name=_REP, company="Larkspur")
 
 
 class Demo(Record):
@@ -54,7 +55,8 @@ def run_demo(
     [approved] = add_sheets(workspace, [sheet]).sheets
     transcripts = sorted((bundled / "nexus").iterdir(), key=lambda file: file.name)
     calls = [Upload(file.read_bytes(), file.name) for file in transcripts]
-    ingested = ingest(workspace, DEAL, calls, IngestOptions(policy=policy), on_file=on_call)
+    options = IngestOptions(sellers=[_REP], policy=policy)
+    ingested = ingest(workspace, DEAL, calls, options, on_file=on_call)
     if ingested.failures:
         raise ingested.failures[0]
     return Demo(

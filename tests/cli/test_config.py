@@ -15,6 +15,15 @@ def test_a_config_reads_the_same_however_it_was_saved(tmp_path, encoding, newlin
     assert (config.seller.name, str(config.budgets.ingest)) == ("Zoë", "0.05")
 
 
+def test_a_config_pasted_from_a_page_reads_the_same(tmp_path):
+    pasted = CONFIG.replace(" = ", "\N{NO-BREAK SPACE}= ").replace("ë", "e\N{COMBINING DIAERESIS}")
+    (tmp_path / "config.toml").write_text(f"```toml\n{pasted}```\n", encoding="utf-8")
+
+    config = load_config(tmp_path)
+
+    assert (config.seller.name, str(config.budgets.ingest)) == ("Zoë", "0.05")
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
