@@ -141,6 +141,23 @@ class Job:
             self.used(self.tier_for("cheap") if because else work.answer.tier, work.answer.model)
         return work.answer
 
+    async def run_whole(
+        self,
+        agent: "Agent[Deps, Output]",
+        prompt: str,
+        *,
+        deps: Deps,
+        start: HostedTier,
+        max_tokens: int,
+        label: str,
+    ) -> Routed[Output] | None:
+        """`run`, for work that cannot be split: if it is too large, it is left to the local tier."""
+        try:
+            return await self.run(agent, prompt, deps=deps, start=start, max_tokens=max_tokens, label=label)
+        except RequestTooLargeError as error:
+            self.fall_back(error)
+            return None
+
     def unpriced(self) -> UnpricedModelError | None:
         """One model without a price stops them all, or its work would quietly go to the other."""
         from routing.prices import price_of

@@ -16,7 +16,7 @@ from deal_agent.playbook.privacy import Secrets
 from deal_agent.values import counted
 from deal_agent.workspace import Workspace
 from memory import Record
-from routing import Job, JobReport, Policy, RequestTooLargeError, Routed
+from routing import Job, JobReport, Policy, Routed
 
 _PROMPT = "Distil these episodes."
 _EPISODES_AT_ONCE, _RULES_SHOWN, _REPLY_TOKENS = 10, 20, 900
@@ -137,10 +137,6 @@ def _distil(workspace: Workspace, job: Job, episodes: Sequence[Episode]) -> int:
 async def _ask(job: Job, material: Material) -> Routed[Distillate] | None:
     from deal_agent.playbook.distiller import distiller
 
-    try:
-        return await job.run(
-            distiller, _PROMPT, deps=material, start="cheap", max_tokens=_REPLY_TOKENS, label="distil"
-        )
-    except RequestTooLargeError as error:
-        job.fall_back(error)
-        return None
+    return await job.run_whole(
+        distiller, _PROMPT, deps=material, start="cheap", max_tokens=_REPLY_TOKENS, label="distil"
+    )

@@ -9,7 +9,7 @@ from deal_agent.critic.wording import plain
 from deal_agent.research.model import Document, Passage, Position, ResearchClaim
 from deal_agent.research.prompts import Finding, Reading, Weighing
 from deal_agent.research.trends import claims_in
-from routing import Job, RequestTooLargeError
+from routing import Job
 
 # In characters. With its reply and one retry, a request fits the 8,000 tokens of Groq's free tier.
 _REQUEST_SIZE = 12_000
@@ -24,18 +24,14 @@ async def summarise(job: Job, topic: str, documents: Sequence[Document], today: 
 
     share = _REQUEST_SIZE // len(documents)
     openings = [next(_pieces(document, share), document) for document in documents]
-    try:
-        routed = await job.run(
-            scout,
-            _PROMPT,
-            deps=Reading(topic, openings),
-            start="cheap",
-            max_tokens=_REPLY_TOKENS,
-            label="signals",
-        )
-    except RequestTooLargeError as error:
-        job.fall_back(error)
-        routed = None
+    routed = await job.run_whole(
+        scout,
+        _PROMPT,
+        deps=Reading(topic, openings),
+        start="cheap",
+        max_tokens=_REPLY_TOKENS,
+        label="signals",
+    )
     if routed is None:
         return list(documents)
     kept = []
@@ -58,18 +54,14 @@ async def read(job: Job, topic: str, documents: Sequence[Document]) -> list[Rese
         job.notice("The sources were too long for the model to read whole; the local tier read the rest.")
         claims += claims_in([document for batch in rest for document in batch])
     for batch in batches[:_MOST_READING_REQUESTS]:
-        try:
-            routed = await job.run(
-                analyst,
-                _PROMPT,
-                deps=Reading(topic, batch),
-                start="cheap",
-                max_tokens=_REPLY_TOKENS,
-                label="trends",
-            )
-        except RequestTooLargeError as error:
-            job.fall_back(error)
-            routed = None
+        routed = await job.run_whole(
+            analyst,
+            _PROMPT,
+            deps=Reading(topic, batch),
+            start="cheap",
+            max_tokens=_REPLY_TOKENS,
+            label="trends",
+        )
         if routed is None:
             claims += claims_in(batch)
         else:
@@ -80,18 +72,9 @@ async def read(job: Job, topic: str, documents: Sequence[Document]) -> list[Rese
 async def recommend(job: Job, weighing: Weighing) -> Position | None:
     from deal_agent.research.agents import strategist
 
-    try:
-        routed = await job.run(
-            strategist,
-            _PROMPT,
-            deps=weighing,
-            start="premium",
-            max_tokens=_REPLY_TOKENS,
-            label="recommendation",
-        )
-    except RequestTooLargeError as error:
-        job.fall_back(error)
-        return None
+    routed = await job.run_whole(
+        strategist, _PROMPT, deps=weighing, start="premium", max_tokens=_REPLY_TOKENS, label="recommendation"
+    )
     if routed is None:
         return None
     rests_on = tuple(dict.fromkeys(routed.output.claims))
