@@ -4,10 +4,13 @@ import datetime as dt
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
+from deal_agent.deals import notices_if_new
 from deal_agent.errors import InputError
 from deal_agent.ingest import Change, changes_made_by
+from deal_agent.ingest.one_file import notices_if_in_future
 from deal_agent.reading import read_call
-from deal_agent.speakers import notices_if_no_buyer, people_named, stated_sides
+from deal_agent.speakers import doubtable_sellers, notices_if_no_buyer, people_named, stated_sides
+from deal_agent.values import shell_word
 from deal_agent.workspace import Workspace
 from memory import Call, Evidence, Record, Speaker
 from memory.calls import with_speakers
@@ -55,7 +58,12 @@ def find_call(workspace: Workspace, reference: str, deal_name: str | None = None
     """By id, or by its number within a deal."""
     reference = reference.strip().lower()
     if not reference.isdecimal():
-        return workspace.memory.calls.get(reference)
+        call = workspace.memory.calls.get(reference)
+        if deal_name is not None and workspace.memory.deals.get(deal_name).id != call.deal_id:
+            raise InputError(
+                f'{call.id} is not a call of "{deal_name}"; check the id with `deal-agent calls`.'
+            )
+        return call
     if deal_name is None:
         raise InputError(f"Call {reference} of which deal? Add --deal NAME, or give the call's id.")
     deal = workspace.memory.deals.get(deal_name)
@@ -92,7 +100,9 @@ def edit_call(
     if reread or any(speaker.side != call.speakers[name].side for name, speaker in speakers.items()):
         job = workspace.router.job("ingest", deal_id=deal.id, policy=policy)
         reading, notices = read_call(workspace, job, corrected, deal)
-        notices = [*notices, *notices_if_no_buyer(corrected)]
+        notices += notices_if_no_buyer(corrected) or _notices_of_other_sellers(corrected, sellers, buyers)
+    if date:
+        notices += notices_if_in_future(call.id, date, workspace.today())
     with memory.database.write():
         if date:
             memory.calls.redate(call, date, actor=workspace.actor)
@@ -111,12 +121,29 @@ def move_call(workspace: Workspace, call: Call, deal_name: str) -> CorrectedCall
     """Its objections, and the corrections to them, go with it. A deal that does not exist is created."""
     memory = workspace.memory
     with memory.database.write():
-        is_new = memory.deals.find(deal_name) is None
+        notices = notices_if_new(workspace, deal_name)
+        left = memory.deals.get(call.deal_id)
         deal = memory.deals.ensure(deal_name)
         if deal.id != call.deal_id:
             memory.calls.move(call, deal, actor=workspace.actor)
-    notices = (f'"{deal.name}" is a new deal.',) if is_new else ()
-    return CorrectedCall(call=_summary_of(workspace, call.id, deal.name), notices=notices)
+    if not memory.calls.of_deal(left.id):
+        notices.append(
+            f'"{left.name}" has no calls left; `deal-agent forget --deal {shell_word(left.name)}` removes it.'
+        )
+    return CorrectedCall(call=_summary_of(workspace, call.id, deal.name), notices=tuple(notices))
+
+
+def _notices_of_other_sellers(call: Call, sellers: Sequence[str], buyers: Sequence[str]) -> list[str]:
+    """Naming a seller adds one, though a person who named the wrong one before means to replace them."""
+    named = people_named(sellers, list(call.speakers))
+    others = [name for name in doubtable_sellers(call) if name not in named]
+    if buyers or not (named and others):
+        return []
+    return [
+        f"{name} is still a seller; if that is wrong, "
+        f"run `deal-agent calls edit {call.id} --buyer {shell_word(name)}`."
+        for name in others
+    ]
 
 
 def _corrected_speakers(

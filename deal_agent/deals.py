@@ -3,7 +3,11 @@
 import datetime as dt
 
 from deal_agent.workspace import Workspace
-from memory import DealState, Record
+from memory import Deal, DealState, Record
+from memory.outcomes import Outcome, outcomes
+
+# Alike enough to be a slip of the keyboard, and not merely a similar company.
+_LOOKALIKE = 0.85
 
 
 class DealSummary(Record):
@@ -13,18 +17,36 @@ class DealSummary(Record):
     last_call: dt.date | None
     open_objections: int
     resolved_objections: int
+    outcome: Outcome | None
+    """None until it is won or lost."""
 
 
 def list_deals(workspace: Workspace) -> list[DealSummary]:
-    return [summarise_deal(workspace.memory.reflect(deal)) for deal in workspace.memory.deals.all()]
+    memory, closed = workspace.memory, outcomes(workspace.database)
+    return [summarise_deal(memory.reflect(deal), closed.get(deal.id)) for deal in memory.deals.all()]
 
 
 def rename_deal(workspace: Workspace, name: str, new_name: str) -> DealSummary:
     memory = workspace.memory
-    return summarise_deal(memory.reflect(memory.deals.rename(memory.deals.get(name), new_name)))
+    deal = memory.deals.rename(memory.deals.get(name), new_name)
+    return summarise_deal(memory.reflect(deal), outcomes(workspace.database, deal).get(deal.id))
 
 
-def summarise_deal(state: DealState) -> DealSummary:
+def lookalike_of(workspace: Workspace, name: str) -> Deal | None:
+    """The deal that was probably meant, if there is none of this very name."""
+    deals = workspace.memory.deals
+    return None if deals.find(name) else deals.nearest(name, cutoff=_LOOKALIKE)
+
+
+def notices_if_new(workspace: Workspace, name: str) -> list[str]:
+    """To be asked before a command creates the deal."""
+    if workspace.memory.deals.find(name):
+        return []
+    lookalike = lookalike_of(workspace, name)
+    return [f'"{name}" is a new deal' + (f'; did you mean "{lookalike.name}"?' if lookalike else ".")]
+
+
+def summarise_deal(state: DealState, outcome: Outcome | None) -> DealSummary:
     dates = [call.date for call in state.calls if call.kind == "call"]
     return DealSummary(
         id=state.deal.id,
@@ -33,4 +55,5 @@ def summarise_deal(state: DealState) -> DealSummary:
         last_call=max(dates, default=None),
         open_objections=len(state.open_objections),
         resolved_objections=sum(objection.status == "resolved" for objection in state.objections),
+        outcome=outcome,
     )

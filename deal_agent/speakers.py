@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from deal_agent.errors import InputError
 from deal_agent.reader.sides import guess_sellers
+from deal_agent.values import shell_word
 from deal_agent.workspace import Workspace
 from memory import Call, SideSource, Speaker
 from transcripts import Side, Transcript, is_anonymous, match_person
@@ -85,6 +86,24 @@ def notices_about_sides(call: Call, sellers: Sequence[str], buyers: Sequence[str
             f"correct it with `deal-agent calls edit {call.id} --seller NAME --buyer NAME`."
         )
     return notices + notices_if_no_buyer(call)
+
+
+def side_options(call: Call, stated: Mapping[str, Side]) -> str:
+    """The options of `calls edit` that give a stored call the sides that `ingest` would have given it."""
+    sides = dict(stated)
+    if "seller" in stated.values():
+        sides |= {name: "buyer" for name in doubtable_sellers(call) if name not in stated}
+    changed = {name: side for name, side in sides.items() if call.speakers[name].side != side}
+    return " ".join(f"--{side} {shell_word(name)}" for name, side in changed.items())
+
+
+def doubtable_sellers(call: Call) -> list[str]:
+    """Those who are sellers by a user's word or by a guess, rather than by the file or the config."""
+    return [
+        name
+        for name, speaker in call.speakers.items()
+        if speaker.side == "seller" and speaker.side_source in ("user", "speech")
+    ]
 
 
 def notices_if_no_buyer(call: Call) -> list[str]:

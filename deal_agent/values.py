@@ -1,7 +1,8 @@
-"""Days and amounts as people type them."""
+"""Days, amounts and names as people type them."""
 
 import datetime as dt
 import re
+import shlex
 from decimal import Decimal, InvalidOperation
 
 from deal_agent.errors import InputError
@@ -43,3 +44,9 @@ def counted(count: int, noun: str) -> str:
 
 def dollars(amount: float) -> str:
     return f"${amount:,.4f}" if 0 < amount < 1 and round(amount, 2) != amount else f"${amount:,.2f}"
+
+
+def shell_word(text: str) -> str:
+    """As one argument of a command that a message suggests. Double quotes work in every shell."""
+    is_a_plain_phrase = " " in text and re.fullmatch(r"[\w .,'-]+", text)
+    return f'"{text}"' if is_a_plain_phrase else shlex.quote(text)

@@ -15,7 +15,7 @@ from memory.errors import InvalidRequestError, NotFoundError
 from memory.events import record_event
 from memory.ids import unused_id
 from memory.model import Call, Deal, Speaker
-from memory.schema.calls import calls, originals, speakers, turns
+from memory.schema.calls import calls, deals, originals, speakers, turns
 from transcripts import Turn, is_anonymous, match_person
 
 
@@ -73,6 +73,14 @@ class Calls:
             same = (calls.c.deal_id == deal_id) & (calls.c.fingerprint == fingerprint)
             found: str | None = connection.scalar(select(calls.c.id).where(same))
             return found
+
+    def deals_with(self, fingerprint: str) -> list[Deal]:
+        holding = select(calls.c.id).where(calls.c.deal_id == deals.c.id, calls.c.fingerprint == fingerprint)
+        with self._database.read() as connection:
+            return [
+                Deal(id=row.id, name=row.name)
+                for row in connection.execute(select(deals).where(holding.exists()))
+            ]
 
     def confirmed_sellers(self, names: Sequence[str]) -> set[str]:
         """Those of the names that a user or a file has called a seller, in any deal."""

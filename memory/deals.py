@@ -3,15 +3,18 @@
 import difflib
 import unicodedata
 
-from sqlalchemy import select
+from sqlalchemy import Connection, select
 
 from memory.database import Database
 from memory.errors import InvalidRequestError, NotFoundError
 from memory.events import record_event
 from memory.ids import unused_id
 from memory.model import Deal
-from memory.schema.calls import deals
+from memory.schema import all_tables
+from memory.schema.calls import deals, events
+from memory.schema.spend import spend, spend_jobs
 
+_CREATED = "deal created"
 _LONGEST_NAME = 200
 
 
@@ -58,8 +61,16 @@ class Deals:
             connection.execute(
                 deals.insert().values(id=deal.id, name=deal.name, name_key=deal.name.casefold())
             )
-            record_event(connection, "deal created", {"name": deal.name}, deal_id=deal.id)
+            record_event(connection, _CREATED, {"name": deal.name}, deal_id=deal.id)
             return deal
+
+    def discard_if_unused(self, name: str) -> None:
+        """Undo `ensure`, unless anything has since been stored in the deal or spent on it."""
+        with self._database.write() as connection:
+            deal = self.find(name)
+            if deal and not _is_used(connection, deal):
+                connection.execute(spend_jobs.update().filter_by(deal_id=deal.id).values(deal_id=None))
+                connection.execute(deals.delete().filter_by(id=deal.id))
 
     def rename(self, deal: Deal, name: str) -> Deal:
         name = clean_name(name)
@@ -74,6 +85,20 @@ class Deals:
             )
             record_event(connection, "deal renamed", {"name": name}, deal_id=deal.id)
         return Deal(id=deal.id, name=name)
+
+
+def _is_used(connection: Connection, deal: Deal) -> bool:
+    uses = [
+        select(key.parent).where(key.parent == deal.id)
+        for table in all_tables().tables.values()
+        for key in table.foreign_keys
+        if key.references(deals) and table is not events
+    ]
+    uses.append(select(events.c.deal_id).where(events.c.deal_id == deal.id, events.c.kind != _CREATED))
+    uses.append(
+        select(spend.c.id).join(spend_jobs).where(spend_jobs.c.deal_id == deal.id, spend.c.amount > 0)
+    )
+    return any(connection.scalar(use.limit(1)) for use in uses)
 
 
 def clean_name(name: str) -> str:

@@ -7,6 +7,7 @@ from sqlalchemy import insert, select
 from memory.database import Database
 from memory.ids import random_id
 from memory.model import Call
+from memory.schema.calls import deals
 from memory.schema.spend import read_passages
 
 
@@ -19,7 +20,10 @@ class ReadPassages:
 
     def add(self, result: dict[str, Any]) -> None:
         with self._database.write() as connection:
-            connection.execute(insert(read_passages).values(id=random_id("p"), result=result, **self._key))
+            # Another process may have removed the deal while the model was reading.
+            if connection.scalar(select(deals.c.id).filter_by(id=self._key["deal_id"])):
+                row = {"id": random_id("p"), "result": result, **self._key}
+                connection.execute(insert(read_passages).values(row))
 
     def all(self) -> list[dict[str, Any]]:
         query = select(read_passages.c.result).select_from(read_passages).filter_by(**self._key)

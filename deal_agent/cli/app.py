@@ -1,10 +1,13 @@
-"""Registers every command, in the order that `--help` lists them."""
+"""Registers every command, under the heading and in the order that `--help` lists it."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from deal_agent.cli import (
+    INTERRUPTED,
     brief,
     calls,
     costs,
@@ -24,8 +27,66 @@ from deal_agent.cli import (
     serve,
     why,
 )
+from deal_agent.cli.output import notify
+
+_SECTIONS: dict[str, dict[str, Callable[..., object]]] = {
+    "Getting started": {"demo": demo.demo, "facts": facts.app, "doctor": costs.doctor},
+    "After a call": {
+        "ingest": ingest.ingest,
+        "objections": objections.app,
+        "findings": objections.findings,
+        "why": why.why,
+        "calls": calls.app,
+        "deals": deals.app,
+        "read": ingest.read,
+    },
+    "Before the next call": {
+        "brief": brief.brief,
+        "ask": recall.ask,
+        "recall": recall.recall,
+        "questions": brief.questions_app,
+        "research": research.research,
+        "research-briefs": research.app,
+    },
+    "The proposal": {
+        "propose": proposals.propose,
+        "answer": proposals.answer,
+        "price": pricing.app,
+        "review": proposals.review,
+        "proposals": proposals.app,
+    },
+    "Learning": {"feedback": playbook.feedback, "close": playbook.close, "playbook": playbook.app},
+    "Other ways in": {"serve": serve.serve, "mcp": mcp.mcp},
+    "Upkeep": {
+        "costs": costs.app,
+        "eval": evaluate.evaluate,
+        "verify": deals.verify,
+        "sync": data.sync,
+        "export": data.export,
+        "import": data.import_,
+        "forget": data.forget,
+    },
+}
+
+
+class _Commands(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        width = max(map(len, self.commands))
+        for heading, names in _SECTIONS.items():
+            rows = [(name.ljust(width), self.commands[name].get_short_help_str(limit=120)) for name in names]
+            with formatter.section(heading):
+                formatter.write_dl(rows)
+
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            notify("Stopped. Nothing is stored by halves, so it is safe to run the command again.")
+            raise typer.Exit(INTERRUPTED) from None
+
 
 app = typer.Typer(
+    cls=_Commands,
     help="Remembers every objection a buyer raised, and drafts the proposal that answers them.",
     no_args_is_help=True,
     add_completion=False,
@@ -53,36 +114,9 @@ def _global_options(
     pass
 
 
-app.command()(demo.demo)
-app.command()(ingest.ingest)
-app.command()(ingest.read)
-app.add_typer(objections.app, name="objections")
-app.command()(objections.findings)
-app.command()(why.why)
-app.command()(proposals.propose)
-app.add_typer(proposals.app, name="proposals")
-app.command()(proposals.review)
-app.command()(proposals.answer)
-app.command()(playbook.feedback)
-app.command()(playbook.close)
-app.add_typer(playbook.app, name="playbook")
-app.command()(recall.recall)
-app.command()(recall.ask)
-app.command()(brief.brief)
-app.add_typer(brief.questions_app, name="questions")
-app.add_typer(facts.app, name="facts")
-app.add_typer(pricing.app, name="price")
-app.command()(research.research)
-app.add_typer(research.app, name="research-briefs")
-app.command()(serve.serve)
-app.command()(mcp.mcp)
-app.add_typer(deals.app, name="deals")
-app.add_typer(calls.app, name="calls")
-app.add_typer(costs.app, name="costs")
-app.command("eval")(evaluate.evaluate)
-app.command()(costs.doctor)
-app.command()(deals.verify)
-app.command()(data.sync)
-app.command()(data.export)
-app.command("import")(data.import_)
-app.command()(data.forget)
+for section in _SECTIONS.values():
+    for name, command in section.items():
+        if isinstance(command, typer.Typer):
+            app.add_typer(command, name=name)
+        else:
+            app.command(name)(command)

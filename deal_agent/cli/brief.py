@@ -7,10 +7,11 @@ from typing import Annotated
 import typer
 
 from deal_agent.cli import options, views
+from deal_agent.cli.groups import command_group
 from deal_agent.cli.output import notify, open_workspace, printable, show, show_json, show_text, styled, table
 from deal_agent.cli.recall import Scope
 
-questions_app = typer.Typer()
+questions_app = command_group()
 
 
 def brief(

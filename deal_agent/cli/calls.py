@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deal_agent.cli import options, views
+from deal_agent.cli.groups import command_group
 from deal_agent.cli.output import notify, open_workspace, show, show_json, show_text, styled, table
 
 if TYPE_CHECKING:
@@ -12,7 +13,7 @@ if TYPE_CHECKING:
 
     from deal_agent.calls import CallSummary, CorrectedCall
 
-app = typer.Typer()
+app = command_group()
 
 Reference = Annotated[str, typer.Argument(metavar="CALL", help="The call's id, or its number with --deal.")]
 

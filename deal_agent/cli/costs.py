@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from deal_agent.cli import options
+from deal_agent.cli.groups import command_group
 from deal_agent.cli.output import open_workspace, show, show_json, show_text, styled, table
 from deal_agent.errors import InputError
 from deal_agent.values import dollars
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
     from deal_agent.costs import CostGroup, Costs, Run
 
-app = typer.Typer()
+app = command_group()
 
 Grouping = Literal["deal", "task", "model", "day"]
 _ESTIMATE = "Premium only (estimate)"

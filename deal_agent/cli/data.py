@@ -116,10 +116,7 @@ def _forget(call: str | None, deal: str | None, *, dry_run: bool) -> "Forgotten"
             if deal is None:
                 raise InputError("Forget what? Give a call's id, or --deal NAME for a whole deal.")
             return forget_deal(workspace, deal, dry_run=dry_run)
-        found = find_call(workspace, call, deal)
-        if deal is not None and workspace.memory.deals.get(deal).id != found.deal_id:
-            raise InputError(f'{found.id} is not a call of "{deal}"; check the id with `deal-agent calls`.')
-        return forget_call(workspace, found.id, dry_run=dry_run)
+        return forget_call(workspace, find_call(workspace, call, deal).id, dry_run=dry_run)
 
 
 def _describe(result: "Forgotten") -> str:

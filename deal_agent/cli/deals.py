@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 from deal_agent.cli import options
+from deal_agent.cli.groups import command_group
 from deal_agent.cli.output import fail, open_workspace, show, show_json, show_text, table
 
-app = typer.Typer()
+app = command_group()
 
 
 @app.callback(invoke_without_command=True)
@@ -23,10 +24,10 @@ def deals(context: typer.Context, as_json: options.Json = False) -> None:
         return show_json({"deals": found})
     if not found:
         return show_text("No deals yet. Start one with `deal-agent ingest FILE --deal NAME`.")
-    rows = table("Deal", "Calls", "Last call", "Open objections", "Resolved")
+    rows = table("Deal", "Calls", "Last call", "Open objections", "Resolved", "Outcome")
     for deal in found:
         counts = (deal.calls, deal.last_call or "", deal.open_objections, deal.resolved_objections)
-        rows.add_row(deal.name, *map(str, counts))
+        rows.add_row(deal.name, *map(str, counts), deal.outcome.result if deal.outcome else "")
     return show(rows)
 
 

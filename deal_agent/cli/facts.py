@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deal_agent.cli import options
-from deal_agent.cli.output import fail, notify, open_workspace, show, show_json, show_text, styled, table
+from deal_agent.cli.groups import command_group
+from deal_agent.cli.output import notify, open_workspace, show, show_json, show_text, styled, table
 from deal_agent.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     from deal_agent.workspace import Workspace
     from memory.facts import Fact
 
-app = typer.Typer()
+app = command_group()
 
 Product = Annotated[str | None, typer.Option(metavar="NAME", help="The product that it is about.")]
 Internal = Annotated[
@@ -38,8 +39,6 @@ def facts(
 ) -> None:
     """List, add, replace or retire approved facts."""
     if context.invoked_subcommand:
-        if deal or product or internal:  # ignored, they would leave a private fact open to every deal
-            raise fail([f"Put the options after `facts {context.invoked_subcommand}`."], InputError.exit_code)
         return
     from deal_agent.facts.approving import list_facts
 
@@ -71,12 +70,13 @@ def add(
     as_json: options.Json = False,
 ) -> None:
     """Approve the statements in a product sheet or price list. A revised sheet retires what it dropped."""
+    from deal_agent.deals import notices_if_new
     from deal_agent.facts import record_fact
     from deal_agent.facts.sheets import add_sheets
 
     with open_workspace() as workspace:
         day = _last_day(workspace, valid_until)
-        new_deal = [f'"{deal}" is a new deal.'] if deal and not workspace.memory.deals.find(deal) else []
+        new_deal = notices_if_new(workspace, deal) if deal else []
         if text is None:
             result = add_sheets(
                 workspace,

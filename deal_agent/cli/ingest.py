@@ -76,8 +76,13 @@ def ingest(
             dry_run=dry_run,
         )
         sources = [_source(file) for file in files]
-        with _progress_bar(workspace) as advance:
-            result = use_case.ingest(workspace, deal, sources, chosen, on_file=advance)
+        with _shown_if_interrupted(as_json) as finished, _progress_bar(workspace) as advance:
+
+            def on_file(file: "IngestedFile", total: int) -> None:
+                finished.append(file)
+                advance(total)
+
+            result = use_case.ingest(workspace, deal, sources, chosen, on_file=on_file)
     _report(result, as_json)
     if failures := result.failures:
         codes = {failure.exit_code for failure in failures}
@@ -161,9 +166,24 @@ def _source(file: str) -> "Source":
 
 
 @contextmanager
-def _progress_bar(workspace: "Workspace") -> Iterator[Callable[["IngestedFile", int], None] | None]:
+def _shown_if_interrupted(as_json: bool) -> Iterator[list["IngestedFile"]]:
+    """Calls that were stored before Ctrl-C stay stored, and a second run would not say what they held."""
+    finished: list[IngestedFile] = []
+    try:
+        yield finished
+    except KeyboardInterrupt:
+        for file in finished:
+            if as_json:
+                notify(f"{file.source}: {file.outcome}", *file.notices)
+            else:
+                show_ingested(file)
+        raise
+
+
+@contextmanager
+def _progress_bar(workspace: "Workspace") -> Iterator[Callable[[int], None]]:
     if not sys.stderr.isatty():
-        yield None
+        yield lambda _total: None
         return
     from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn
 
@@ -171,4 +191,4 @@ def _progress_bar(workspace: "Workspace") -> Iterator[Callable[["IngestedFile", 
     with Progress(*columns, console=console(sys.stderr), transient=True) as bar:
         task = bar.add_task("Starting", total=None)
         workspace.progress = lambda message: bar.update(task, description=printable(message))
-        yield lambda _file, total: bar.update(task, advance=1, total=total)
+        yield lambda total: bar.update(task, advance=1, total=total)

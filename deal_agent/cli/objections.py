@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from deal_agent.cli import options, views
+from deal_agent.cli.groups import command_group
 from deal_agent.cli.output import open_workspace, show, show_json, show_text, styled, table
 
 if TYPE_CHECKING:
     from deal_agent.corrections import Verdict
     from memory import Objection
 
-app = typer.Typer()
+app = command_group()
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="The objection's id.")]
 Note = Annotated[str | None, typer.Option(metavar="TEXT", help="Why, for the history.")]

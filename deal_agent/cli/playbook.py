@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from deal_agent.cli import options, views
+from deal_agent.cli.groups import command_group
 from deal_agent.cli.output import notify, open_workspace, show, show_json, show_text, styled, table
 
 if TYPE_CHECKING:
     from deal_agent.playbook import Learned, Rule
     from deal_agent.playbook.model import Change
 
-app = typer.Typer()
+app = command_group()
 
 RuleId = Annotated[str, typer.Argument(metavar="ID", help="The rule's id.")]
 Wording = Annotated[str, typer.Argument(metavar="TEXT", help='As in "Never offer more than 15% off".')]
@@ -53,13 +54,8 @@ def close(
 @app.callback(invoke_without_command=True)
 def playbook(context: typer.Context, everything: Everything = False, as_json: options.Json = False) -> None:
     """List, change or export the rules learned from deals."""
-    if not context.invoked_subcommand:
-        list_rules(everything, as_json)
-
-
-@app.command("list")
-def list_rules(everything: Everything = False, as_json: options.Json = False) -> None:
-    """List the rules in force."""
+    if context.invoked_subcommand:
+        return None
     from deal_agent import playbook
 
     with open_workspace() as workspace:

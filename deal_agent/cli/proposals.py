@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from deal_agent.cli import options
+from deal_agent.cli.groups import command_group
 from deal_agent.cli.output import (
     notify,
     open_workspace,
@@ -20,7 +21,7 @@ from deal_agent.values import dollars
 if TYPE_CHECKING:
     from deal_agent.proposal import Proposal
 
-app = typer.Typer()
+app = command_group()
 
 CopyName = Literal["review", "customer"]
 Which = Annotated[
@@ -97,13 +98,8 @@ def propose(
 @app.callback(invoke_without_command=True)
 def proposals(context: typer.Context, deal: options.AnyDeal = None, as_json: options.Json = False) -> None:
     """List a deal's proposals, or show or compare versions."""
-    if not context.invoked_subcommand:
-        list_versions(deal, as_json)
-
-
-@app.command("list")
-def list_versions(deal: options.AnyDeal = None, as_json: options.Json = False) -> None:
-    """List every version."""
+    if context.invoked_subcommand:
+        return None
     from deal_agent.proposal import list_proposals
 
     with open_workspace() as workspace:

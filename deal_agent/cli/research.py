@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from deal_agent.cli import options, views
+from deal_agent.cli.groups import command_group
 from deal_agent.cli.output import notify, open_workspace, show, show_json, show_text, table
 
 if TYPE_CHECKING:
     from deal_agent.research.model import ResearchBrief
 
-app = typer.Typer()
+app = command_group()
 
 BriefId = Annotated[str, typer.Argument(metavar="ID", help="The brief's id.")]
 

@@ -1,6 +1,7 @@
 """`serve`."""
 
 import socket
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -27,4 +28,5 @@ def serve(
         with listener:
             config = uvicorn.Config(create_app(workspace), log_level="warning", proxy_headers=False)
             typer.echo(f"Serving on http://{_LOOPBACK}:{listener.getsockname()[1]} (Ctrl-C stops it).")
-            uvicorn.Server(config).run([listener])
+            with suppress(KeyboardInterrupt):
+                uvicorn.Server(config).run([listener])

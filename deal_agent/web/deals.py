@@ -14,6 +14,7 @@ from deal_agent.objections import explain_objection, list_objections
 from deal_agent.proposal import list_proposals
 from deal_agent.spreadsheet import objections_csv
 from deal_agent.web.site import Here, go_to, markdown_link
+from memory.outcomes import outcomes
 
 router = APIRouter()
 
@@ -22,7 +23,9 @@ router = APIRouter()
 def all_deals(site: Here) -> Response:
     memory = site.workspace.memory
     states = [memory.reflect(deal) for deal in memory.deals.all()]
-    return site.page("deals", deals=[(summarise_deal(state), state.open_objections) for state in states])
+    closed = outcomes(memory.database)
+    rows = [(summarise_deal(state, closed.get(state.deal.id)), state.open_objections) for state in states]
+    return site.page("deals", deals=rows)
 
 
 @router.get("/deals/{deal_id}")

@@ -12,12 +12,16 @@ INTRODUCTION = """# Commands
 Results go to stdout, and progress and warnings to stderr. With `--json`, stdout is JSON alone. Nothing
 prompts without a terminal. `deal-agent COMMAND --help` explains each option; `make docs` writes this page.
 
+A command that lists things, such as `calls`, does the same with `list` after it (`price list` is the price
+list). Options may come before or after a subcommand.
+
 | Exit code | Meaning |
 | --- | --- |
 | 0 | Done, perhaps with a fallback or a gap that it reported |
 | 1 | Failed, or some files of a batch did |
 | 2 | Wrong usage or input |
 | 3 | Refused, by a budget or a rule |
+| 130 | Stopped with Ctrl-C |
 
 | Command | What it does | Options |
 | --- | --- | --- |

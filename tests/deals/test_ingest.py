@@ -1,31 +1,6 @@
-from importlib.resources import files
-
 import pytest
 
-CALL = """Dana Whitlock: Thanks for joining. What brings you here? I can walk you through our pricing.
-Priya Raman: Honestly, the price is too high for us. It's way over our budget and we can't afford it.
-Dana Whitlock: I understand. We can offer a discount on a two-year term, and I'll send you a proposal.
-"""
-LONG_CALL = (files("deal_agent.demo") / "nexus/2026-09-08-discovery.txt").read_text(encoding="utf-8")
-
-
-@pytest.fixture
-def write(tmp_path):
-    def file(text=CALL, name="call.txt"):
-        path = tmp_path / "calls" / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(text.encode() if isinstance(text, str) else text)
-        return path
-
-    return file
-
-
-@pytest.fixture
-def ingest(run):
-    def one(path, *options, deal="Acme"):
-        return run.json("ingest", path, "--deal", deal, *options)["files"][0]
-
-    return one
+from tests.deals.calls import CALL, LONG_CALL
 
 
 def sides(run, number=1):

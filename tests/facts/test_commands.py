@@ -103,7 +103,6 @@ def test_a_new_answer_replaces_the_earlier_one(workspace):
         (["add", "--text", "  "], "cannot be empty"),
         (["add", "--text", "word " * 100], "at most 400 characters"),
         (["add", "--text", "Fine.", "--valid-until", "2001-01-01"], "has passed"),
-        (["--deal", "North", "add", "--text", "Fine."], "Put the options after"),
         (["retire", "f-none"], "There is no fact"),
         (["replace", "f-none", "Fine."], "There is no fact"),
     ],

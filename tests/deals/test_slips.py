@@ -1,0 +1,168 @@
+"""The usual mistakes leave nothing behind, and the command that a notice suggests puts them right."""
+
+import re
+import shlex
+
+import pytest
+
+from deal_agent.ingest import one_file
+from evals.loopback import Fault, LoopbackProvider
+from tests.deals.calls import CALL, LONG_CALL
+
+DAY = ("--date", "2026-01-05")
+
+
+@pytest.fixture
+def follow(run):
+    def run_suggestion(notices, *extra):
+        [command] = re.findall(r"`deal-agent (.*?)`", " ".join(notices))
+        return run.json(*shlex.split(command), *extra)
+
+    return run_suggestion
+
+
+@pytest.fixture
+def while_reading(monkeypatch):
+    """Does something in the middle of reading the file of that name."""
+
+    def arrange(name, action):
+        read_call = one_file.read_call
+
+        def read(workspace, job, call, deal):
+            if call.source == name:
+                action()
+            return read_call(workspace, job, call, deal)
+
+        monkeypatch.setattr(one_file, "read_call", read)
+
+    return arrange
+
+
+def ctrl_c():
+    raise KeyboardInterrupt
+
+
+def deal_names(run):
+    return [deal["name"] for deal in run.json("deals")["deals"]]
+
+
+def sellers_of(call):
+    return [speaker["name"] for speaker in call["speakers"] if speaker["side"] == "seller"]
+
+
+@pytest.mark.parametrize("budget", ["0", "0.02"], ids=["no budget", "bad key"])
+def test_a_refused_ingest_leaves_no_empty_deal(run, write, home, budget):
+    home.mkdir()
+    with LoopbackProvider(lambda _request: Fault.BAD_KEY) as provider:
+        (home / "config.toml").write_text(provider.config_toml())
+        run(
+            "ingest",
+            write(),
+            "--deal",
+            "Acme",
+            "--seller",
+            "Dana",
+            "--strict",
+            "--budget",
+            budget,
+            exit_code=3,
+        )
+
+    assert deal_names(run) == []
+    assert "(forgotten)" not in run("costs").stdout
+    run("verify")
+
+
+def test_ctrl_c_in_the_first_call_leaves_no_empty_deal(run, write, while_reading):
+    while_reading("call.txt", ctrl_c)
+
+    assert "safe to run the command again" in run("ingest", write(), "-d", "Acme", exit_code=130).stderr
+    assert deal_names(run) == []
+
+
+def test_ctrl_c_in_a_batch_shows_the_calls_that_were_stored(run, write, while_reading):
+    while_reading("b.txt", ctrl_c)
+
+    result = run("ingest", write(name="a.txt"), write(LONG_CALL, "b.txt"), "-d", "Acme", exit_code=130)
+
+    assert "a.txt: stored as" in result.stdout
+    assert [call["source"] for call in run.json("calls")["calls"]] == ["a.txt"]
+
+
+def test_a_deal_that_holds_a_fact_or_cost_money_is_never_discarded(run, workspace):
+    run("facts", "add", "--text", "Onboarding is free.", "--deal", "Acme")
+    paid = workspace.memory.deals.ensure("Globex")
+    workspace.spend.save_job("j-1", task="ingest", deal_id=paid.id, policy="balanced", budget=100)
+    line = {"tier": "cheap", "model": "m", "label": "a call", "escalation": None}
+    workspace.spend.reserve(
+        "j-1", amount=50, headroom=0, caps={"deal": 100, "month": 100}, lease_seconds=9, **line
+    )
+
+    for name in ("Acme", "Globex"):
+        workspace.memory.deals.discard_if_unused(name)
+
+    assert deal_names(run) == ["Acme", "Globex"]
+
+
+def test_a_call_is_stored_though_another_ingest_discards_its_new_deal(
+    run, ingest, write, workspace, while_reading
+):
+    while_reading("call.txt", lambda: workspace.memory.deals.discard_if_unused("Acme"))
+
+    assert ingest(write(), "--seller", "Dana")["changes"]
+    assert [call["deal"] for call in run.json("calls")["calls"]] == ["Acme"]
+
+
+def test_a_mistyped_deal_is_undone_by_the_suggested_commands(run, ingest, write, follow):
+    ingest(write(LONG_CALL), deal="Harbor Foods")
+    mistyped = run.json("ingest", write(), "--deal", "Harbour Foods")
+
+    follow(follow(mistyped["notices"])["notices"], "--yes")
+
+    assert [(deal["name"], deal["calls"]) for deal in run.json("deals")["deals"]] == [("Harbor Foods", 2)]
+
+
+def test_a_mistyped_deal_is_noticed_when_adding_a_fact(run, ingest, write):
+    ingest(write(), deal="Harbor Foods")
+    result = run("facts", "add", "--text", "Onboarding is free.", "--deal", "Harbour Foods")
+    assert 'did you mean "Harbor Foods"?' in result.stderr
+
+
+def test_a_call_that_another_deal_has_is_reported(run, ingest, write, follow):
+    ingest(write(), *DAY, "--seller", "Dana")
+    notices = ingest(write(), *DAY, "--seller", "Dana", deal="Globex")["notices"]
+
+    follow(notices, "--yes")
+
+    assert [call["deal"] for call in run.json("calls")["calls"]] == ["Acme"]
+
+
+def test_an_id_from_another_deal_is_refused(run, ingest, write):
+    call = ingest(write())["call"]
+    ingest(write(LONG_CALL), deal="Globex")
+    assert "is not a call of" in run("calls", "edit", call, "-d", "Globex", *DAY, exit_code=2).stderr
+
+
+def test_the_wrong_seller_is_put_right_by_the_suggested_command(ingest, write, follow):
+    ingest(write(), *DAY, "--seller", "Priya")
+    notices = ingest(write(), *DAY, "--seller", "Dana")["notices"]
+    assert sellers_of(follow(notices)["call"]) == ["Dana Whitlock"]
+
+
+def test_naming_another_seller_says_that_the_first_still_is_one(run, ingest, write, follow):
+    call = ingest(write(CALL + "Omar Haddad: I agree.\n"), "--seller", "Priya")["call"]
+    notices = run.json("calls", "edit", call, "--seller", "Dana")["notices"]
+    assert sellers_of(follow(notices)["call"]) == ["Dana Whitlock"]
+
+
+def test_a_date_that_is_still_to_come_is_kept_and_questioned(run, ingest, write):
+    result = ingest(write(), "--date", "2206-01-05", "--seller", "Dana")
+
+    assert (result["date"], len(result["notices"])) == ("2206-01-05", 1)
+    assert "still to come" in result["notices"][0]
+    assert "still to come" in run("calls", "edit", result["call"], "--date", "2207-01-05").stderr
+
+
+def test_a_date_that_contradicts_the_file_is_kept_and_questioned(ingest, write, follow):
+    result = ingest(write("Date: 5 March 2026\n\n" + CALL), *DAY, "--seller", "Dana")
+    assert (result["date"], follow(result["notices"])["call"]["date"]) == ("2026-01-05", "2026-03-05")
