@@ -165,4 +165,4 @@ def _claim(brief: ResearchBrief, claim_id: str) -> ResearchClaim:
 
 
 def _subject(brief: ResearchBrief) -> Subject:
-    return Subject(frozenset(brief.subject), brief.named)
+    return Subject.restored(brief.subject, brief.named)

@@ -146,7 +146,7 @@ class _Run:
         usage = self.job.finish()
         heading = {
             "topic": self.topic,
-            "subject": sorted(subject.terms),
+            "subject": subject.stored(),
             "named": subject.named,
             "deal": self.deal.name if self.deal else None,
             "date": self.today,

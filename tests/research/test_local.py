@@ -85,6 +85,40 @@ def test_rivals_whose_names_share_a_word_are_two_topics(run, tmp_path):
     assert run.json("research", "Frostline", "--source", page)["follows"] == first["id"]
 
 
+MARKET = """Blue Harbor is expensive to run at scale.
+
+Blue Ridge is slow under heavy load.
+
+Safe Harbor has no connector for payroll.
+
+Their outage came out of the blue last spring.
+
+Customers say that Harbor's support is slow to reply.
+"""
+
+
+@pytest.mark.parametrize("topic", ["Blue Harbor", "blue harbor pricing", "How do we beat Blue Harbor?"])
+def test_a_name_of_several_words_takes_nothing_from_a_rival_that_shares_one(run, tmp_path, topic):
+    page = tmp_path / "market.md"
+    page.write_text(MARKET)
+
+    assert {claim["quote"] for claim in run.json("research", topic, "--source", page)["claims"]} == {
+        "Blue Harbor is expensive to run at scale.",
+        "Customers say that Harbor's support is slow to reply.",
+    }
+    assert run.json("research", "Safe Harbor", "--source", page)["follows"] is None
+
+
+def test_a_comparison_is_about_both_rivals(run, tmp_path):
+    page = tmp_path / "market.md"
+    page.write_text(MARKET)
+
+    claims = run.json("research", "Blue Ridge vs Safe Harbor", "--source", page)["claims"]
+
+    assert {"Blue Ridge", "Safe Harbor"} <= {" ".join(claim["quote"].split()[:2]) for claim in claims}
+    assert not any("Blue Harbor" in claim["quote"] for claim in claims)
+
+
 def test_buyers_words_are_a_source_but_a_sellers_are_not(run, workspace):
     add_call(workspace, "Acme", "2026-01-05", CALL + "\nDana: Frostline is slow.")
 
