@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from deal_agent.costs import Costs
     from deal_agent.deals import DealSummary
     from deal_agent.ingest import IngestResult
+    from deal_agent.playbook import Learned, Rule
     from deal_agent.proposal import Proposal
     from deal_agent.recall import Recollection
     from deal_agent.sources import Upload
@@ -36,10 +37,12 @@ __all__ = [
     "Fact",
     "IngestResult",
     "InputError",
+    "Learned",
     "Objection",
     "Proposal",
     "Recollection",
     "RefusedError",
+    "Rule",
     "Upload",
 ]
 

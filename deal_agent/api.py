@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
-from typing import Self, TypeVar, get_args
+from typing import Literal, Self, TypeVar, get_args
 
 from deal_agent.ask import Answer, ask
 from deal_agent.brief import Brief, brief
@@ -18,7 +18,17 @@ from deal_agent.errors import InputError, public_errors
 from deal_agent.facts.sheets import add_sheets
 from deal_agent.ingest import IngestOptions, IngestResult, ingest
 from deal_agent.objections import list_objections
-from deal_agent.proposal import Copy, Proposal, ProposeOptions, propose
+from deal_agent.playbook import (
+    Learned,
+    Rule,
+    approve_rule,
+    close,
+    edit_rule,
+    give_feedback,
+    list_rules,
+    retire_rule,
+)
+from deal_agent.proposal import Copy, Proposal, ProposeOptions, answer_gap, propose
 from deal_agent.proposal.files import write_proposal
 from deal_agent.recall import Recollection, recall
 from deal_agent.sources import Source, Upload
@@ -31,6 +41,7 @@ from routing import Policy
 File = str | os.PathLike[str] | Upload
 Day = dt.date | str
 Dollars = Decimal | float | str
+Closing = Literal["won", "lost", "open"]
 _Choice = TypeVar("_Choice")
 
 
@@ -146,13 +157,16 @@ class DealAgent:
         *,
         memory: bool = True,
         instruction: str | None = None,
+        override: str | None = None,
         budget: Dollars | None = None,
         policy: Policy | None = None,
         strict: bool = False,
     ) -> Proposal:
+        """An instruction that breaks a rule or a fact is refused, unless `override` gives a reason."""
         options = ProposeOptions(
             memory=memory,
             instruction=instruction,
+            override=override,
             budget=parse_budget(budget),
             policy=_policy(policy),
             strict=strict,
@@ -163,6 +177,42 @@ class DealAgent:
     def write(self, proposal: Proposal, path: str | os.PathLike[str], *, copy: Copy = "customer") -> None:
         """As Markdown, HTML or DOCX, by the file's name."""
         write_proposal(proposal, Path(path), _one_of(copy, Copy))
+
+    @public_errors()
+    def answer(self, gap: str, text: str, *, cannot: bool = False, all_deals: bool = False) -> Fact:
+        """Settle a proposal's gap with an approved fact. With `cannot`, the answer is an honest no."""
+        return answer_gap(self._workspace, gap, text, meets=not cannot, all_deals=all_deals).fact
+
+    @public_errors()
+    def feedback(self, text: str, deal: str | None = None) -> Learned:
+        """Correct the agent, as in "Never offer more than 15% off". Later drafts follow, in every deal."""
+        return give_feedback(self._workspace, text, deal)
+
+    @public_errors()
+    def close_deal(
+        self, deal: str, result: Closing, *, reason: str | None = None, date: Day | None = None
+    ) -> Learned:
+        """Record that a deal was "won" or "lost". "open" undoes that."""
+        result, day = _one_of(result, Closing), self._workspace.day(date)
+        return close(self._workspace, deal, None if result == "open" else result, reason=reason, day=day)
+
+    @public_errors()
+    def rules(self, *, retired: bool = False) -> list[Rule]:
+        """The playbook's rules in force; with `retired`, weakened and retired ones too."""
+        return list(list_rules(self._workspace, everything=retired).rules)
+
+    @public_errors()
+    def approve_rule(self, rule: str) -> Learned:
+        """Stand behind a rule, or bring one back."""
+        return approve_rule(self._workspace, rule)
+
+    @public_errors()
+    def edit_rule(self, rule: str, text: str) -> Learned:
+        return edit_rule(self._workspace, rule, text)
+
+    @public_errors()
+    def retire_rule(self, rule: str, *, reason: str | None = None) -> Learned:
+        return retire_rule(self._workspace, rule, reason)
 
     @public_errors()
     def costs(self, deal: str | None = None) -> Costs:

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import deal_agent
-from deal_agent import Config, DealAgent, InputError, Upload
+from deal_agent import Config, DealAgent, InputError, RefusedError, Upload
 from evals.loopback import Fault, LoopbackProvider
 
 CALL = Upload(
@@ -32,6 +32,38 @@ def test_a_deal_goes_from_call_to_proposal_in_memory_alone(home, tmp_path):
         assert agent.costs().total_usd == 0
     assert "We hold a current SOC 2 Type II report." in (tmp_path / "proposal.md").read_text()
     assert not home.exists()
+
+
+def test_a_rule_binds_drafts_until_it_is_overridden_or_retired():
+    with DealAgent.in_memory() as agent:
+        agent.add_facts(Upload("- Acme Suite costs $10,000 a year.\n- We give up to 30% off.\n", "prices.md"))
+        agent.ingest(CALL, deal="Acme", sellers="Dana")
+        [change] = agent.feedback("Never offer more than 10% off").changes
+        rule = change.rule.id
+        agent.edit_rule(rule, "Never offer more than 15% off")
+
+        assert [(each.id, each.limit.value) for each in agent.rules()] == [(rule, 15)]
+        with pytest.raises(RefusedError):
+            agent.propose("Acme", instruction="Offer 20% off")
+        assert "20%" in agent.propose("Acme", instruction="Offer 20% off", override="The VP agreed").markdown
+
+        agent.retire_rule(rule, reason="New year")
+        assert (agent.rules(), [each.status for each in agent.rules(retired=True)]) == ([], ["retired"])
+        assert agent.approve_rule(rule).changes[0].rule.in_force
+
+
+def test_a_gap_is_answered_and_the_deal_closed():
+    with DealAgent.in_memory() as agent:
+        agent.ingest(CALL, deal="Acme", sellers="Dana")
+        [gap] = agent.propose("Acme").answers
+        fact = agent.answer(gap.objection, "Our SOC 2 Type II report is available under NDA.")
+        [answer] = agent.propose("Acme").answers
+        assert (gap.gap, answer.gap, answer.facts[0].id) == (True, False, fact.id)
+
+        agent.close_deal("Acme", "won", date="2026-02-01")
+        assert agent.deals()[0].outcome.result == "won"
+        agent.close_deal("Acme", "open")
+        assert agent.deals()[0].outcome is None
 
 
 def test_the_api_and_the_command_share_a_ledger(run):
@@ -69,6 +101,8 @@ def test_threads_that_ingest_one_call_store_it_once():
         lambda agent: agent.ingest(CALL, deal="Acme", date="soon"),
         lambda agent: agent.ingest(CALL, deal="Acme", policy="ofline"),
         lambda agent: agent.objections("Nobody"),
+        lambda agent: agent.close_deal("Acme", "signed"),
+        lambda agent: agent.retire_rule("r-222222"),
         lambda agent: agent.mark("o-222222", "resolved"),
     ],
 )
