@@ -30,13 +30,14 @@ def convert(repository: str, target: Path) -> None:
     writer.add_chat_template(json.loads(download("tokenizer_config.json"))["chat_template"])
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    eight_bits = gguf.GGMLQuantizationType.Q8_0
     for name, weights in _tensors(download("model.safetensors"), config):
         gguf_name = names.get_name(name, try_suffixes=(".weight",))
         if weights.ndim == 1:
             writer.add_tensor(gguf_name, weights)
         else:
-            writer.add_tensor(gguf_name, gguf.quants.quantize(weights, eight_bits), raw_dtype=eight_bits)
+            # Four bits are for speed. The embeddings, which also choose each token, keep eight.
+            kind = gguf.GGMLQuantizationType["Q8_0" if "embed" in name else "Q4_0"]
+            writer.add_tensor(gguf_name, gguf.quants.quantize(weights, kind), raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
