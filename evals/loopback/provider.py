@@ -1,32 +1,19 @@
-"""A provider on 127.0.0.1 that speaks Groq's and OpenAI's chat format, for tests and benchmarks.
-
-    with LoopbackProvider([{"text": "first answer"}, Fault.RATE_LIMIT, {"text": "second"}]) as provider:
-        router = Router(provider.settings(), store)       # or write provider.config_toml() into a home
-        ...
-        assert provider.requests[0].tier == "cheap" and provider.bill < 0.02
-
-The script is a list, whose last item repeats, or a function of the `Request`. An answer is a string,
-a dict, a pydantic model or a `Fault`. It shows routing and spending, and nothing about any model.
-"""
+"""Answers from a script, fails on demand, and bills as a real provider would."""
 
 import json
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import Enum, auto
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 
 from pydantic import BaseModel
 
+from evals.loopback.request import MODELS, PRICES, Request
+from evals.loopback.server import Reply, Server
 from routing import HostedTier, RoutingSettings
 
-MODELS: dict[HostedTier, str] = {"cheap": "openai/gpt-oss-20b", "premium": "openai/gpt-oss-120b"}
-# Dollars per million tokens, in and out.
-PRICES: dict[HostedTier, tuple[str, str]] = {"cheap": ("0.17", "0.36"), "premium": ("0.33", "0.71")}
 _BYTES_PER_TOKEN = 4
 _TOKENS_PER_MESSAGE = 4
 
@@ -65,64 +52,6 @@ _BILLED_ERRORS = (Fault.SERVER_ERROR, Fault.FAILED_JSON)
 Answer = str | dict[str, Any] | BaseModel | Fault
 
 
-@dataclass
-class Request:
-    body: dict[str, Any]
-    key: str
-    status: int = 200
-    input_tokens: int = 0
-    output_tokens: int = 0
-    """These two are what was billed: 0 for a refused request."""
-
-    @property
-    def tier(self) -> HostedTier:
-        return "premium" if self.body["model"] == MODELS["premium"] else "cheap"
-
-    @property
-    def max_tokens(self) -> int:
-        return int(self.body.get("max_tokens") or self.body["max_completion_tokens"])
-
-    @property
-    def output_name(self) -> str:
-        """The name of the output type, which tells one agent's requests from another's."""
-        return str(self.body.get("response_format", {}).get("json_schema", {}).get("name", ""))
-
-    @property
-    def instructions(self) -> str:
-        return "\n".join(self._contents("system", "developer"))
-
-    @property
-    def prompt(self) -> str:
-        return self._contents("user")[0]
-
-    @property
-    def is_retry(self) -> bool:
-        """Whether a validator sent an earlier answer back."""
-        return bool(self._contents("assistant"))
-
-    @property
-    def text(self) -> str:
-        """Every message."""
-        return "\n".join(self._contents("system", "developer", "user", "assistant", "tool"))
-
-    @property
-    def cost(self) -> Decimal:
-        input_price, output_price = map(Decimal, PRICES[self.tier])
-        return (self.input_tokens * input_price + self.output_tokens * output_price) / 1_000_000
-
-    def _contents(self, *roles: str) -> list[str]:
-        return [
-            str(message.get("content") or "") for message in self.body["messages"] if message["role"] in roles
-        ]
-
-
-@dataclass
-class _Reply:
-    body: dict[str, Any] | str
-    status: int = 200
-    headers: dict[str, str] = field(default_factory=dict)
-
-
 class LoopbackProvider:
     """`faults` may spoil any request before the script sees it. With `bill_worst_case`, every byte is a
     token and every answer fills `max_tokens`; otherwise a token is four bytes. `max_request_tokens` and
@@ -149,7 +78,7 @@ class LoopbackProvider:
         self._script_errors: list[Exception] = []
         self._lock = threading.Lock()
         self._closing = threading.Event()
-        self._server = _Server(self._respond)
+        self._server = Server(self._respond)
 
     def __enter__(self) -> Self:
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
@@ -194,7 +123,7 @@ class LoopbackProvider:
             for tier, table in self.models(provider, **model_settings).items()
         )
 
-    def _respond(self, request: Request) -> _Reply | None:
+    def _respond(self, request: Request) -> Reply | None:
         with self._lock:
             self.requests.append(request)
             fault = self._faults(request)
@@ -203,7 +132,7 @@ class LoopbackProvider:
         request.status = reply.status if reply else 0
         return reply
 
-    def _answer(self, request: Request, fault: Fault | None) -> _Reply | None:
+    def _answer(self, request: Request, fault: Fault | None) -> Reply | None:
         answer = self._run_script(request) if fault in (None, Fault.NO_USAGE) else fault
         if answer is not None and not isinstance(answer, Fault):
             return self._completion(request, _as_text(answer), with_usage=fault is None)
@@ -218,7 +147,7 @@ class LoopbackProvider:
         if answer is Fault.HANG:
             self._closing.wait()
             return None
-        return _Reply("<html>Bad gateway")
+        return Reply("<html>Bad gateway")
 
     def _run_script(self, request: Request) -> Answer:
         try:
@@ -227,7 +156,7 @@ class LoopbackProvider:
             self._script_errors.append(error)
             return Fault.RETIRED
 
-    def _enforce_limits(self, request: Request) -> _Reply | None:
+    def _enforce_limits(self, request: Request) -> Reply | None:
         tokens = self._input_tokens(request) + request.max_tokens
         if self._max_request_tokens and tokens > self._max_request_tokens:
             return _error(*_ERRORS[Fault.TOO_LARGE])
@@ -245,7 +174,7 @@ class LoopbackProvider:
         self._allowance_full_at[request.tier] = full_at
         return None
 
-    def _completion(self, request: Request, content: str, *, with_usage: bool) -> _Reply:
+    def _completion(self, request: Request, content: str, *, with_usage: bool) -> Reply:
         room = request.max_tokens * _BYTES_PER_TOKEN
         self._charge(request, content)
         choice = {
@@ -266,7 +195,7 @@ class LoopbackProvider:
                 "completion_tokens": request.output_tokens,
                 "total_tokens": request.input_tokens + request.output_tokens,
             }
-        return _Reply(body)
+        return Reply(body)
 
     def _charge(self, request: Request, content: str) -> None:
         written = request.max_tokens if self._bill_worst_case else max(self._count(content), 1)
@@ -294,45 +223,5 @@ def _as_text(answer: str | dict[str, Any] | BaseModel) -> str:
     return answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
 
 
-def _error(status: int, code: str, headers: dict[str, str]) -> _Reply:
-    return _Reply(
-        {"error": {"message": code, "type": "invalid_request_error", "code": code}}, status, headers
-    )
-
-
-class _Server(ThreadingHTTPServer):
-    request_queue_size = 128
-
-    def __init__(self, respond: Callable[[Request], _Reply | None]) -> None:
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.respond = respond
-
-
-class _Handler(BaseHTTPRequestHandler):
-    server: _Server
-
-    def do_GET(self) -> None:
-        self._send(_Reply({"object": "list", "data": [{"id": model} for model in MODELS.values()]}))
-
-    def do_POST(self) -> None:
-        length = int(self.headers["content-length"])
-        content = self.rfile.read(length)
-        if len(content) < length:
-            return
-        key = self.headers.get("authorization", "").removeprefix("Bearer ")
-        if reply := self.server.respond(Request(json.loads(content), key)):
-            self._send(reply)
-
-    def log_message(self, format: str, *args: Any) -> None:
-        pass
-
-    def _send(self, reply: _Reply) -> None:
-        content = (reply.body if isinstance(reply.body, str) else json.dumps(reply.body)).encode()
-        headers = {"content-type": "application/json", "content-length": str(len(content)), **reply.headers}
-        # The client may have timed out or been killed.
-        with suppress(ConnectionError):
-            self.send_response(reply.status)
-            for name, value in headers.items():
-                self.send_header(name, value)
-            self.end_headers()
-            self.wfile.write(content)
+def _error(status: int, code: str, headers: dict[str, str]) -> Reply:
+    return Reply({"error": {"message": code, "type": "invalid_request_error", "code": code}}, status, headers)
