@@ -43,7 +43,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def dollars(amount: float) -> str:
-    return f"${amount:,.4f}" if 0 < amount < 1 and round(amount, 2) != amount else f"${amount:,.2f}"
+    from routing.money import format_usd  # whose package would slow `--help`
+
+    return format_usd(amount)
 
 
 def shell_word(text: str) -> str:

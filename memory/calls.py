@@ -2,7 +2,6 @@
 
 import datetime as dt
 import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,7 +15,7 @@ from memory.events import record_event
 from memory.ids import unused_id
 from memory.model import Call, Deal, Speaker
 from memory.schema.calls import calls, deals, originals, speakers, turns
-from transcripts import Turn, is_anonymous, match_person
+from transcripts import Turn, is_anonymous, match_person, natural_order
 
 
 class Calls:
@@ -50,7 +49,7 @@ class Calls:
         people = _People([row for group in speaker_rows.values() for row in group])
         numbers = {"call": 0, "note": 0}
         found = []
-        for row in sorted(rows, key=lambda row: (row.date, _natural(row.source), row.fingerprint)):
+        for row in sorted(rows, key=lambda row: (row.date, natural_order(row.source), row.fingerprint)):
             numbers[row.kind] += 1
             names = {speaker.speaker: speaker.name for speaker in speaker_rows[row.id]}
             spoken = tuple(
@@ -201,8 +200,3 @@ def _turn_row(call_id: str, position: int, turn: Turn) -> dict[str, object]:
 
 def _speaker_row(speaker: Speaker) -> dict[str, object]:
     return speaker.model_dump(exclude={"person"})
-
-
-def _natural(name: str) -> str:
-    """Sorts "call-2" before "call-10"."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold())

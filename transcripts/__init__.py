@@ -4,7 +4,7 @@ from transcripts.dates import DateHint
 from transcripts.documents import document_text
 from transcripts.encoding import decode_text
 from transcripts.errors import TranscriptError
-from transcripts.files import find_transcripts, load_bytes
+from transcripts.files import find_transcripts, load_bytes, natural_order
 from transcripts.model import Participant, Side, Transcript, Turn
 from transcripts.names import is_anonymous, match_person
 from transcripts.reading import read_bytes, read_file
@@ -22,6 +22,7 @@ __all__ = [
     "is_anonymous",
     "load_bytes",
     "match_person",
+    "natural_order",
     "read_bytes",
     "read_file",
 ]

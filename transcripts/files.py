@@ -38,9 +38,9 @@ def check_size(size: int) -> None:
 
 
 def find_transcripts(folder: Path) -> list[Path]:
-    """The files under a folder that may each be a call, in natural order ("call 2" before "call 10")."""
+    """The files under a folder that may each be a call, in natural order."""
     found = [path for path in folder.rglob("*") if _may_be_a_call(path, folder)]
-    return sorted(found, key=lambda path: [_natural(part) for part in path.relative_to(folder).parts])
+    return sorted(found, key=lambda path: [natural_order(part) for part in path.relative_to(folder).parts])
 
 
 def is_gong_parties_file(path: Path) -> bool:
@@ -76,5 +76,6 @@ def _may_be_a_call(path: Path, folder: Path) -> bool:
     return not is_gong_parties_file(path)
 
 
-def _natural(name: str) -> list[str]:
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name.casefold())]
+def natural_order(name: str) -> str:
+    """A key that sorts "call-2" before "call-10"."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold())

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from deal_agent.values import counted
+from deal_agent.values import counted, dollars
 from evals.conditions import Condition, ConditionName
 from evals.evaluation import Evaluation
 from evals.extraction import Extraction, Finder
@@ -168,7 +168,7 @@ def _of(share: float | None, whole: int) -> str:
 
 def _cost(condition: Condition) -> str:
     reading, drafting = condition.reading_cost_usd, condition.cost_usd
-    return f"${reading:.4f} + ${drafting:.4f}" if reading or drafting else "free"
+    return f"{dollars(reading)} + {dollars(drafting)}" if reading or drafting else "free"
 
 
 def _tiers(tiers: Mapping[Tier, int]) -> str:
