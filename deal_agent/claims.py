@@ -1,7 +1,8 @@
-"""Follows a claim in a proposal down to the words that it rests on."""
+"""Follows a claim in a proposal down to the words that it rests on, and a fact through its versions."""
 
 from deal_agent.critic import Reason, Source
 from deal_agent.errors import InputError
+from deal_agent.facts.approving import FactList, list_facts
 from deal_agent.objections import turns_around
 from deal_agent.playbook import Rule
 from deal_agent.playbook.book import Playbook
@@ -68,3 +69,17 @@ def explain_claim(workspace: Workspace, claim_id: str) -> ClaimStory:
         grounds=tuple(grounds.values()),
         criticism=tuple(reason for reason in proposal.verdict.reasons if reason.claim == claim.id),
     )
+
+
+def explain_fact(workspace: Workspace, fact_id: str) -> FactList:
+    """Every version of the fact, oldest first."""
+    everything = list_facts(workspace, retired=True)
+    by_id = {fact.id: fact for fact in everything.facts}
+    by_successor = {fact.replaced_by: fact for fact in everything.facts}
+    versions = [FactStore(workspace.database).get(fact_id)]
+    while earlier := by_successor.get(versions[0].id):
+        versions.insert(0, earlier)
+    while later := by_id.get(versions[-1].replaced_by or ""):
+        versions.append(later)
+    deals = {fact.deal_id: everything.deals[fact.deal_id] for fact in versions if fact.deal_id}
+    return FactList(facts=tuple(versions), deals=deals, today=everything.today)

@@ -2,6 +2,7 @@
 
 import datetime as dt
 
+from deal_agent.errors import InputError
 from deal_agent.workspace import Workspace
 from memory import Call, Evidence, Kind, Objection, Record, Step
 from memory.readings import quote_from
@@ -31,6 +32,12 @@ class ObjectionStory(Record):
     steps: tuple[StepInContext, ...]
 
 
+class QuoteStory(Record):
+    deal: str
+    quote: Evidence
+    context: tuple[Evidence, ...]
+
+
 def list_objections(
     workspace: Workspace, deal_name: str, *, as_of: dt.date | None = None, dismissed: bool = False
 ) -> ObjectionList:
@@ -56,6 +63,17 @@ def explain_objection(workspace: Workspace, objection_id: str) -> ObjectionStory
         for step in objection.history
     ]
     return ObjectionStory(deal=state.deal.name, objection=objection, steps=tuple(steps))
+
+
+def explain_quote(workspace: Workspace, quote_id: str) -> QuoteStory:
+    """Any observation that is not an objection: a finding, a reply or an acceptance."""
+    memory, name = workspace.memory, quote_id.strip().lower()
+    if found := memory.readings.find(name):
+        state = memory.reflect(memory.deals.get(found[0]))
+        if quote := next((each for each in state.evidence if each.id == name), None):
+            context = turns_around(state.call(quote.call), quote.turn)
+            return QuoteStory(deal=state.deal.name, quote=quote, context=context)
+    raise InputError(f'There is no quote "{quote_id}"; `deal-agent findings --deal NAME` lists them.')
 
 
 def turns_around(call: Call, turn: int) -> tuple[Evidence, ...]:

@@ -10,6 +10,7 @@ from deal_agent.cli import (
     INTERRUPTED,
     brief,
     calls,
+    checks,
     costs,
     data,
     deals,
@@ -30,7 +31,7 @@ from deal_agent.cli import (
 from deal_agent.cli.output import notify
 
 _SECTIONS: dict[str, dict[str, Callable[..., object]]] = {
-    "Getting started": {"demo": demo.demo, "facts": facts.app, "doctor": costs.doctor},
+    "Getting started": {"demo": demo.demo, "facts": facts.app, "doctor": checks.doctor},
     "After a call": {
         "ingest": ingest.ingest,
         "objections": objections.app,
@@ -60,7 +61,7 @@ _SECTIONS: dict[str, dict[str, Callable[..., object]]] = {
     "Upkeep": {
         "costs": costs.app,
         "eval": evaluate.evaluate,
-        "verify": deals.verify,
+        "verify": checks.verify,
         "sync": data.sync,
         "export": data.export,
         "import": data.import_,

@@ -113,21 +113,23 @@ def _show(result: "CorrectedCall", as_json: bool) -> None:
 
 
 def _calls_table(calls: "list[CallSummary]") -> "Table":
-    rows = table("Id", "Deal", "Call", "Date", "Sellers", "Buyers", "Tier", "File")
+    """What every row shares is said once, to leave room for names in a narrow terminal."""
+    deals = {call.deal for call in calls}
+    title = next(iter(deals)) if len(deals) == 1 else None
+    rows = table("Id", "Call", "Date", "Sellers", "Buyers", "File", title=title)
     for call in calls:
         sides = [
-            ", ".join(s.name + "?" * (s.side_source == "speech") for s in call.speakers if s.side == side)
+            "\n".join(s.name + "?" * (s.side_source == "speech") for s in call.speakers if s.side == side)
             for side in ("seller", "buyer")
         ]
         number = f"note {call.number}" if call.kind == "note" else str(call.number)
+        tier = styled("" if call.tier == "local" else f"\n{call.tier} tier", "dim")
         rows.add_row(
             call.id,
-            call.deal,
-            number,
+            number if title else f"{call.deal} {number}",
             f"{call.date}{'?' * call.date_assumed}",
             *sides,
-            call.tier,
-            call.source,
+            styled(call.source) + tier,
         )
     if any(c.date_assumed or any(s.side_source == "speech" for s in c.speakers) for c in calls):
         rows.caption, rows.caption_justify = "? marks what was assumed; `calls edit` corrects it.", "left"

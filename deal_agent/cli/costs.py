@@ -1,4 +1,4 @@
-"""`costs` and `doctor`."""
+"""`costs`: what was spent, and the team's caps."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -7,7 +7,7 @@ import typer
 
 from deal_agent.cli import options
 from deal_agent.cli.groups import command_group
-from deal_agent.cli.output import open_workspace, show, show_json, show_text, styled, table
+from deal_agent.cli.output import open_workspace, show, show_json, show_text, table
 from deal_agent.errors import InputError
 from deal_agent.values import dollars
 
@@ -23,7 +23,6 @@ app = command_group()
 Grouping = Literal["deal", "task", "model", "day"]
 _ESTIMATE = "Premium only (estimate)"
 _RECENT_RUNS = 15
-_STATUS_STYLES = {"ok": "green", "warning": "yellow", "problem": "red"}
 
 
 @app.callback(invoke_without_command=True)
@@ -98,28 +97,6 @@ def cap(
         )
         show_text(f"Team cap per {scope}: {cap}")
     return None
-
-
-def doctor(
-    offline: Annotated[
-        bool, typer.Option("--offline", help="Contact no provider, download nothing.")
-    ] = False,
-    as_json: options.Json = False,
-) -> None:
-    """Check the configuration, keys, models and budgets. Spends nothing."""
-    from deal_agent import doctor as checking
-
-    with open_workspace() as workspace:
-        checkup = checking.doctor(workspace, offline=offline)
-    if as_json:
-        show_json(checkup)
-    else:
-        rows = table("Check", "Result", "Detail")
-        for check in checkup.checks:
-            rows.add_row(check.subject, styled(check.status, _STATUS_STYLES[check.status]), check.detail)
-        show(rows)
-    if not checkup.ok:
-        raise typer.Exit(1)
 
 
 def _amount(text: str) -> "Decimal":

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 # Parts of a call, or bookkeeping: a person deciding whether to erase needs the rest.
 _UNLISTED = {"deals", "originals", "turns", "speakers", "readings", "correction_spans", "call_vectors"}
+_CALLED = {"observations": "quotes"}
 
 
 def sync(
@@ -123,7 +124,9 @@ def _describe(result: "Forgotten") -> str:
     whole_deal = "deals" in result.rows
     unlisted = _UNLISTED if whole_deal else _UNLISTED | {"calls"}
     parts = [
-        f"{name.replace('_', ' ')}: {count}" for name, count in result.rows.items() if name not in unlisted
+        f"{_CALLED.get(name, name.replace('_', ' '))}: {count}"
+        for name, count in result.rows.items()
+        if name not in unlisted
     ]
     subject = f'the deal "{result.deal}"' if whole_deal else f'the call {result.id} of "{result.deal}"'
     return f"{subject} ({', '.join(parts)})" if parts else subject

@@ -1,4 +1,4 @@
-"""`deals` and `verify`."""
+"""`deals`: list and rename."""
 
 from typing import Annotated
 
@@ -6,7 +6,7 @@ import typer
 
 from deal_agent.cli import options
 from deal_agent.cli.groups import command_group
-from deal_agent.cli.output import fail, open_workspace, show, show_json, show_text, table
+from deal_agent.cli.output import open_workspace, show, show_json, show_text, table
 
 app = command_group()
 
@@ -46,19 +46,3 @@ def rename(
         show_json(deal)
     else:
         show_text(f'The deal is now called "{deal.name}".')
-
-
-def verify(as_json: options.Json = False) -> None:
-    """Check that the ledger is whole."""
-    from memory.integrity import problems_in
-
-    with open_workspace() as workspace:
-        problems = problems_in(workspace.memory)
-    if as_json:
-        show_json({"ok": not problems, "problems": problems})
-    elif problems:
-        show_text("\n".join(problems))
-    else:
-        show_text(f"The ledger at {workspace.database.name} is whole, and every quote is word for word.")
-    if problems:
-        raise fail([f"The ledger at {workspace.database.name} is damaged; restore it from a backup."], 1)

@@ -47,7 +47,7 @@ def facts(
     if as_json:
         show_json(result)
     elif result.facts:
-        _show_list(result)
+        show_list(result)
     else:
         show_text("There are no such facts; `deal-agent facts add FILE` reads a product sheet or price list.")
 
@@ -154,7 +154,7 @@ def _summary(sheet: "SheetChanges") -> str:
     return "\n".join(lines + [f"  retired {fact.id}: {fact.text}" for fact in sheet.retired])
 
 
-def _show_list(result: "FactList") -> None:
+def show_list(result: "FactList") -> None:
     rows = table("Id", "Fact", "Holds", "Source")
     for fact in result.facts:
         limits = [

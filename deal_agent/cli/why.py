@@ -1,12 +1,13 @@
 """`why`: follows an id down to the original words."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from deal_agent.cli import options, playbook, views
-from deal_agent.cli.output import open_workspace, show, show_json, styled, table
+from deal_agent.cli import calls, facts, options, playbook, views
+from deal_agent.cli.output import fail, open_workspace, show, show_json, styled, table
+from deal_agent.errors import InputError
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -15,17 +16,53 @@ if TYPE_CHECKING:
     from deal_agent.objections import ObjectionStory, StepInContext
     from memory import Evidence
 
+_KINDS = "an objection (o-…), a quote (q-…), a call (c-…), a fact (f-…), a rule (r-…) or a claim (p-…:b7)"
+
 
 def why(
     subject: Annotated[
         str,
-        typer.Argument(metavar="ID", help="An objection (o-…), a rule (r-…) or a proposal's claim (p-…:b7)."),
+        typer.Argument(metavar="ID", help=f"The id of {_KINDS}."),
     ],
     as_json: options.Json = False,
 ) -> None:
     """Show the history and the words behind an id."""
-    explain = {"r-": playbook.show_rule, "p-": _why_claim}.get(subject.strip().lower()[:2], _why_objection)
+    explainers: dict[str, Callable[[str, bool], None]] = {
+        "o-": _why_objection,
+        "q-": _why_quote,
+        "c-": _why_call,
+        "f-": _why_fact,
+        "r-": playbook.show_rule,
+        "p-": _why_claim,
+    }
+    explain = explainers.get(subject.strip().lower()[:2])
+    if explain is None:
+        raise fail([f'"{subject}" has no history to show; give the id of {_KINDS}.'], InputError.exit_code)
     explain(subject, as_json)
+
+
+def _why_call(subject: str, as_json: bool) -> None:
+    calls.show_call(subject, as_json=as_json)
+
+
+def _why_quote(subject: str, as_json: bool) -> None:
+    from deal_agent.objections import explain_quote
+
+    with open_workspace() as workspace:
+        story = explain_quote(workspace, subject)
+    if as_json:
+        return show_json(story)
+    return show(
+        f"{story.quote.id} · {story.deal} · {story.quote.kind}", _in_context(story.quote, story.context)
+    )
+
+
+def _why_fact(subject: str, as_json: bool) -> None:
+    from deal_agent.claims import explain_fact
+
+    with open_workspace() as workspace:
+        versions = explain_fact(workspace, subject)
+    return show_json(versions) if as_json else facts.show_list(versions)
 
 
 def _why_claim(subject: str, as_json: bool) -> None:
@@ -72,14 +109,14 @@ def _why_objection(subject: str, as_json: bool) -> None:
 
 def _show_objection(story: "ObjectionStory") -> None:
     objection = story.objection
-    facts = [objection.id, story.deal, objection.category, objection.status]
-    facts.append(f"confidence {objection.confidence:.2f}" + (", doubtful" if objection.doubtful else ""))
+    details = [objection.id, story.deal, objection.category, objection.status]
+    details.append(f"confidence {objection.confidence:.2f}" + (", doubtful" if objection.doubtful else ""))
     rows = table("Date", "Step", "Words")
     for step in story.steps:
         is_mention = step.evidence and step.evidence.kind == "objection"
         mention_id = styled(f"\n{step.evidence.id}" if step.evidence and is_mention else "", "dim")
         rows.add_row(str(step.date), views.status_label(step.step) + mention_id, _words(step))
-    show(styled(objection.summary, "bold"), " · ".join(facts), "", rows)
+    show(styled(objection.summary, "bold"), " · ".join(details), "", rows)
 
 
 def _words(step: "StepInContext") -> "Text":

@@ -2,6 +2,7 @@
 
 import pytest
 
+from deal_agent.values import dollars
 from tests.cli.reference import commands
 from tests.support import add_call
 
@@ -49,3 +50,39 @@ def test_a_deal_without_its_flag_and_a_mistyped_subcommand_each_get_the_fix(run)
 def test_the_list_of_deals_shows_how_each_ended(run):
     run("close", "lost", "--deal", "Acme")
     assert run("deals").stdout.split()[-1] == "lost"
+
+
+def test_why_follows_a_quote_a_call_and_a_fact_as_well(run, call):
+    [pain] = run.json("findings", "--deal", "Acme")["findings"]
+    [first] = run.json("facts", "add", "--text", "Onboarding takes six weeks.", "--deal", "Acme")["facts"]
+    [second] = run.json("facts", "replace", first["id"], "Onboarding takes four weeks.")["facts"]
+
+    assert "Priya: It is too dear. Closing is slow." in run("why", pain["id"]).stdout
+    assert run.json("why", call.id) == run.json("calls", "show", call.id)
+    for fact in (first, second):
+        assert [each["id"] for each in run.json("why", fact["id"])["facts"]] == [first["id"], second["id"]]
+    assert f"replaced by {second['id']}" in run("why", first["id"]).stdout
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [("q-222222", "no quote"), ("f-222222", "no fact"), ("c-222222", "no call"), ("Acme", "give the id of")],
+)
+def test_why_names_the_kind_of_id_that_it_could_not_find(run, typed, cause):
+    assert cause in run("why", typed, exit_code=2).stderr
+
+
+@pytest.mark.parametrize(("amount", "shown"), [(2, "$2.00"), (0.015, "$0.015"), (0.00003, "$0.00003")])
+def test_a_small_cost_is_never_shown_as_nothing(amount, shown):
+    assert dollars(amount) == shown
+
+
+def test_forget_describes_what_it_erases_in_a_reps_words(run):
+    assert "(calls: 1, quotes: 2)" in run("forget", "--deal", "Acme", "--dry-run").stdout
+
+
+def test_calls_fit_a_narrow_terminal_and_name_their_deal(run, workspace):
+    assert max(map(len, run("calls").stdout.splitlines())) <= 80
+
+    add_call(workspace, "Globex", "2026-01-06", "Omar: Hello.")
+    assert all(name in run("calls").stdout for name in ("Acme 1", "Globex 1"))

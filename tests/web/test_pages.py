@@ -65,6 +65,11 @@ def test_objections_are_corrected_in_place(browser, deal, run):
     assert statuses(run) == {}
 
 
+def test_the_list_of_deals_shows_how_each_ended(browser, deal, run):
+    run("close", "won", "--deal", "Acme", "--date", "2026-04-01")
+    assert "Won on 1 Apr 2026." in browser.get("/").text
+
+
 def test_a_question_is_answered_with_citations(browser, deal):
     page = browser.submit(f"{deal}/ask", question="What did the CFO say about price?")
     assert "Our budget is $60,000." in page.text
