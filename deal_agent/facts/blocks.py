@@ -13,6 +13,7 @@ from deal_agent.facts.wording import LIMITING_HEADING, any_phrase, is_internal_h
 
 _WRAPPED_AT = 60  # characters; a shorter line was ended on purpose
 _IMPLIED_LEVEL = 7  # a heading that only looks like one sits below every real one
+_QUESTION_LEVEL = 8
 _SENTENCE_END = tuple(".!?")
 _WARNING_WORDS = any_phrase(
     """internal, confidential, only, use, for, do, not, don.t, never, shared?, with, to, be, the, and, this
@@ -66,7 +67,8 @@ class _Walk:
 
     def _enter(self, level: int, text: str) -> None:
         rivals = sum(node.type == "heading" and node.tag == f"h{level}" for node in self._nodes)
-        is_title = self._at_top and rivals <= 1 and not (level > 1 and LIMITING_HEADING.search(text))
+        says_something = level > 1 and (LIMITING_HEADING.search(text) or text.endswith("?"))
+        is_title = self._at_top and rivals <= 1 and not says_something
         above = tuple(heading for heading in self._headings if heading.level < level or heading.is_title)
         self._headings = (*above, Heading(level, text.rstrip(":"), is_title))
         self._at_top = False
@@ -77,6 +79,7 @@ class _Walk:
         for index, line in enumerate(lines):
             last = index == len(lines) - 1
             more = not last or (following is not None and following.type != "heading")
+            more |= self._at_top and following is not None and line.isupper()
             if last and introduces and line.endswith(":"):
                 *before, lead_in = re.split(r"(?<=[.!?]) (?=[A-Z])", line)
                 self._lead_in = (lead_in.rstrip(": "),)
@@ -84,6 +87,8 @@ class _Walk:
                     yield Block("paragraph", " ".join(before), self._headings)
             elif _is_only_a_warning(line):
                 self._mark_internal(line)
+            elif more and _is_a_question(line):
+                self._enter(_QUESTION_LEVEL, line)
             elif more and _looks_like_heading(line, alone=len(lines) == 1, opens=index == 0):
                 self._enter(_IMPLIED_LEVEL, line)
             else:
@@ -92,6 +97,7 @@ class _Walk:
 
     def _mark_internal(self, warning: str) -> None:
         """A line that says only "Internal use only" covers the rest of its section."""
+        self._headings = tuple(each for each in self._headings if each.level < _QUESTION_LEVEL)
         covers_sheet = all(heading.is_title for heading in self._headings)
         if not covers_sheet:
             self._headings = (*self._headings, Heading(self._headings[-1].level, warning))
@@ -157,7 +163,9 @@ def _unwrap(lines: list[str]) -> list[str]:
     for line in filter(None, (" ".join(line.split()) for line in lines)):
         labelled = re.match(r"[A-Z][^:.]{0,30}: ", line)
         runs_on = len(previous) >= _WRAPPED_AT and not labelled and not _looks_like_heading(line)
-        if previous.endswith((*_SENTENCE_END, ":")):
+        if _is_a_question(previous) or (_is_a_question(line) and line[0].isupper()):
+            continues = False
+        elif previous.endswith((*_SENTENCE_END, ":")):
             continues = runs_on and line.endswith(_SENTENCE_END) and not previous.endswith(":")
         else:
             mid_sentence = _DANGLING.search(previous) or (line[0].islower() and not _is_title(previous))
@@ -168,6 +176,10 @@ def _unwrap(lines: list[str]) -> list[str]:
             joined.append(line)
         previous = line
     return joined
+
+
+def _is_a_question(line: str) -> bool:
+    return line.endswith("?") and not re.search(r"[.?!] ", line)
 
 
 def _is_title(line: str) -> bool:

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from deal_agent.facts.numbering import unnumbered, without_cross_references
+
 # A reference to footnote n is kept in the text as this character, n, and this character again.
 NOTE = "\ue000"
 
@@ -32,8 +34,8 @@ def tidy(text: str) -> Page:
     text = _COMMENT.sub("", _FRONT_MATTER.sub("", text))
     text = _PAGE_NUMBER.sub("", _BULLET.sub(r"\1- ", text))
     text = re.sub(r"<sup>(\d)</sup>", r"[^\1]", text)
-    lines, notes = _lift_footnotes(text.split("\n"))
-    return Page("\n".join(_with_tables(lines)), tuple(notes))
+    lines, notes = _lift_footnotes(without_cross_references(text).split("\n"))
+    return Page("\n".join(_with_tables(list(unnumbered(lines)))), tuple(notes))
 
 
 def _lift_footnotes(lines: list[str]) -> tuple[list[str], list[str]]:

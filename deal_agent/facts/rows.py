@@ -11,10 +11,11 @@ SUBJECT_MARK = " — "
 _SAYS_NOTHING = any_phrase(
     r"""items?, features?, capabilit(?:y|ies), products?, services?, names?, topics?, areas?, categor(?:y|ies)
     notes?, details?, descriptions?, values?, facts?, statements?, text, comments?, questions?, answers?
-    what, spec(?:ification)?s?, components?, options?, requirements?, fees?, charges?"""
+    what, spec(?:ification)?s?, components?, options?, requirements?, fees?, charges?
+    positions?, articles?, line items?"""
 )
 _NAMES_A_KIND = any_phrase("plan, tier, edition, package, module, add-on")
-_ROW_NUMBER = any_phrase(r"#, no\.?, id, ref")
+_ROW_NUMBER = any_phrase(r"#, no\.?, id, ref, pos\.?, clause, §")
 _A_CODE = any_phrase(r"sku, (?:product |item )?code, part (?:no\.?|number)")
 _AUDIENCE = any_phrase(r"internal(?: only)?\??, confidential\??, visibility, audience")
 _SELLERS_OWN = any_phrase(

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from deal_agent.facts import wording
 from deal_agent.facts.blocks import Block, read_blocks
 from deal_agent.facts.layout import NOTE, tidy
+from deal_agent.facts.questions import without_question
 
 LONGEST_FACT = 400
 _LONGEST_WHOLE_BULLET = 260
@@ -28,7 +29,13 @@ _NAMES_A_PLAN = wording.any_phrase(
     r"""\w+ (?:plan|tier|edition|package|module)
     starter, basic, standard, pro, professional, premium, enterprise"""
 )
+_TO_THE_REP = wording.any_phrase(
+    r"""^(?:ask|check|confirm|consult|talk|speak) .* before (?:you )?(?:quot|promis|offer|commit)\w*
+    ^(?:do not|don['’]t|never) (?:promise|quote|pitch|commit to|oversell)
+    ^(?:sales )?(?:reps?|aes?|account executives?) (?:should|must)"""
+)
 _LABEL = re.compile(r"(?P<label>[A-Z][\w&/ -]{1,30})[:.] (?=[A-Z])")
+_NAMES_ITS_SUBJECT = re.compile(r"[A-Z][^:.]{1,60}: [$£€₹]|[^.]+\? ")
 _BOOKKEEPING = re.compile(
     r"(?:last )?(?:updated|revised|reviewed|version|owner|author)\b.{0,30}$|©", re.IGNORECASE
 )
@@ -79,8 +86,11 @@ def _statements(block: Block, footnotes: Sequence[str], price_notes: Sequence[st
         private = [note for note in notes if wording.is_internal_line(note)]
         note = " ".join(_finished(_bare(each)) for each in dict.fromkeys(notes) if each not in private)
         lead, section = _bare(lead), _bare(" > ".join(sections)) or None
-        for piece in _fitted(_bare(body), LONGEST_FACT - len(lead) - len(note) - 3):
-            text = f"{lead}{_finished(piece)} {note}".strip()
+        claim = " ".join(each for each in _sentences(body) if not _TO_THE_REP.search(each))
+        if claim != body:
+            yield Statement(f"{lead}{_finished(_bare(body))}", section, None, True, marked)
+        for piece in _fitted(_bare(claim), LONGEST_FACT - len(lead) - len(note) - 3):
+            text = f"{without_question(lead + _finished(piece))} {note}".strip()
             condition = note.removesuffix(".") or wording.condition_in(text)
             yield Statement(text, section, condition, _is_internal(block), marked)
         for each in private:
@@ -146,8 +156,11 @@ def _context(block: Block, body: str, index: int) -> list[str]:
     needed = []
     for depth, heading in enumerate(headings, 1):
         nearest = depth == len(headings)
-        if heading.endswith("?"):
-            wanted = nearest and index == 0
+        if heading.endswith("?") and wording.NEGATIVE_HEADING.search(heading):
+            wanted = True
+        elif heading.endswith("?"):
+            # A row, a priced line or another question names its own subject.
+            wanted = nearest and index == 0 and not (block.row or _NAMES_ITS_SUBJECT.match(body))
         elif wording.LIMITING_HEADING.search(heading):
             wanted = not (is_sentence and _says_so_itself(body, heading))
         elif _NAMES_A_PLAN.fullmatch(heading) or re.search(r"\bper\b|[$£€₹]|\(.+\)", heading):

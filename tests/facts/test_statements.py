@@ -58,6 +58,49 @@ CASES = {
         "# FAQ\n## Can we self-host?\nNo.\n## Is there an API?\nYes, on every plan.",
         ["Can we self-host? No.", "Is there an API? Yes, on every plan."],
     ),
+    "an answer that stands alone loses its question": (
+        "# FAQ\n## Where is data kept?\nRecords are stored in Dublin.\n"
+        "## Is there an API?\nYes. An API is part of every plan.\n"
+        "## What does it cost?\n| Item | Price |\n|--|--|\n| Licence | $9 per user |",
+        ["Records are stored in Dublin.", "An API is part of every plan.", "Licence — Price: $9 per user."],
+    ),
+    "an answer keeps a question that it leans on, or that names more": (
+        "Q: How long is set-up?\nA: About six weeks.\n\n"
+        "**Q: Which languages?** A: English, Dutch and Greek.\n\n"
+        "Do you work with SAP?\nYes. Orders are sent every hour.\n\n"
+        "Are you certified?\nWe are working on it.",
+        [
+            "How long is set-up? About six weeks.",
+            "Which languages? English, Dutch and Greek.",
+            "Do you work with SAP? Yes. Orders are sent every hour.",
+            "Are you certified? We are working on it.",
+        ],
+    ),
+    "a question that says no stays with each answer": (
+        "# FAQ\n## What is not included?\n- Hardware\n- Travel to your sites is billed at cost.",
+        ["What is not included? Hardware.", "What is not included? Travel to your sites is billed at cost."],
+    ),
+    "clauses and headings lose their numbers": (
+        "# Terms\n## 1. Service\n1.1 Backups are run daily (see clause 2.1).\n"
+        "**1.2** SAP is well supported.\n"
+        "## 2 Roadmap\n- 2.1. Offline mode\n## Section 3: Exclusions\n(a) Travel\n(b) Cabling",
+        [
+            "Backups are run daily.",
+            "SAP is well supported.",
+            "Roadmap: Offline mode.",
+            "Exclusions: Travel.",
+            "Exclusions: Cabling.",
+        ],
+    ),
+    "so do those of plain text": (
+        "TERMS OF SUPPLY\n1. Delivery\n1.1\tOrders ship in a week.\n1.2\tWe insure each load.\n"
+        "2. Not offered\n2.1\tAir freight",
+        ["Orders ship in a week.", "We insure each load.", "Not offered: Air freight."],
+    ),
+    "a figure that opens a line is no clause number": (
+        "- 2.1 GHz processors are fitted.\n- 2.4 GHz radio is built in.\n- 4.5 Stars is our average rating.",
+        ["2.1 GHz processors are fitted.", "2.4 GHz radio is built in.", "4.5 Stars is our average rating."],
+    ),
     "a row reads with its headers": (
         "| Plan | Price per user | Notes |\n|--|--|--|\n| Team | $30 | Minimum 10 users |",
         ["Team plan — Price per user: $30; Minimum 10 users."],
@@ -187,3 +230,13 @@ def test_any_text_gives_printable_statements(pieces):
     for statement in read_statements("".join(pieces)):
         assert statement.text.isprintable()
         assert statement.text.strip()
+
+
+@pytest.mark.parametrize(
+    "advice",
+    ["Ask engineering before promising a date.", "Do not quote this to small firms.", "Reps should log it."],
+)
+def test_advice_to_the_rep_is_parted_from_the_claim_and_kept_inside(advice):
+    sheet = f"- Custom connectors are built to order. {advice}\n- Check your usage at any time."
+    assert public(sheet) == ["Custom connectors are built to order.", "Check your usage at any time."]
+    assert any(advice in each.text and each.internal for each in read(sheet))
