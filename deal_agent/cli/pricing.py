@@ -5,12 +5,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from deal_agent.cli import options
+from deal_agent.cli.groups import command_group
 from deal_agent.cli.output import open_workspace, show, show_json, show_text, styled, table
 
 if TYPE_CHECKING:
     from deal_agent.pricing import Inputs, Pricing
 
-app = typer.Typer()
+app = command_group()
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="Its name or id.")]
 
@@ -104,7 +105,9 @@ def remove(name: Name, deal: options.Deal, as_json: options.Json = False) -> Non
 
 @app.command()
 def discount(
-    percent: Annotated[str, typer.Argument(metavar="PERCENT|ID", help="A percentage, or an offer's id.")],
+    percent: Annotated[
+        str, typer.Argument(metavar="PERCENT|ID", help="A percentage, a sum, free months, or an offer's id.")
+    ],
     deal: options.Deal,
     as_json: options.Json = False,
 ) -> None:
@@ -136,6 +139,7 @@ def _show(pricing: "Pricing", as_json: bool) -> None:
     if pricing.lines:
         _show_lines(pricing)
     notes = [pricing.budget.working] if pricing.budget else []
+    notes += [each.working for each in pricing.budget.remedies] if pricing.budget else []
     notes += [f"On offer ({o.id}): {o.description}, {o.condition}; {o.working}." for o in pricing.offers]
     return show_text("\n".join([*notes, *(f"? {question}" for question in pricing.questions)]))
 
@@ -147,6 +151,7 @@ def _show_lines(pricing: "Pricing") -> None:
     rows = table("Id", "Line", "Working", "From", title=f"{pricing.deal}, {term}")
     for line in pricing.lines:
         name = styled(line.description) + styled("" if line.confirmed else "\nunconfirmed", "yellow")
+        name += styled("\nneeds approval" * line.needs_approval, "yellow")
         rows.add_row(line.id, name, styled(line.working), styled(_sources(line.inputs)))
     for each in pricing.discounts:
         name = styled(each.description) + styled("\nneeds approval" * each.needs_approval, "yellow")

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from itertools import takewhile
 
@@ -17,11 +17,23 @@ _SYNONYMS = (
     stems("site location branch store shop office facility property clinic restaurant depot"),
     stems("vehicle van truck lorry car"),
     stems("host server node"),
-    stems("device endpoint laptop"),
+    stems("device endpoint laptop computer workstation"),
+    stems("clinician provider doctor physician practitioner dentist vet veterinarian therapist"),
+    stems("student pupil learner"),
+    stems("tb terabyte"),
+    stems("gb gigabyte"),
+    stems("order shipment parcel"),
 )
-_NOT_A_THING = stems("per more less plus percent time point odd million thousand hundred second")
+_NOT_A_THING = stems(
+    "per more less plus percent time point odd million thousand hundred second band tier thing"
+)
 _FOLLOWING = re.compile(
-    r"\+?(?:[ -](?:odd|or so|or more|or fewer|and (?:up|above|over)))?((?: [^\W\d][\w-]*){1,3})"
+    r"\+?(?:[ -](?:odd|or so|or more|or fewer|and (?:up|above|over)))?"
+    r"(?: of (?:our|my|the))?((?:[ -][^\W\d][\w-]*){1,3})"
+)
+_A_GROUP = re.compile(
+    r"\b(?P<group>team|staff|headcount|workforce|fleet)(?: of| is|['’]s)(?: about| around| roughly| now)? $",
+    re.I,
 )
 _OUTDATED = re.compile(
     r"\b(?:not|instead of|rather than|(?:up|down) from|said|used to have) (?:the )?$", re.I
@@ -56,6 +68,10 @@ class Quantity:
     per: str | None = None
     """The period, for a rate such as "9,000 invoices a month"."""
     evidence: Evidence | None = None
+    start: int = field(default=0, compare=False)
+    """Where the number stands in its sentence."""
+    in_passing: bool = False
+    """It was not given as the size of the deal."""
 
     def counts(self, unit: str, *, loosely: bool = True) -> bool:
         return any(same_unit(noun, unit, loosely=loosely) for noun in self.nouns)
@@ -93,15 +109,24 @@ def quantities_in(text: str, evidence: Evidence | None = None) -> list[Quantity]
     for figure in find_figures(text, dt.date(2000, 1, 1)):
         if figure.kind != "count" or not figure.value or _OUTDATED.search(text[: figure.start]):
             continue
-        if nouns := nouns_after(text, figure.end):
+        nouns = nouns_after(text, figure.end) or _members(text[: figure.start], text[figure.end :])
+        is_a_year = re.fullmatch(r"(?:19|20)\d\d", figure.text) and not "".join(nouns).endswith("s")
+        if nouns and not is_a_year:
             rate = _RATE.match(text, figure.end)
-            found.append(Quantity(figure.value, nouns, rate[1] if rate else None, evidence))
+            found.append(Quantity(figure.value, nouns, rate[1] if rate else None, evidence, figure.start))
     return found
+
+
+def _members(before: str, after: str) -> tuple[str, ...]:
+    """What "a team of twelve" and "twelve of us" count."""
+    if group := _A_GROUP.search(before):
+        return ("vehicles",) if group["group"].lower() == "fleet" else ("people",)
+    return ("people",) if after.startswith(" of us") else ()
 
 
 def nouns_after(text: str, position: int) -> tuple[str, ...]:
     following = _FOLLOWING.match(text, position)
-    spoken = following[1].lower().split() if following else []
+    spoken = following[1].lower().lstrip("-").split() if following else []
     nouns = list(takewhile(lambda word: word not in STOP_WORDS and stem(word) not in _NOT_A_THING, spoken))
     # In "40 store managers" the managers are counted; in "40 stores open late", the stores.
     plural = next((n for n, word in enumerate(nouns) if word.endswith("s") and word != "sales"), None)

@@ -8,6 +8,7 @@ from deal_agent.critic import wording
 from deal_agent.errors import InputError
 from deal_agent.facts.wording import any_phrase
 from deal_agent.playbook.terms import terms_meant
+from deal_agent.pricing.credits import credit_in
 
 LONGEST_TEXT = 2000  # characters
 
@@ -100,7 +101,7 @@ def _cut(sentence: str, today: dt.date) -> list[Clause]:
         has_verb = bool(_OPENS_A_REQUEST.match(piece))
         is_waiting = _SETS_A_SCENE.match(last.text) and "," not in last.text
         continues = last.text.count('"') % 2 or is_waiting or _SETS_A_SCENE.match(piece)
-        is_another_term = terms_meant(piece, today) and not re.match(
+        is_another_term = (terms_meant(piece, today) or credit_in(piece)) and not re.match(
             r"(?i)(?:only|except|more|less)\b", piece
         )
         if continues or not (has_verb or is_another_term):

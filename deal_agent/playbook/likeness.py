@@ -1,4 +1,4 @@
-"""Tells, by words alone, whether a buyer is asking what another once asked."""
+"""Tells whether a buyer is asking what another once asked."""
 
 from dataclasses import dataclass
 
@@ -22,21 +22,24 @@ class Likeness:
     is_close: bool
 
     def __str__(self) -> str:
+        if len(self.shared) < _FEWEST_SHARED:
+            return "It is on the same subject as an earlier concern."
         return f"Shares {', '.join(f'“{word}”' for word in self.shared)} with an earlier concern."
 
 
-def same_question(question: str, rule: Rule) -> Likeness:
-    """Against the closest of the concerns that the rule was learned from."""
+def same_question(question: str, rule: Rule, *, on_the_subject: bool = False) -> Likeness:
+    """Against the closest of the concerns that the rule was learned from. `on_the_subject` says that the
+    rule's answer bears on the question, whatever its words."""
     asked = [
         " ".join(said.quote for said in episode.evidence if said.kind in ("objection", "need"))
         for episode in rule.episodes
         if episode.effect != "weakened"
     ]
-    found = [_compare(question, earlier, rule.phrase) for earlier in asked]
+    found = [_compare(question, earlier, rule.phrase, on_the_subject) for earlier in asked]
     return max(found, key=lambda each: (each.is_close, each.is_related, len(each.shared)))
 
 
-def _compare(question: str, earlier: str, answer: str) -> Likeness:
+def _compare(question: str, earlier: str, answer: str, on_the_subject: bool) -> Likeness:
     known = f"{earlier} {answer}"
     new, old = telling_terms(question), telling_terms(earlier)
     shared = new & telling_terms(known)
@@ -47,7 +50,9 @@ def _compare(question: str, earlier: str, answer: str) -> Likeness:
     other_things = bool(particulars) and particulars.isdisjoint(set(terms(known)) | _particulars(known))
     names_the_same = bool(particulars) and same_things
     is_related = names_the_same or (len(shared) >= _FEWEST_SHARED and share >= _RELATED)
-    is_related = is_related and bool(shared) and not (other_things and _particulars(answer))
+    is_related = (on_the_subject or (is_related and bool(shared))) and not (
+        other_things and _particulars(answer)
+    )
     is_close = is_related and same_things and len(shared) >= _FEWEST_SHARED and share >= _CLOSE
     spelled = dict.fromkeys(word for word in words(question) if stem(word) in shared)
     return Likeness(tuple(spelled), is_related, is_close)

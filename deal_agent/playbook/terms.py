@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from deal_agent.facts.wording import any_phrase
 from deal_agent.playbook.model import Limit, Subject
+from deal_agent.pricing.credits import Credit
 from deal_agent.pricing.money import format_number
 from deal_agent.pricing.segments import months_in, term_in
 from memory.figures import Figure, find_figures
@@ -77,6 +78,8 @@ class Term:
     end: int
     day: dt.date | None = None
     """A lead time that was given as a date."""
+    credit: Credit | None = None
+    """A discount that was given as a sum or as free months."""
 
 
 def terms_meant(text: str, today: dt.date) -> list[Term]:

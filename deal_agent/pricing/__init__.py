@@ -1,6 +1,15 @@
 """A deal's price and sign-by date, computed by code from approved facts and the buyer's words."""
 
-from deal_agent.pricing.model import BudgetFit, Discount, Inputs, LineItem, Pricing, Schedule
+from deal_agent.pricing.model import (
+    BudgetFit,
+    Discount,
+    Inputs,
+    LineItem,
+    Pricing,
+    Remedy,
+    Schedule,
+    Uncounted,
+)
 from deal_agent.pricing.money import format_money
 from deal_agent.pricing.quoting import price_deal
 from deal_agent.pricing.schedule import schedule_deal
@@ -11,7 +20,9 @@ __all__ = [
     "Inputs",
     "LineItem",
     "Pricing",
+    "Remedy",
     "Schedule",
+    "Uncounted",
     "format_money",
     "price_deal",
     "schedule_deal",

@@ -55,7 +55,9 @@ def budget_fit(budget: Budget | None, pricing: Pricing) -> tuple[BudgetFit | Non
         return None, [f'Their budget of "{figure.text}" is not in {pricing.currency}; what rate applies?']
     if per_unit := _PER_UNIT.match(quote, figure.end):
         return None, [f'They gave "{figure.text}{per_unit[0]}"; what is their budget in total?']
-    basis: Literal["month", "year", "first year", "term"] = "first year" if pricing.one_off else "year"
+    basis: Literal["month", "year", "first year", "term"] = (
+        "first year" if pricing.one_off or pricing.credit else "year"
+    )
     price, questions = pricing.first_year, []
     if _MONTHLY.match(quote, figure.end) and pricing.per_year:
         basis, price = "month", to_cents(pricing.per_year / 12)

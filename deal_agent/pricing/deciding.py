@@ -6,11 +6,12 @@ from decimal import Decimal
 
 from deal_agent.errors import InputError
 from deal_agent.facts import approved_facts
+from deal_agent.pricing.credits import credit_in
 from deal_agent.pricing.discounts import REPS_DISCOUNT, rules_in
 from deal_agent.pricing.lines import plural
-from deal_agent.pricing.model import Period, Pricing
-from deal_agent.pricing.price_list import Item, read_price_list, short_id
-from deal_agent.pricing.quoting import TERM, Quotation, period_of_use
+from deal_agent.pricing.model import TERM, Period, Pricing
+from deal_agent.pricing.price_list import Item, read_price_list, short_id, telling_words
+from deal_agent.pricing.quoting import Quotation, period_of_use, seen
 from deal_agent.pricing.segments import figures_in, months_in
 from deal_agent.workspace import Workspace
 from memory import Record
@@ -62,7 +63,7 @@ def confirm_price(workspace: Workspace, deal: str, lines: list[str] | None = Non
         raise InputError(f"There is no line to confirm. {quotation.pricing().questions[0]}")
     known = {line.id: line.description for line in quotation.lines}
     wanted = {_find(each, known, "line") for each in lines or known}
-    decisions = []
+    decisions = [] if lines else [PriceDecision(subject=seen(item)) for item in quotation.passed_over]
     for line in quotation.lines:
         if line.id in wanted and not line.confirmed:
             earlier = quotation.decisions.get(line.id)
@@ -84,7 +85,8 @@ def add_line(
     """Put in an item of the price list, by name or id, or with `price` a line of your own."""
     quotation = _quotation(workspace, deal)
     count = None if quantity is None else _quantity(str(quantity))
-    typed = {key: each for key, each in quotation.decisions.items() if each.price is not None}
+    priced = {key: each for key, each in quotation.decisions.items() if each.price is not None}
+    typed = {key: each for key, each in priced.items() if key != REPS_DISCOUNT}
     known = {key: each.description or "" for key, each in typed.items()}
     known |= {key: item.name for key, item in _by_currency(quotation).items()}
     if price is None:
@@ -96,14 +98,9 @@ def add_line(
     name = " ".join(name.split())
     if not name or not name.isprintable():
         raise InputError('A line needs a name, as in `price add "Data migration" --price 2500`.')
-    key = next(
-        (k for k, each in known.items() if name.casefold() in (k, each.casefold())),
-        short_id("l", name.casefold()),
-    )
+    key = _same_item(name, known) or short_id("l", name.casefold())
     amount, currency = _money(str(price), quotation)
-    base = (
-        _listed(quotation, quotation.items[key], count, period) if key in quotation.items else typed.get(key)
-    )
+    base = _listed(quotation, quotation.items[key], count, None) if key in quotation.items else typed.get(key)
     listed_unit = quotation.items[key].unit if key in quotation.items else base.unit if base else None
     is_flat = key in quotation.items and not listed_unit and not unit and quotation.items[key].sized_by
     decision = PriceDecision(
@@ -114,6 +111,7 @@ def add_line(
         currency=currency,
         unit=" ".join((unit or "").split()) or listed_unit,
         period=period or (base.period if base else "once"),
+        heard=base.quantity if base and is_flat else None,
     )
     return _decide(workspace, quotation, decision)
 
@@ -131,7 +129,7 @@ def remove_line(workspace: Workspace, deal: str, name: str) -> Pricing:
 
 
 def give_discount(workspace: Workspace, deal: str, discount: str | Decimal | int) -> Pricing:
-    """A percentage of your own, or the id of an approved offer whose condition the buyer accepts."""
+    """A percentage, "$5,000" or "2 months free" of your own, or the id of an offer that the buyer accepts."""
     quotation, typed = _quotation(workspace, deal), str(discount).strip().lower()
     offers = {rule.id: rule for fact in quotation.facts for rule in rules_in(fact) if not fact.internal}
     if rule := offers.get(typed):
@@ -140,12 +138,35 @@ def give_discount(workspace: Workspace, deal: str, discount: str | Decimal | int
         longer = rule.term_months and rule.term_months > quotation.months
         term = [PriceDecision(subject=TERM, months=rule.term_months)] if longer else []
         return _decide(workspace, quotation, *term, PriceDecision(subject=typed))
+    words = " ".join(str(discount).split())
+    credit = credit_in(words) or credit_in(f"{words} off")
+    if credit and credit.start == 0 and credit.end >= len(words):
+        if credit.currency not in (None, quotation.currency):
+            raise InputError(f"This deal is not priced in {credit.currency}; use one currency.")
+        given = PriceDecision(subject=REPS_DISCOUNT, price=credit.amount, months=credit.months)
+        if obstacle := credit_obstacle(given, quotation):
+            raise InputError(obstacle)
+        return _decide(workspace, quotation, given)
     number = typed.removesuffix("%").strip()
     if not _NUMBER.fullmatch(number) or Decimal(number.replace(",", "")) > 100:
         raise InputError(
-            f'"{discount}" is not a discount; give a percentage from 0 to 100, or an offer\'s id.'
+            f'"{discount}" is not a discount; give a percentage from 0 to 100, a sum such as "500 USD", '
+            '"2 months free", or an offer\'s id.'
         )
     return _decide(workspace, quotation, PriceDecision(subject=REPS_DISCOUNT, percent=Decimal(number)))
+
+
+def credit_obstacle(given: PriceDecision, quotation: Quotation) -> str | None:
+    """Why a sum off, or free months, cannot be given on this price."""
+    if not quotation.lines:
+        return "There is no price yet; `deal-agent price add` starts one."
+    if given.months and all(line.period == "once" for line in quotation.lines):
+        return "Nothing here is charged by the month or the year, so no month can be free; give a sum."
+    if given.months and given.months >= quotation.months:
+        return f"The term is only {quotation.months} months; give fewer free months than that."
+    if given.price and given.price > sum(line.total for line in quotation.lines):
+        return "That is more than the whole price; give a smaller sum."
+    return None
 
 
 def set_term(workspace: Workspace, deal: str, term: str | int) -> Pricing:
@@ -175,15 +196,19 @@ def _decide(workspace: Workspace, quotation: Quotation, *decisions: PriceDecisio
     with workspace.database.write():
         for decision in decisions:
             store.add(deal.id, decision.model_copy(update={"actor": workspace.actor}))
-    return Quotation(quotation.state, quotation.facts, store.standing(deal.id)).pricing()
+    return quotation.after(store.standing(deal.id)).pricing()
 
 
 def _listed(
     quotation: Quotation, item: Item, quantity: Decimal | None, period: Period | None
 ) -> PriceDecision:
-    heard = quotation.heard(item)
-    if quantity is None and heard is None and item.sized_by:
-        raise InputError(f"No call says how many {plural(item.sized_by)} they have; add --quantity N.")
+    heard = quotation.counts.heard(item)
+    if quantity is None:
+        quantity = heard.amount if heard else quotation.counts.assumed(item)
+    if quantity is None:
+        raise InputError(
+            f"No call says how many {plural(item.sized_by or 'unit')} they have; add --quantity N."
+        )
     if period not in (None, item.period) and item.period != "once":
         raise InputError(
             f"{item.name} is listed by the {item.period}; to charge it otherwise, give --price too."
@@ -192,7 +217,7 @@ def _listed(
     return PriceDecision(
         subject=item.id,
         description=item.name,
-        quantity=quantity or (heard.amount if heard else Decimal(1)),
+        quantity=quantity,
         period=period or period_of_use(item, heard),
         currency=item.currency,
         listed=tuple(rate.amount for rate in item.rates),
@@ -232,6 +257,13 @@ def _quantity(typed: str) -> Decimal:
     if not _NUMBER.fullmatch(typed.strip()) or not (number := Decimal(typed.replace(",", ""))):
         raise InputError(f'"{typed}" is not a quantity; give a number above zero, as in 40.')
     return number
+
+
+def _same_item(name: str, known: dict[str, str]) -> str | None:
+    """ "Team" at the rep's price is the Team plan, and no new line beside it."""
+    exact = [key for key, each in known.items() if name.casefold() in (key, each.casefold())]
+    alike = [key for key, each in known.items() if telling_words(each) == telling_words(name) != set()]
+    return next(iter(exact or alike), None)
 
 
 def _find(typed: str, known: dict[str, str], what: str) -> str:

@@ -75,12 +75,25 @@ class Rule:
             return False
         return months >= (self.term_months or 0)
 
+    def allows_a_rep(self, lines: Sequence[LineItem], months: int) -> bool:
+        """A rep may give this much without asking anyone."""
+        words = self.words
+        if not self.is_met(lines, months) or SET_UP.search(words) or _NOT_FOR_CODE_TO_JUDGE.search(words):
+            return False
+        if not self.is_ceiling:
+            return not self.needs_a_person
+        # "Above 15% needs approval" allows 15%; "up to 25% with approval" allows nothing yet.
+        is_threshold = re.search(r"(?i)\b(?:above|over|more than|beyond|exceed\w*)\b", words)
+        return bool(is_threshold or not NEEDS_APPROVAL.search(words))
+
 
 @dataclass
 class Discounts:
     applied: list[Discount] = field(default_factory=list)
     offers: list[Discount] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
+    credit: Decimal = Decimal(0)
+    """Taken off once, after the percentages."""
     _taken: list[tuple[Decimal, set[str], bool]] = field(default_factory=list)
 
     def net(self, lines: Sequence[LineItem], months: int, *, later_years: bool = False) -> Decimal:
@@ -138,25 +151,31 @@ def _rule(fact: Fact, percent: Decimal, words: str, segment: Segment | None = No
     )
 
 
-def apply_discounts(
+def discount_rules(facts: Sequence[Fact]) -> list[Rule]:
+    """The largest first."""
+    return sorted((rule for fact in facts for rule in rules_in(fact)), key=lambda rule: -rule.percent)
+
+
+def apply_earned(
+    result: Discounts,
     lines: Sequence[LineItem],
     facts: Sequence[Fact],
     decisions: Mapping[str, PriceDecision],
     months: int,
     currency: str | None,
-) -> Discounts:
+) -> None:
     """Of the discounts that a line has earned it gets the best; only a person combines two."""
-    rules = sorted((rule for fact in facts for rule in rules_in(fact)), key=lambda rule: -rule.percent)
-    result = Discounts()
-    given = decisions.get(REPS_DISCOUNT)
-    if given and given.percent:
-        _give(result, given, rules, lines, months, currency)
+    rules = discount_rules(facts)
     exclusive = any(_NEVER_COMBINED.search(fact.text) for fact in facts)
     offerable = [
         rule for rule in rules if not rule.fact.internal and not rule.is_ceiling and rule.covers(lines)
     ]
     for rule in sorted(offerable, key=lambda rule: rule.needs_a_person):
-        covered, decision = rule.covers(lines), decisions.get(rule.id)
+        # The rep's own lower price takes the place of a discount.
+        covered = [line for line in rule.covers(lines) if not line.is_below_list]
+        decision = decisions.get(rule.id)
+        if not covered:
+            continue
         chosen = rule.needs_a_person and decision is not None and decision.action == "set"
         withdrawn = decision is not None and decision.action == "remove"
         earned = not (withdrawn or rule.needs_a_person or result.touches(covered))
@@ -171,56 +190,6 @@ def apply_discounts(
         elif not rule.band and (withdrawn or rule.needs_a_person or not rule.is_met(lines, months)):
             term = max(months, rule.term_months or 0)
             result.offers.append(_described(rule, Discounts(), covered, term, currency, None))
-    return result
-
-
-def _give(
-    result: Discounts,
-    given: PriceDecision,
-    rules: Sequence[Rule],
-    lines: Sequence[LineItem],
-    months: int,
-    currency: str | None,
-) -> None:
-    percent, covered = given.percent or Decimal(0), usually_discounted(lines)
-    allowing = [rule for rule in rules if rule.percent >= percent and _allows(rule, lines, months)]
-    base = result.net(covered, months)
-    amount = result.take(percent, covered, months, first_year_only=False)
-    result.applied.append(
-        Discount(
-            id=REPS_DISCOUNT,
-            description=f"{format_number(percent)}% discount",
-            percent=percent,
-            amount=amount,
-            condition=None,
-            working=_working(percent, base, amount, currency),
-            needs_approval=not allowing,
-            inputs=Inputs(
-                facts=tuple(r.fact.id for r in allowing[-1:] if not r.fact.internal), set_by=given.actor
-            ),
-        )
-    )
-    if not allowing:
-        result.questions.append(
-            f"Who approved {format_number(percent)}% off? No fact allows it; record the approval with "
-            f'`facts add --text "A {format_number(percent)}% discount is approved." --deal NAME`.'
-        )
-
-
-def _allows(rule: Rule, lines: Sequence[LineItem], months: int) -> bool:
-    if (
-        not rule.is_met(lines, months)
-        or SET_UP.search(rule.words)
-        or _NOT_FOR_CODE_TO_JUDGE.search(rule.words)
-    ):
-        return False
-    # "Above 15% needs approval" allows 15%; "up to 25% with approval" allows nothing yet.
-    is_threshold = re.search(r"(?i)\b(?:above|over|more than|beyond|exceed\w*)\b", rule.words)
-    return (
-        bool(is_threshold or not NEEDS_APPROVAL.search(rule.words))
-        if rule.is_ceiling
-        else not rule.needs_a_person
-    )
 
 
 def _described(
@@ -244,12 +213,12 @@ def _described(
         percent=rule.percent,
         amount=amount,
         condition=condition or condition_in(rule.words) or rule.words,
-        working=_working(rule.percent, base, amount, currency),
+        working=working_of(rule.percent, base, amount, currency),
         inputs=Inputs(facts=(rule.fact.id,), set_by=decision.actor if decision else None),
     )
 
 
-def _working(percent: Decimal, base: Decimal, amount: Decimal, currency: str | None) -> str:
+def working_of(percent: Decimal, base: Decimal, amount: Decimal, currency: str | None) -> str:
     return f"{format_number(percent)}% of {format_money(base, currency)} = {format_money(amount, currency)}"
 
 

@@ -36,11 +36,24 @@ class Charge:
 
 
 def plural(unit: str) -> str:
-    if unit.endswith("s") or unit.isupper():
+    if unit.endswith("s") or unit.isupper() or unit in ("tb", "gb", "staff", "people"):
         return unit
     if unit.endswith(("ch", "sh", "x")):
         return f"{unit}es"
     return f"{unit[:-1]}ies" if unit.endswith("y") and unit[-2:-1] not in "aeiou" else f"{unit}s"
+
+
+def price_in_words(item: Item) -> str:
+    """As in "$30 per user a month", or "from $25 per user a month" where it has tiers."""
+    return ("from " if len(item.rates) > 1 else "") + rate_in_words(min(item.rates, key=lambda r: r.amount))
+
+
+def rate_in_words(rate: Rate) -> str:
+    is_periodic = rate.period != "once" and (rate.names_its_period or not rate.marginal)
+    top = f" to {format_money(rate.up_to, rate.currency)}" if rate.up_to else ""
+    counted = rate.unit if rate.block == 1 else f"{rate.block:,} {plural(rate.unit or '')}"
+    per = f" per {counted}" if rate.unit else ""
+    return format_money(rate.amount, rate.currency) + top + per + (f" a {rate.period}" if is_periodic else "")
 
 
 def over_months(amount: Decimal, period: Period, months: int) -> Decimal:
@@ -56,7 +69,8 @@ def price_item(
     inputs: Inputs,
     confirmed: bool,
 ) -> LineItem:
-    """`period` is for an item that is priced by use: how often that many are used."""
+    """`period` is for an item that is priced by use: how often that many are used. A quantity of zero
+    prices a flat rate for a buyer whose size is not known."""
     period = period or item.period
     remarks, facts = [], []
     if item.least and item.unit and quantity < item.least[0]:
@@ -71,7 +85,10 @@ def price_item(
         charges = [Charge(Decimal(1), least, rate=item.floor)]
         remarks.append("the minimum charge")
     if item.sized_by and not item.unit and not item.extra:
-        remarks.append(f"for {format_number(quantity)} {plural(item.sized_by)}")
+        most = item.rates[0].covers(item.sized_by)
+        if quantity or most:
+            size = format_number(quantity) if quantity else f"up to {format_number(most or quantity)}"
+            remarks.append(f"for {size} {plural(item.sized_by)}")
     rates = [each.rate for each in charges if each.rate]
     cited = tuple(dict.fromkeys([*(rate.fact.id for rate in rates), *facts]))
     line = line_of(item.id, item.name, charges, period, months, item.currency, remarks)
@@ -97,11 +114,14 @@ def line_of(
     total = over_months(amount, period, months)
     working = " + ".join(each.in_words(currency) for each in charges)
     if period != "once":
-        working = f"({working})" if len(charges) > 1 else working
+        by_use = len(charges) == 1 and charges[0].rate and charges[0].rate.period == "once"
+        counted, times, price = working.rpartition(" × ")
+        if len(charges) > 1:
+            working = f"({working}) a {period}"
+        else:
+            working = f"{counted} a {period} × {price}" if by_use and times else f"{working} a {period}"
         years = f"{months // 12} year{'s' * (months > 12)}" if months % 12 == 0 else f"{months}/12 of a year"
-        working += (
-            f" a month × {months} month{'s' * (months > 1)}" if period == "month" else f" a year × {years}"
-        )
+        working += f" × {months} month{'s' * (months > 1)}" if period == "month" else f" × {years}"
     working += " once" if working == format_money(total, currency) else f" = {format_money(total, currency)}"
     # Several prices in one line have no single unit price, so the line is one of its amount.
     simple = charges[0] if len(charges) == 1 else Charge(Decimal(1), amount)
@@ -126,13 +146,17 @@ def _charges(item: Item, quantity: Decimal, months: int) -> list[Charge]:
     if not rates:
         shortest = min(rate.term_months or 0 for rate in item.rates)
         raise NoRateError(f"its price needs a term of at least {shortest} months")
+    if any(rate.up_to for rate in rates):
+        raise NoRateError(f"the price list gives a range, {rate_in_words(rates[0])}")
     longest_term = max(rate.term_months or 0 for rate in rates)
     if item.extra:
         return _with_extras(rates[0], item.extra, quantity)
     if item.unit and len(rates) > 1 and any(rate.marginal for rate in rates):
         return _graduated(rates, quantity)
     fitting = [
-        rate for rate in rates if not _is_banded(rate, item) or (rate.band and rate.band.holds(quantity))
+        rate
+        for rate in rates
+        if not (quantity and _is_banded(rate, item)) or (rate.band and rate.band.holds(quantity))
     ]
     if not fitting:
         raise NoRateError(
@@ -163,7 +187,7 @@ def _units(rate: Rate, quantity: Decimal) -> Charge:
 
 
 def _with_extras(base: Rate, extra: Rate, quantity: Decimal) -> list[Charge]:
-    covered = base.included[0] if base.included else (base.band and base.band.high) or Decimal(0)
+    covered = base.covers(extra.unit or "") or Decimal(0)
     beyond = [_units(extra, quantity - covered)] if quantity > covered else []
     return [Charge(Decimal(1), base.amount, rate=base), *beyond]
 

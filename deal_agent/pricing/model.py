@@ -10,6 +10,8 @@ from memory import Evidence, Record
 from memory.figures import find_figures
 
 Period = Literal["once", "month", "year"]
+TERM = "term"
+"""The subject of the decision on the contract's length."""
 
 
 class Inputs(Record):
@@ -43,12 +45,34 @@ class LineItem(Record):
     confirmed: bool
     """False while it is only suggested from the calls and the price list."""
     inputs: Inputs
+    list_total: Decimal | None = None
+    """What the price list would charge for a line that the rep priced."""
+    percent_off: Decimal | None = None
+    """How far below list the rep's price leaves it, with any discount on top."""
+    needs_approval: bool = False
+    """No approved fact allows so low a price."""
+
+    @property
+    def is_below_list(self) -> bool:
+        return self.list_total is not None and self.total < self.list_total
+
+
+class Uncounted(Record):
+    """A charge that the buyer may meet, and that is not in the totals."""
+
+    id: str
+    description: str
+    price: str
+    """As in "$6 per call"."""
+    reason: Literal["by use", "quantity unknown"]
+    inputs: Inputs
 
 
 class Discount(Record):
     id: str
     description: str
     percent: Decimal
+    """For a sum off or free months, how far below list the discounted lines end up."""
     amount: Decimal
     """What it takes off the total, or would take off if it is only on offer."""
     condition: str | None
@@ -56,6 +80,17 @@ class Discount(Record):
     needs_approval: bool = False
     """The rep gave it, and no approved fact allows it."""
     inputs: Inputs
+
+
+class Remedy(Record):
+    """What one discount would do to a price that is over budget."""
+
+    price: Decimal
+    """On the budget's basis."""
+    fits: bool
+    working: str
+    """For the rep, with the command that applies it."""
+    facts: tuple[str, ...]
 
 
 class BudgetFit(Record):
@@ -72,6 +107,7 @@ class BudgetFit(Record):
     working: str
     objection: str
     inputs: Inputs
+    remedies: tuple[Remedy, ...] = ()
 
 
 class Pricing(Record):
@@ -85,6 +121,9 @@ class Pricing(Record):
     """Those that are in the totals."""
     offers: tuple[Discount, ...] = ()
     """Approved discounts whose condition this deal does not yet meet. They are not in the totals."""
+    uncounted: tuple[Uncounted, ...] = ()
+    credit: Decimal = Decimal(0)
+    """A sum off or free months. It comes off `first_year` and `total`, and leaves the yearly price alone."""
     one_off: Decimal | None = None
     per_year: Decimal | None = None
     first_year: Decimal | None = None
@@ -99,8 +138,9 @@ class Pricing(Record):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def confirmed(self) -> bool:
-        """The price is complete, a person confirmed each line, and no discount awaits approval."""
-        approved = not any(discount.needs_approval for discount in self.discounts)
+        """The price is complete, a person confirmed each line, and no concession awaits approval."""
+        approved = not any(each.needs_approval for each in self.discounts)
+        approved &= not any(line.needs_approval for line in self.lines)
         return self.complete and approved and all(line.confirmed for line in self.lines)
 
     @property

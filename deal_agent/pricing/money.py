@@ -1,6 +1,6 @@
 """Sums of money, rounded and written one way everywhere."""
 
-from decimal import ROUND_HALF_UP, Decimal
+from decimal import ROUND_CEILING, ROUND_HALF_UP, Decimal
 
 _SYMBOLS = {"USD": "$", "GBP": "£", "EUR": "€", "INR": "₹"}
 _CENT = Decimal("0.01")
@@ -21,3 +21,8 @@ def format_money(amount: Decimal, currency: str | None) -> str:
 
 def format_number(number: Decimal) -> str:
     return f"{number.normalize():,f}"
+
+
+def share_of(part: Decimal, whole: Decimal) -> Decimal:
+    """As a percentage, rounded up, so that a little over a limit never reads as within it."""
+    return (100 * part / whole).quantize(_CENT, ROUND_CEILING) if whole else Decimal(100)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from deal_agent.facts.quantities import quantities_in
+from deal_agent.facts.quantities import quantities_in, same_unit
 from deal_agent.facts.wording import any_phrase
 from deal_agent.pricing.model import Period
 from deal_agent.pricing.rates import SET_UP, Rate, least_quantity_in, rates_in
@@ -19,6 +19,17 @@ _A_PLAN = any_phrase(
     professional, premium, enterprise, bronze, silver, gold, platinum"""
 )
 _A_SERVICE = any_phrase(r"support, training, module, migration, services?, sla")
+_SERVICES = {
+    "set-up": SET_UP,
+    "migration": any_phrase(r"migration, data (?:import|conversion|load|transfer)"),
+    "training": any_phrase(r"training"),
+    "delivery": any_phrase(r"freight, shipping, carriage, delivery (?:fee|charge), ^delivery"),
+}
+_REQUIRED = re.compile(r"(?<!if )(?<!not )(?<!as )(?<!when )\b(?:mandatory|compulsory|required)\b", re.I)
+_ONLY_IF_IT_HAPPENS = any_phrase(
+    r"""late, overdue, chargebacks?, returned, failed, cancell?ation, termination, replacement, lost, damaged
+    standby, call-?outs?, out[- ]of[- ]hours, overages?, above the (?:\w+ )?allowance, restocking, renewal"""
+)
 _GENERIC = stems(
     "plan tier edition fee price subscription licence license charge package customer group account"
 )
@@ -65,9 +76,36 @@ class Item:
         return self.period == "once" and bool(SET_UP.search(self.name))
 
     @property
+    def service(self) -> str | None:
+        """The kind of one-off work that it is, if it comes with a purchase and is not one itself."""
+        kinds = (kind for kind, words in _SERVICES.items() if words.search(self.name))
+        kind = next(kinds, None) if self.period == "once" else None
+        if kind == "set-up":
+            found = SET_UP.search(self.name)
+            return "installation" if found and re.match(r"(?i)install|commis|mobil", found[0]) else kind
+        return None if self.unit and same_unit(self.unit, "order") else kind
+
+    @property
+    def is_a_service(self) -> bool:
+        return self.service is not None
+
+    @property
+    def is_required(self) -> bool:
+        text = self.rates[0].fact.text
+        return bool(_REQUIRED.search(text)) and len(figures_in(text, "money")) == 1 and not self.is_plan
+
+    @property
+    def is_contingent(self) -> bool:
+        """It is charged only if something happens."""
+        first = self.rates[0]
+        by_the_hour = self.period == "once" and self.unit in ("hour", "day") and self.is_a_service
+        is_overage = first.marginal and first.band is None
+        return is_overage or by_the_hour or bool(_ONLY_IF_IT_HAPPENS.search(f"{self.name} {self.unit or ''}"))
+
+    @property
     def is_optional(self) -> bool:
         first = self.rates[0]
-        return first.optional or (first.marginal and first.band is None)
+        return first.optional or (first.marginal and first.band is None and self.period != "once")
 
     @property
     def is_plan(self) -> bool:
@@ -96,7 +134,16 @@ def read_price_list(facts: Sequence[Fact]) -> list[Item]:
         if not rate.is_floor:
             _place(rate, items)
     floors = [rate for rate in rates if rate.is_floor]
-    return [_with_minimums(item, floors, public) for item in items]
+    cores = [item for item in items if item.unit and not (item.is_optional or item.is_set_up or item.is_plan)]
+    # With several things sold together, a minimum that is stated apart is on their sum.
+    kept = floors if len(cores) < 2 else [each for each in floors if len(rates_in(each.fact)) > 1]
+    return [_with_minimums(item, kept, public) for item in items]
+
+
+def minimum_charge(facts: Sequence[Fact]) -> Rate | None:
+    """The least that a customer pays each month or year, whatever they buy."""
+    stated = (rates[0] for fact in facts if not fact.internal and (rates := rates_in(fact)))
+    return next((rate for rate in stated if rate.is_floor and rate.period != "once"), None)
 
 
 def minimum_term(facts: Sequence[Fact]) -> tuple[int, Fact] | None:
@@ -121,10 +168,9 @@ def _place(rate: Rate, items: list[Item]) -> None:
 
 def _extends(rate: Rate, item: Item) -> bool:
     base = item.rates[0]
-    covered = base.included or (base.band and base.band.high)
-    return bool(rate.marginal and rate.unit and covered and not base.unit and not item.extra) and (
-        rate.period in (base.period, "once")
-    )
+    if not (rate.marginal and rate.unit) or base.unit or item.extra:
+        return False
+    return base.covers(rate.unit) is not None and rate.period in (base.period, "once")
 
 
 def _belongs(rate: Rate, item: Item) -> bool:
@@ -143,7 +189,8 @@ def _belongs(rate: Rate, item: Item) -> bool:
 def _title(rate: Rate) -> str:
     if telling_words(rate.name) - stems("additional extra next"):
         return rate.name
-    return rate.fact.product or ("One-off charge" if rate.period == "once" else "Subscription")
+    once = f"Charge per {rate.unit}" if rate.unit else "One-off charge"
+    return rate.fact.product or (once if rate.period == "once" else "Subscription")
 
 
 def _with_minimums(item: Item, floors: Sequence[Rate], facts: Sequence[Fact]) -> Item:

@@ -1,24 +1,35 @@
 """Prices a deal from the price list, the calls and the rep's decisions."""
 
+import shlex
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 
 from deal_agent.facts.quantities import Quantity
-from deal_agent.facts.sizes import deal_sizes, size_in
-from deal_agent.pricing.budget import budget_fit, stated_budget
-from deal_agent.pricing.discounts import apply_discounts
-from deal_agent.pricing.lines import Charge, NoRateError, line_of, plural, price_item
-from deal_agent.pricing.model import Inputs, LineItem, Period, Pricing
+from deal_agent.pricing.budget import stated_budget
+from deal_agent.pricing.counting import Counts
+from deal_agent.pricing.discounts import discount_rules
+from deal_agent.pricing.lines import (
+    Charge,
+    NoRateError,
+    line_of,
+    over_months,
+    plural,
+    price_in_words,
+    price_item,
+    rate_in_words,
+)
+from deal_agent.pricing.model import TERM, Inputs, LineItem, Period, Pricing, Uncounted
 from deal_agent.pricing.money import format_number
-from deal_agent.pricing.price_list import Item, minimum_term, read_price_list
-from deal_agent.pricing.suggestions import suggest_items
+from deal_agent.pricing.price_list import Item, minimum_charge, minimum_term, read_price_list
+from deal_agent.pricing.remedies import remedies
+from deal_agent.pricing.suggestions import suggest_items, with_prices
+from deal_agent.pricing.totals import totalled
 from deal_agent.workspace import Workspace
 from memory import DealState
 from memory.facts import Fact
 from memory.price_decisions import PriceDecision, PriceDecisions
 
-TERM = "term"
 USUAL_TERM_MONTHS = 12
 
 
@@ -26,58 +37,98 @@ def price_deal(workspace: Workspace, state: DealState, facts: Sequence[Fact]) ->
     return Quotation(state, facts, PriceDecisions(workspace.database).standing(state.deal.id)).pricing()
 
 
+def seen(item: Item) -> str:
+    """The subject of the decision that a price is right without this item."""
+    return f"seen-{item.id}"
+
+
 class Quotation:
     """One reckoning of a deal's price, with the parts that the `price` commands decide on."""
 
     def __init__(
-        self, state: DealState, facts: Sequence[Fact], decisions: Mapping[str, PriceDecision]
+        self,
+        state: DealState,
+        facts: Sequence[Fact],
+        decisions: Mapping[str, PriceDecision],
+        counts: Counts | None = None,
     ) -> None:
         self.state, self.facts, self.decisions = state, facts, decisions
         self.items = {item.id: item for item in read_price_list(facts)}
-        self._sizes = deal_sizes(state)
+        self.counts = counts or Counts(state, list(self.items.values()))
         self._budget = stated_budget(state)
         self._set = {
             key: each for key, each in decisions.items() if key.startswith("l-") and each.action == "set"
         }
         self._questions: list[str] = []
+        self.passed_over: list[Item] = []
         self.currency = self._currency()
         self.selling = self._items_sold()
         self.months = self._term()
         self.lines = self._lines()
+        self._ask_about_the_minimum()
 
-    def heard(self, item: Item) -> Quantity | None:
-        return size_in(item.sized_by, self._sizes) if item.sized_by else None
+    def after(self, decisions: Mapping[str, PriceDecision]) -> "Quotation":
+        """The same deal, with these decisions in place of its own."""
+        return Quotation(self.state, self.facts, decisions, self.counts)
 
     def pricing(self) -> Pricing:
-        lines, months = self.lines, self.months
+        pricing = self._reckoned()
+        if pricing.budget is None or pricing.budget.fits:
+            return pricing
+
+        def what_if(changes: Sequence[PriceDecision]) -> Pricing:
+            return self.after({**self.decisions, **{each.subject: each for each in changes}})._reckoned()
+
+        found = tuple(remedies(pricing, discount_rules(self.facts), what_if))
+        return pricing.model_copy(update={"budget": pricing.budget.model_copy(update={"remedies": found})})
+
+    def _reckoned(self) -> Pricing:
         pricing = Pricing(
             deal=self.state.deal.name,
             currency=self.currency,
-            term_months=months,
+            term_months=self.months,
             term_confirmed=TERM in self.decisions,
         )
-        if not lines:
+        if not self.lines:
             return pricing.model_copy(update={"questions": tuple(self._questions or [self._what_is_sold()])})
-        discounts = apply_discounts(lines, self.facts, self.decisions, months, self.currency)
-        recurring = [line for line in lines if line.period != "once"]
-        pricing = pricing.model_copy(
-            update={
-                "lines": tuple(lines),
-                "discounts": tuple(discounts.applied),
-                "offers": tuple(discounts.offers),
-                "one_off": discounts.net([line for line in lines if line.period == "once"], months),
-                "per_year": discounts.net(recurring, 12, later_years=months > 12),
-                "first_year": discounts.net(lines, min(months, 12)),
-                "total": discounts.net(lines, months),
-                "complete": not self._questions,
-            }
-        )
-        # Part of a price says nothing about whether the whole fits.
-        fit, about_budget = budget_fit(self._budget, pricing) if pricing.complete else (None, [])
-        unconfirmed = ["Are the suggested lines right? `price confirm` confirms them."]
-        questions = [*self._questions, *discounts.questions, *about_budget]
-        questions += [] if all(line.confirmed for line in lines) else unconfirmed
-        return pricing.model_copy(update={"budget": fit, "questions": tuple(questions)})
+        parts = {
+            "lines": tuple(self.lines),
+            "uncounted": tuple(self._uncounted()),
+            "complete": not self._questions,
+            "questions": (*self._questions, *self._about_the_rest()),
+        }
+        return totalled(pricing.model_copy(update=parts), self.facts, self.decisions, self._budget)
+
+    def _uncounted(self) -> Iterator[Uncounted]:
+        priced = {line.id for line in self.lines}
+        for item in self.items.values():
+            is_sold, rate = item in self.selling, item.extra or item.rates[0]
+            inputs = Inputs(facts=(rate.fact.id,))
+            if is_sold and item.id not in priced:
+                price = price_in_words(item)
+                yield Uncounted(
+                    id=item.id, description=item.name, price=price, reason="quantity unknown", inputs=inputs
+                )
+            elif is_sold and item.extra:
+                unit = item.extra.unit or "unit"
+                most = format_number(item.rates[0].covers(unit) or Decimal(0))
+                name = f"{plural(unit).capitalize()} beyond the {most} included"
+                price = rate_in_words(item.extra)
+                yield Uncounted(
+                    id=f"{item.id}-extra", description=name, price=price, reason="by use", inputs=inputs
+                )
+
+    def _about_the_rest(self) -> list[str]:
+        if not self.passed_over:
+            return []
+        return [
+            f"Does the total need any of these, which it leaves out: {with_prices(self.passed_over)}? "
+            "`price add NAME` puts one in, and `price confirm` leaves them out."
+        ]
+
+    def _adding(self, item: Item) -> str:
+        is_unique = sum(each.name.casefold() == item.name.casefold() for each in self.items.values()) == 1
+        return f"price add {shlex.quote(item.name) if is_unique else item.id}"
 
     def _currency(self) -> str | None:
         decided = [each.currency for each in self._set.values() if each.currency]
@@ -88,11 +139,13 @@ class Quotation:
     def _items_sold(self) -> list[Item]:
         chosen = [item for key, item in self.items.items() if key in self._set]
         in_currency = [item for item in self.items.values() if item.currency in (self.currency, None)]
-        suggestion = suggest_items(self.state, in_currency, self._sizes, chosen)
+        suggestion = suggest_items(self.state, in_currency, self.counts, chosen)
         typed_by_hand = any(
             each.price is not None and key not in self.items for key, each in self._set.items()
         )
         self._questions += [] if typed_by_hand else suggestion.questions
+        undecided = (item for item in suggestion.passed_over if item.id not in self.decisions)
+        self.passed_over = [item for item in undecided if seen(item) not in self.decisions]
         suggested = [item for item in suggestion.items if item.id not in self.decisions]
         return [item for item in self.items.values() if item in chosen or item in suggested]
 
@@ -122,22 +175,33 @@ class Quotation:
                 lines.append(self._typed_line(decision, decision.price))
         return sorted(filter(None, lines), key=lambda line: line.period == "once")
 
-    def _listed_line(self, item: Item) -> LineItem | None:
-        decision, heard = self._set.get(item.id), self.heard(item)
-        if decision and decision.price is not None:
-            return self._typed_line(decision, decision.price)
-        quantity = decision.quantity if decision else heard.amount if heard else None
-        if quantity is None and item.sized_by:
+    def _ask_about_the_minimum(self) -> None:
+        least = minimum_charge(self.facts)
+        recurring = [line for line in self.lines if line.period != "once"]
+        if least is None or not recurring or self._questions or least.currency != self.currency:
+            return
+        months = 1 if least.period == "month" else 12
+        short = least.amount - sum(over_months(line.amount, line.period, months) for line in recurring)
+        if short > 0 and not any(line.is_below_list for line in recurring):
             self._questions.append(
-                f"How many {plural(item.sized_by)} is {item.name} for? "
-                f"`price add {item.id} --quantity N` sets it."
+                f"What makes up the minimum of {rate_in_words(least)} in {least.fact.id}? `price add "
+                f"'Top-up to the minimum' --price {format_number(short)} --period {least.period}` does."
             )
+
+    def _listed_line(self, item: Item) -> LineItem | None:
+        decision, heard = self._set.get(item.id), self.counts.heard(item)
+        if decision and decision.price is not None:
+            line = self._typed_line(decision, decision.price)
+            return line.model_copy(update={"list_total": self._at_list(item, decision, heard)})
+        quantity = decision.quantity if decision else heard.amount if heard else self.counts.assumed(item)
+        if quantity is None:
+            self._questions.append(self.counts.question(item, self._adding(item)))
             return None
         said = (heard.evidence,) if heard and heard.evidence and heard.amount == quantity else ()
         try:
             return price_item(
                 item,
-                quantity or Decimal(1),
+                quantity,
                 self.months,
                 period=decision.period if decision else period_of_use(item, heard),
                 inputs=Inputs(evidence=said, set_by=decision.actor if decision else None),
@@ -145,9 +209,24 @@ class Quotation:
             )
         except NoRateError as error:
             self._questions.append(
-                f"What does {item.name} cost here? {str(error).capitalize()}; "
-                f"`price add {item.id} --price AMOUNT` sets one."
+                f"What does {item.name} cost here? {str(error)[0].upper()}{str(error)[1:]}; "
+                f"`{self._adding(item)} --price AMOUNT` sets one."
             )
+            return None
+
+    def _at_list(self, item: Item, decision: PriceDecision, heard: Quantity | None) -> Decimal | None:
+        """What the price list charges for what the rep priced; None where it has no rate for that."""
+        is_like_for_like = decision.unit == item.unit and (item.unit or not item.sized_by)
+        size = decision.heard or (heard.amount if heard else self.counts.assumed(item))
+        quantity = (decision.quantity or Decimal(1)) if is_like_for_like else size
+        period = decision.period if item.period == "once" and item.unit else None
+        if quantity is None:
+            return None
+        try:
+            return price_item(
+                item, quantity, self.months, period=period, inputs=Inputs(), confirmed=True
+            ).total
+        except NoRateError:
             return None
 
     def _still_stands(self, decision: PriceDecision, item: Item, heard: Quantity | None) -> bool:
@@ -158,7 +237,7 @@ class Quotation:
         elif heard and heard.amount not in (decision.heard, decision.quantity):
             self._questions.append(
                 f"They now say {format_number(heard.amount)} {plural(item.sized_by or 'unit')}; "
-                f"should {item.name} follow? `price add {item.id}` takes that figure, and `price confirm` "
+                f"should {item.name} follow? `{self._adding(item)}` takes that figure, and `price confirm` "
                 "keeps yours."
             )
         else:

@@ -5,13 +5,18 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import dropwhile, takewhile
 
-from deal_agent.facts.quantities import Band, band_in, counts_in_digits
+from deal_agent.facts.quantities import Band, band_in, counts_in_digits, same_unit
+from deal_agent.facts.questions import as_a_price_entry
 from deal_agent.facts.wording import any_phrase
 from deal_agent.pricing.model import Period
 from deal_agent.pricing.segments import Segment, segments, term_in
 from memory.facts import Fact
 
-SET_UP = any_phrase(r"set-? ?up, implementation, onboarding, installation, activation, commissioning")
+SET_UP = any_phrase(
+    r"""set-? ?up, implementation, onboarding, installation, activation, commissioning, mobili[sz]ation
+    provisioning, kick-?off
+    (?:joining|enrol+ment|connection|start-?up|launch|configuration) (?:fee|charge)"""
+)
 _ONE_OFF = any_phrase(r"one[- ](?:off|time), once, non-recurring, to buy, outright")
 _PERIODS = {
     "month": any_phrase(
@@ -29,16 +34,20 @@ _LONGEST_NAME = 7  # words
 _TIMES_A_YEAR = {"quarter": 4, "week": 52}
 _ENDS_A_UNIT = (
     r"(?:per|an?|for|on|in|and|or|with|when|if|is|are|billed|paid|plus|up|from|to|at|above|over|each|one"
-    r"|including|monthly|annually|thereafter|after|beyond|costs?|fee|price|rate)\b"
+    r"|including|monthly|annually|thereafter|after|beyond|costs?|fee|price|pricing|rate)\b"
 )
 _PER = re.compile(
     rf"(?:\bper[ -]|/ ?|^ (?:an?|for each) )(?!(?:month|mo|mth|year|yr|annum|quarter|week|wk|cent)\b)"
     rf"(?P<block>\d[\d,]* )?(?P<unit>(?!{_ENDS_A_UNIT})[a-z][\w-]*(?: (?!{_ENDS_A_UNIT})[a-z][\w-]*)?)",
     re.IGNORECASE,
 )
+_ONLY_A_UNIT = re.compile(r"(?:\w+: )?(?:one[- ](?:off|time),? )?per \w+", re.IGNORECASE)
+_AMOUNT = r"\d+(?:,\d{3})*(?:\.\d+)?"
+_A_RANGE = re.compile(rf"([$£€₹])({_AMOUNT}) ?(?:to|[-–]) ?\1({_AMOUNT})")
 _NOT_A_PRICE = any_phrase(
     r"""liabilit\w+, insur\w+, indemn\w+, raised, funding, revenue, turnover, sav(?:e|es|ed|ings?), penalt\w+
-    credits? (?:of|up to), damages, fines?, worth, valuation, cover(?:age)? (?:is|of), competitors?, rebate"""
+    credits? (?:of|up to), damages, fines?, worth, valuation, cover(?:age)? (?:is|of), competitors?, rebate
+    reduc\w+ .* by, deductible"""
 )
 _NOT_A_PRICE_AFTER = re.compile(
     r" (?:off|discount|credit|or more|(?:in|of) (?:\w+ ){0,2}(?:funding|savings|revenue|insurance|cover))\b"
@@ -47,7 +56,8 @@ _A_THRESHOLD = re.compile(
     r"\b(?:above|over|under|below|exceed\w*|more than|up to|capped at|was|down from|instead of) $", re.I
 )
 _A_PRICE = any_phrase(
-    r"pric\w+, costs?, fees?, charge[sd]?, rates?, lists?, pays?, subscription, licen[cs]e, each, plan"
+    r"""pric\w+, costs?, fees?, charge[sd]?, rates?, lists?, pays?, subscription, licen[cs]e, each, plan
+    package, bundle, edition, module, starts? at, offered at"""
 )
 _CURRENCY = re.compile(r"[$£€₹]|\b(?:USD|GBP|EUR|CAD|AUD|INR|CHF)\b")
 _BARE_PRICE = re.compile(
@@ -63,16 +73,28 @@ _LEAST = re.compile(
 _INCLUDED = re.compile(
     r"\binclud(?:es|ing|ed):? (?:up to |the first )?(\d[\d,]*) ([a-z]+)|(\d[\d,]*) ([a-z]+) included", re.I
 )
-_MARGINAL = any_phrase(r"additional, extra, next, first(?= \d), thereafter, after that, overage, beyond")
-_OPTIONAL = any_phrase(
-    r"optional, add-?ons?, extras, on request, if (?:needed|required), available (?:for|at), upgrade"
+# A plan's cell, as in "Users: 10" or "Included calls: 600 a month".
+_ALLOWANCE = re.compile(
+    r"(?:\w+ ){0,2}?(?P<unit>[a-z]+s)(?: included)?(?: (?:a|per) (?:month|year))?: "
+    r"(?:up to )?(?P<amount>\d[\d,]*)(?: (?:a|per) (?:month|year))?",
+    re.IGNORECASE,
 )
-_PRICE_VERB = any_phrase(r"is, are, costs?, lists?, starts?, pays?, carries, comes, adds, falls?, drops?")
+_MARGINAL = any_phrase(
+    r"additional, extra, next, further, first(?= \d), thereafter, after that, overage, beyond"
+)
+_OPTIONAL = any_phrase(
+    r"""optional, add-?ons?, extras, on request, if (?:needed|required), available (?:for|at), upgrade, spare
+    as an option, accessor\w+"""
+)
+_PRICE_VERB = any_phrase(
+    r"is, are, costs?, lists?, starts?, pays?, carries, comes, adds, falls?, drops?, incurs?"
+)
+_OPENS_A_PHRASE = any_phrase(r"with, for, including, inclusive, into, covering, which, that")
 _NOT_ITS_NAME = any_phrase(
     r"""custom, starting, list, unit, pric(?:es?|ing|ed), charged?, billed, sold, offered, available
     at, from, for, of, an?, the, our, we, there, has, each, per, flat, fixed, one-(?:off|time), rate, amount
     it, just, only, then, to, on, usd, gbp, eur, volume, tier, band, quantity, orders?
-    with, and, or, annual"""
+    with, and, or, annual, optional, mandatory, required, compulsory, sell"""
 )
 
 
@@ -85,22 +107,32 @@ class Rate:
     currency: str | None
     unit: str | None
     period: Period
+    up_to: Decimal | None = None
+    """The top of a range such as "$900-1,200"."""
     block: Decimal = Decimal(1)
     """How many units the amount buys, as in "per 1,000 calls"."""
     band: Band | None = None
+    names_its_period: bool = True
+    """False for the "$6 each" of a monthly plan's extra calls."""
     marginal: bool = False
     """It prices only the units in its band, or beyond those included."""
-    included: tuple[Decimal, str] | None = None
+    allowances: tuple[tuple[Decimal, str], ...] = ()
+    """The most of each thing that a plan is for."""
     least_quantity: Decimal | None = None
     term_months: int | None = None
     optional: bool = False
     is_floor: bool = False
     """It is a minimum charge, and no item."""
 
+    def covers(self, unit: str) -> Decimal | None:
+        """How many of these a flat rate includes."""
+        included = (most for most, counted in self.allowances if same_unit(counted, unit))
+        return next(included, self.band.high if self.band else None)
+
 
 def rates_in(fact: Fact) -> list[Rate]:
     rates: list[Rate] = []
-    for segment in segments(_with_currency_signs(fact.text), "money"):
+    for segment in segments(_with_currency_signs(as_a_price_entry(fact.text)), "money"):
         if _is_a_price(segment, fact):
             rates.append(_rate(segment, fact, rates[-1] if rates else None))
     return rates
@@ -109,9 +141,15 @@ def rates_in(fact: Fact) -> list[Rate]:
 def _with_currency_signs(text: str) -> str:
     """Spreadsheets keep the currency in a header or a column, and small prices are written in pence."""
     text = re.sub(r"(?<![\w.£])(\d{1,2}(?:\.\d+)?)p\b", lambda pence: f"£{Decimal(pence[1]) / 100}", text)
+    text = _A_RANGE.sub(lambda ends: f"{ends[1]}{ends[2]}-{ends[3]}" if _rises(ends) else ends[0], text)
     if currency := _CURRENCY.search(text):
         text = _BARE_PRICE.sub(rf"\g<header>{currency[0]} ", text)
     return re.sub(r"\b(?:Per|Unit): (?!per\b|one|each|flat)", "per ", text)
+
+
+def _rises(ends: re.Match[str]) -> bool:
+    """ "From $30 to $25" is a price that fell."""
+    return _number(ends[2]) < _number(ends[3])
 
 
 def least_quantity_in(text: str) -> Decimal | None:
@@ -122,6 +160,8 @@ def least_quantity_in(text: str) -> Decimal | None:
 def _is_a_price(segment: Segment, fact: Fact) -> bool:
     if _NOT_A_PRICE.search(f"{segment.subject} {segment.before}") or _A_THRESHOLD.search(segment.before):
         return False
+    if segment.continues and not segment.before.strip() and _NOT_A_PRICE.search(fact.text):
+        return False  # "Cover is $1 million a claim and $3 million in all"
     if _NOT_A_PRICE_AFTER.match(segment.after):
         return False
     context = f"{segment.everything} {fact.section or ''}"
@@ -139,6 +179,8 @@ def _rate(segment: Segment, fact: Fact, previous: Rate | None) -> Rate:
     )
     if included and band and band.high == _number(included[1] or included[3]):
         band = None
+    covered = [(_number(included[1] or included[3]), included[2] or included[4])] if included else []
+    covered += [] if segment.continues else _allowances(segment.shared)
     rate = Rate(
         fact=fact,
         name=name,
@@ -147,9 +189,11 @@ def _rate(segment: Segment, fact: Fact, previous: Rate | None) -> Rate:
         unit=unit,
         period="month" if period == "month" else "once" if period in (None, "once") else "year",
         block=block,
+        up_to=_top_of_range(segment),
         band=band,
+        names_its_period=period is not None,
         marginal=bool(_MARGINAL.search(f"{segment.subject} {segment.own}")),
-        included=(_number(included[1] or included[3]), included[2] or included[4]) if included else None,
+        allowances=() if unit else tuple(covered),
         least_quantity=least_quantity_in(segment.everything),
         term_months=_term_needed(segment),
         optional=bool(_OPTIONAL.search(f"{segment.subject} {segment.own} {fact.section or ''}")),
@@ -161,6 +205,16 @@ def _rate(segment: Segment, fact: Fact, previous: Rate | None) -> Rate:
     if previous and is_variant and not (previous.unit is None and unit):
         return replace(rate, unit=unit or previous.unit, period=rate.period if period else previous.period)
     return replace(rate, period=previous.period) if previous and rate.marginal and not period else rate
+
+
+def _top_of_range(segment: Segment) -> Decimal | None:
+    found = re.match(rf"[-–]({_AMOUNT})", segment.after)
+    return _number(found[1]) if found and _number(found[1]) > segment.figure.value else None
+
+
+def _allowances(cells: str) -> list[tuple[Decimal, str]]:
+    found = filter(None, map(_ALLOWANCE.fullmatch, cells.split("; ")))
+    return [(_number(each["amount"]), each["unit"].lower()) for each in found if not _A_FLOOR.match(each[0])]
 
 
 def _term_needed(segment: Segment) -> int | None:
@@ -180,17 +234,22 @@ def _basis(segment: Segment, fact: Fact) -> tuple[str | None, Decimal, str | Non
         () if period == "once" else (*filter(_gives_a_basis, segment.shared.split("; ")), fact.section or "")
     )
     period = period or next(filter(None, map(_period, far)), None)
-    per = next(filter(None, map(_PER.search, (*near, *far))), None)
+    cells = [cell for cell in segment.shared.split("; ") if _ONLY_A_UNIT.fullmatch(cell)]
+    per = next(filter(None, map(_PER.search, (*near, *far, *(() if segment.continues else cells)))), None)
     if per:
         unit = per["unit"] if per["unit"].isupper() else per["unit"].lower()
         return re.sub("^(?:additional|extra) ", "", unit), _number(per["block"] or "1"), period
     each = re.search(
-        r"\b(?:each (?:additional |extra )?|(?:additional|extra) )([a-z]+?)s?\b", segment.before, re.I
+        r"\b(?:each (?:additional |extra |further )?|(?:additional|extra) )"
+        r"(?:block of ([\d,]+) )?([a-z]+?)s?\b",
+        segment.before,
+        re.IGNORECASE,
     )
-    if each or segment.after.startswith(" each") or segment.before.lower().startswith("unit price"):
-        named = each[1] if each else (_cleaned(segment.before) or _cleaned(segment.subject) or "unit")
-        named = named.split()[-1]
-        return named.lower().removesuffix("s"), Decimal(1), period
+    by_the_piece = segment.before.lower().startswith("unit price") and not SET_UP.search(segment.subject)
+    if each or segment.after.startswith(" each") or by_the_piece:
+        named = each[2] if each else (_cleaned(segment.before) or _cleaned(segment.subject) or "unit")
+        named = re.split(r" (?:above|over|beyond|for|with|of) ", named)[0].split()[-1]
+        return named.lower().removesuffix("s"), _number((each and each[1]) or "1"), period
     return None, Decimal(1), period
 
 
@@ -242,14 +301,17 @@ def _cleaned(text: str) -> str:
 def _without_price_words(text: str) -> str:
     for pattern in (_PERIODS["month"], _PERIODS["year"], _PER):
         text = pattern.sub(" ", text)
-    words = list(dropwhile(_is_filler, re.findall(r"[^\W_][\w&+.'’-]*|&", text)))
-    words = list(takewhile(lambda word: not _PRICE_VERB.fullmatch(word), words))[:_LONGEST_NAME]
+    words = list(dropwhile(_is_filler, re.findall(r"[^\W_][\w&+.'’-]*,?|&", text)))
+    words = list(takewhile(lambda word: not _PRICE_VERB.fullmatch(word), words))
+    if len(words) > _LONGEST_NAME:  # cut where a phrase ends
+        words = list(takewhile(lambda word: not _OPENS_A_PHRASE.fullmatch(word), words))[:_LONGEST_NAME]
     while words and _is_filler(words[-1]):
         words.pop()
-    return " ".join(words).removesuffix(".")
+    return " ".join(words).rstrip(".,")
 
 
 def _is_filler(word: str) -> bool:
+    word = word.removesuffix(",")
     return bool(_NOT_ITS_NAME.fullmatch(word) or _PRICE_VERB.fullmatch(word))
 
 

@@ -3,111 +3,147 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 
-from deal_agent.facts.quantities import Quantity
 from deal_agent.facts.sizes import size_in
+from deal_agent.pricing.counting import Counts
+from deal_agent.pricing.lines import NoRateError, price_in_words, price_item
+from deal_agent.pricing.mentions import Mentions
+from deal_agent.pricing.model import Inputs
 from deal_agent.pricing.price_list import Item, telling_words
 from memory import DealState
 
 _MOST_NAMED = 6
-_A_BASE_FEE = re.compile(r"\b(?:platform|base|subscription|licen[cs]e)\b", re.IGNORECASE)
+_LEAST_FLAT_FEE = 20  # anything less is charged for each of something
+_A_BASE_FEE = re.compile(r"\b(?:platform|base|core|subscription|licen[cs]e)\b", re.IGNORECASE)
+_GRANDER = re.compile(r"expedit|fast|accelerat|rush|express|premium|on-?site|white.glove", re.IGNORECASE)
 
 
 @dataclass
 class Suggestion:
     items: list[Item] = field(default_factory=list)
     questions: list[str] = field(default_factory=list)
+    """Until these are answered there is no total."""
+    passed_over: list[Item] = field(default_factory=list)
+    """Nothing marks them optional, and nothing shows that this buyer needs them."""
 
 
 def suggest_items(
-    state: DealState, items: Sequence[Item], sizes: Sequence[Quantity], chosen: Sequence[Item]
+    state: DealState, items: Sequence[Item], counts: Counts, chosen: Sequence[Item]
 ) -> Suggestion:
     """`chosen` are those that the rep has already put in; no alternative to one of them is suggested."""
-    suggestion = Suggestion()
-    main = [item for item in items if not item.is_set_up and not item.is_optional]
+    suggestion, mentions = Suggestion(), Mentions(state)
+    usual = [item for item in items if not item.is_optional and not item.is_contingent]
+    products = [item for item in usual if not item.is_a_service] or [i for i in usual if not i.is_set_up]
     groups: dict[object, list[Item]] = {}
-    for item in main:
+    for item in products:
         groups.setdefault("plan" if item.is_plan else (item.unit, item.period), []).append(item)
     for group in groups.values():
         if not any(item in chosen for item in group):
-            _choose(state, group, sizes, suggestion, is_all=len(groups) == 1)
+            _choose(group, mentions, counts, suggestion, is_all=len(groups) == 1)
+    if not (chosen or suggestion.items or suggestion.questions) and products:
+        _choose(products, mentions, counts, suggestion, is_all=True)
     wanted = " ".join(each.quote for each in state.evidence if each.kind in ("need", "objection"))
-    extras = [item for item in items if item.is_optional and item.own_words]
-    suggestion.items += [item for item in extras if _asked_for(item, wanted)]
+    suggestion.items += [item for item in items if item.is_optional and _asked_for(item, wanted)]
     if sold := [*chosen, *suggestion.items]:
-        unsold = {word for item in main if item.is_plan and item not in sold for word in item.own_words}
+        unsold = {word for item in products if item.is_plan and item not in sold for word in item.own_words}
         unsold -= {word for item in sold for word in item.own_words}
-        fees = [i for i in items if i.is_set_up and not i.is_optional and not i.own_words & unsold]
-        suggestion.items += [] if any(item.is_set_up for item in chosen) else _usual_fees(fees)
+        possible = [item for item in usual if item not in sold and not item.own_words & unsold]
+        fees = [item for item in possible if item.is_required or item.is_a_service]
+        suggestion.items += _usual_fees(fees, chosen, mentions)
+        left = [item for item in possible if item not in suggestion.items and not item.is_plan]
+        suggestion.passed_over = [item for item in left if not _GRANDER.search(item.name)]
+        unchosen = [item for group in groups.values() if not set(group) & set(sold) for item in group]
+        spent = sum((_yearly_cost(item, counts) for item in suggestion.items), Decimal(0))
+        doubts = [i for i in unchosen if i in left and _may_be_the_main_cost(i, sold, spent)]
+        if doubts and not chosen:
+            suggestion.questions.append(_which(doubts))
+            suggestion.passed_over = [item for item in suggestion.passed_over if item not in doubts]
     return suggestion
 
 
 def _choose(
-    state: DealState,
-    group: Sequence[Item],
-    sizes: Sequence[Quantity],
-    suggestion: Suggestion,
-    *,
-    is_all: bool,
+    group: Sequence[Item], mentions: Mentions, counts: Counts, suggestion: Suggestion, *, is_all: bool
 ) -> None:
-    possible = [item for item in group if _suits(item, sizes) is not False] or list(group)
-    by_size = [item for item in possible if _suits(item, sizes)]
-    named = _last_named(state, possible)
-    counted = bool(group[0].unit and size_in(group[0].unit, sizes))
-    is_main = is_all or counted or group[0].is_plan or (group[0].unit and group[0].period != "once")
+    possible = [item for item in group if _suits(item, counts) is not False] or list(group)
+    by_size = [item for item in possible if _suits(item, counts)]
+    first = group[0]
+    is_counted = bool(first.unit and counts.heard(first))
+    is_main = is_all or is_counted or first.is_plan or (first.unit and first.period != "once")
     base_fees = [item for item in possible if item.period != "once" and _A_BASE_FEE.search(item.name)]
+    named = mentions.last_named(possible)
     if named and (is_main or len(named.own_words) > 1):
         suggestion.items.append(named)
+    elif priced := mentions.last_priced(possible):
+        suggestion.items.append(priced)
     elif by_size:
-        suggestion.items.append(min(by_size, key=lambda item: item.rates[0].amount))
+        suggestion.items.append(min(by_size, key=lambda item: _yearly_cost(item, counts)))
     elif is_main and len(possible) == 1:
         suggestion.items.append(possible[0])
     elif len(base_fees) == 1:
         suggestion.items += base_fees
+    elif is_main and not first.is_plan and (discussed := mentions.most_discussed(possible)):
+        suggestion.items.append(discussed)
     elif is_main:
-        choices = ", ".join(item.name for item in possible[:_MOST_NAMED]) + "…" * (
-            len(possible) > _MOST_NAMED
-        )
-        suggestion.questions.append(f"Which are they buying: {choices}? `price add NAME` puts it in.")
+        suggestion.questions.append(_which(possible))
 
 
-def _suits(item: Item, sizes: Sequence[Quantity]) -> bool | None:
+def _may_be_the_main_cost(item: Item, sold: Sequence[Item], spent: Decimal) -> bool:
+    """A service plan is no price for the machine that it services, nor one rate for a whole rate card."""
+    has_no_subscription = all(each.period == "once" for each in sold)
+    is_a_rate = item.period != "once" or (not item.unit and item.rates[0].amount < _LEAST_FLAT_FEE)
+    return item.rates[0].amount > spent or (has_no_subscription and is_a_rate)
+
+
+def _which(items: Sequence[Item]) -> str:
+    return f"Which are they buying: {with_prices(items)}? `price add NAME` puts it in."
+
+
+def with_prices(items: Sequence[Item]) -> str:
+    named = [f"{item.name} ({price_in_words(item)})" for item in items[:_MOST_NAMED]]
+    more = len(items) - _MOST_NAMED
+    return "; ".join([*named, f"{more} more"] if more > 0 else named)
+
+
+def _suits(item: Item, counts: Counts) -> bool | None:
     """Whether the item is sold in the buyer's size; None where it has no sizes, or theirs is unknown."""
     bands = [rate.band for rate in item.rates if rate.band]
-    size = size_in(item.sized_by, sizes) if item.sized_by else None
-    if size is None or len(bands) < len(item.rates) or item.extra:
-        return None
-    verdicts = [band.admits([size]) if band.unit else band.holds(size.amount) for band in bands]
-    return None if None in verdicts else any(verdicts)
+    size = counts.heard(item)
+    if size and item.extra:
+        return True
+    if size and len(bands) == len(item.rates):
+        verdicts = [band.admits([size]) if band.unit else band.holds(size.amount) for band in bands]
+        if None not in verdicts:
+            return any(verdicts)
+    allowed = [(size_in(unit, counts.sizes), most) for most, unit in item.rates[0].allowances]
+    known = [theirs.amount <= most for theirs, most in allowed if theirs]
+    return all(known) if known else None
 
 
-def _last_named(state: DealState, items: Sequence[Item]) -> Item | None:
-    """The item that the calls last named alone. "Team" and "Standard" are ordinary words too."""
-    patterns = {}
-    for item in items:
-        core = re.sub(r"(?i) (?:plan|tier|edition|package)$", "", item.name)
-        if item.own_words:
-            as_a_plan = rf"(?i:{re.escape(core)} (?:plan|tier|edition|package))"
-            as_a_name = rf"(?i:{re.escape(core)})" if " " in core else rf"(?<=[a-z,] ){re.escape(core)}"
-            patterns[item] = re.compile(rf"\b(?:{as_a_plan}|{as_a_name})\b")
-    for call in reversed(state.calls):
-        for turn in reversed(call.turns):
-            named = [item for item, pattern in patterns.items() if pattern.search(turn.text)]
-            if len(named) == 1:
-                return named[0]
-    return None
+def _yearly_cost(item: Item, counts: Counts) -> Decimal:
+    """A small plan can cost more than a large one, once the extra units are paid for."""
+    size = counts.heard(item)
+    try:
+        return price_item(
+            item, size.amount if size else Decimal(1), 12, inputs=Inputs(), confirmed=False
+        ).total
+    except NoRateError:
+        return Decimal("Infinity")
 
 
 def _asked_for(item: Item, wanted: str) -> bool:
-    name = (
-        item.own_words
-        - telling_words("optional add on module additional extra")
-        - telling_words(item.unit or "")
-    )
+    name = item.own_words - telling_words(f"optional add on module additional extra {item.unit or ''}")
     return bool(name) and name <= telling_words(wanted)
 
 
-def _usual_fees(fees: Sequence[Item]) -> list[Item]:
-    """A faster or grander set-up is an alternative to the usual one, and never charged on top unasked."""
-    grander = re.compile(r"expedit|fast|accelerat|rush|express|premium|on-?site|white.glove", re.IGNORECASE)
-    return [item for item in fees if not grander.search(item.name)]
+def _usual_fees(fees: Sequence[Item], chosen: Sequence[Item], mentions: Mentions) -> list[Item]:
+    """One of each kind. A faster or grander service is never charged on top unasked."""
+    kinds: dict[str, list[Item]] = {}
+    for item in fees:
+        if item.is_required or not _GRANDER.search(item.name):
+            kinds.setdefault(item.name if item.is_required else item.service or "", []).append(item)
+    return [
+        mentions.last_named(alike) or alike[0]
+        for kind, alike in kinds.items()
+        if not any(item.service == kind for item in chosen)
+    ]

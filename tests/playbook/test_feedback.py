@@ -5,7 +5,7 @@ from deal_agent.errors import InputError
 from deal_agent.facts.approving import record_fact, retire_facts
 from deal_agent.forget import forget_deal
 from deal_agent.playbook.reading import read_correction
-from deal_agent.pricing.deciding import give_discount, set_term
+from deal_agent.pricing.deciding import add_line, give_discount, set_term
 from deal_agent.proposal import ProposeOptions, propose, review
 from deal_agent.sources import Upload
 
@@ -177,3 +177,12 @@ def test_empty_or_endless_feedback_is_turned_down(workspace, text):
     with pytest.raises(InputError, match="Feedback"):
         playbook.give_feedback(workspace, text)
     assert playbook.list_episodes(workspace) == []
+
+
+def test_a_price_below_list_is_brought_within_a_limit_on_discounts(workspace, new_deal):
+    new_deal("Acme")
+    add_line(workspace, "Acme", "Team plan", quantity=100, price=35)
+    playbook.give_feedback(workspace, "Never offer more than 15% off")
+    proposal = propose(workspace, "Acme")
+    assert "100 seats × $42.50 a month" in proposal.customer_markdown
+    assert "from $35, which is 30% off, to $42.50" in proposal.markdown

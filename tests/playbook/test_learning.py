@@ -51,6 +51,20 @@ def test_an_answer_for_one_deal_is_suggested_until_a_person_approves_it(workspac
     assert ANSWER not in propose(workspace, "Birch", ProposeOptions(memory=False)).markdown
 
 
+def test_an_answer_is_only_ever_suggested_for_the_same_question_in_other_words(workspace, new_deal):
+    answer_gap(workspace, new_deal("Acme", ASKS)["Offline use"], ANSWER)
+    playbook.approve_rule(workspace, only_rule(workspace).id)
+    script = """
+        Omar: {technical Signal|Our depots have no signal and no wifi, so there is no internet connection.}
+        Omar: {legal Liability|Our counsel wants the liability cap lifted.}
+    """
+    asked = new_deal("Birch", script)
+    proposal = propose(workspace, "Birch")
+    suggested = {each.id: each.answer for each in proposal.playbook.questions}
+    assert suggested == {asked["Signal"]: ANSWER, asked["Liability"]: None}
+    assert ANSWER not in proposal.customer_markdown
+
+
 def test_an_answer_given_in_two_deals_is_reused_with_a_flag(workspace, new_deal):
     answer_gap(workspace, new_deal("Acme", ASKS)["Offline use"], ANSWER)
     answer_gap(workspace, new_deal("Birch", ASKS_AGAIN)["Signal"], ANSWER)

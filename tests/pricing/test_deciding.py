@@ -155,6 +155,9 @@ def test_one_deals_price_never_reaches_another(price, workspace):
         (["add", "Extra", "--price", "€5"], "use one currency"),
         (["remove", "nothing"], "There is no line"),
         (["discount", "101"], "not a discount"),
+        (["discount", "$90,000"], "more than the whole price"),
+        (["discount", "12 months free"], "only 12 months"),
+        (["discount", "€500"], "use one currency"),
         (["term", "0"], "not a term"),
     ],
 )
@@ -162,3 +165,75 @@ def test_bad_input_gets_one_sentence_and_changes_nothing(price, run, arguments, 
     before = price("confirm")
     assert message in run("price", *arguments, "--deal", "North", exit_code=2).stderr
     assert price("show") == before
+
+
+def test_what_the_total_leaves_out_is_asked_about_until_the_rep_confirms(price, workspace):
+    record_fact(workspace, "A badge printer costs $300.")
+    assert "leaves out: Badge printer ($300)?" in price("add", "Acme")["questions"][0]
+    confirmed = price("confirm")
+    assert (confirmed["questions"], confirmed["total"]) == ([], "13000.00")
+
+
+@pytest.mark.parametrize(
+    ("own_price", "is_allowed"),
+    [
+        (["Acme", "--price", "120"], True),
+        (["Acme", "--price", "85"], True),
+        (["Acme", "--price", "84.99"], False),
+        (["acme licence", "--price", "60"], False),
+        (["Acme", "--price", "900", "--period", "year"], False),
+        (["Set-up", "--price", "0"], False),
+    ],
+)
+def test_a_price_below_list_is_held_to_the_limit_on_discounts(price, own_price, is_allowed):
+    price("confirm")
+    pricing = price("add", *own_price)
+    assert (pricing["confirmed"], len(pricing["lines"])) == (is_allowed, 2)
+    assert any("below its list price" in each for each in pricing["questions"]) != is_allowed
+
+
+def test_a_low_price_and_a_discount_count_together_and_earn_nothing_more(price, workspace):
+    price("confirm")
+    price("add", "Acme", "--price", "90")
+    assert price("term", "24")["total"] == "22600.00"
+    both = price("discount", "10")
+    assert (both["confirmed"], both["lines"][0]["percent_off"]) == (False, "19.00")
+    record_fact(workspace, both["questions"][0].split('"')[1], deal="North")
+    assert price("show")["confirmed"]
+
+
+@pytest.mark.parametrize(
+    ("given", "total", "is_allowed"),
+    [
+        ("$1,500", "11500.00", True),
+        ("one month free", "12000.00", True),
+        ("2 months free", "11000.00", False),
+    ],
+)
+def test_a_sum_or_free_months_come_off_once_and_are_held_to_the_limit(price, given, total, is_allowed):
+    price("confirm")
+    pricing = price("discount", given)
+    assert (pricing["total"], pricing["per_year"], pricing["confirmed"]) == (total, "12000.00", is_allowed)
+
+
+def test_a_sum_off_counts_with_the_discount_that_was_earned(price):
+    price("term", "24")
+    pricing = price("discount", "$2,400")
+    assert (pricing["total"], pricing["first_year"]) == ("20200.00", "9400.00")
+    assert "Who approved 20% off?" in pricing["questions"][0]
+
+
+def test_a_price_over_budget_shows_what_each_discount_would_make_it(price, workspace):
+    assert price("show")["budget"]["remedies"] == []
+    add_call(workspace, "North", "2026-03-09", "Priya: {price Budget|The budget is now $11,000.}")
+    remedies = price("show")["budget"]["remedies"]
+    assert [(each["price"], each["fits"]) for each in remedies] == [
+        ("11800.00", False),
+        ("12400.00", False),
+        ("11200.00", False),
+        ("10960.00", True),
+    ]
+    assert remedies[-1]["working"] == (
+        "With 17% off, which needs approval: $10,960 in the first year is $40 under the budget of $11,000. "
+        "`price discount 17` applies it."
+    )

@@ -19,6 +19,12 @@ PLANS = """
 TIERS = (
     "## Pricing\n| Seats | Per seat per year |\n|--|--|\n| 1–49 | £300 |\n| 50–199 | £250 |\n| 200+ | £200 |"
 )
+ALLOWANCES = """
+| Plan | Included tickets | Fee | Extra tickets |
+|--|--|--|--|
+| Small | 500 a month | $500 per month | $2 each |
+| Large | 1,500 a month | $900 per month | $1 each |
+"""
 
 # The sheet, what the buyer says, and the total for twelve months.
 CASES = {
@@ -145,6 +151,59 @@ CASES = {
         "We need 99 seats.",
         11_880,
     ),
+    "a fee for the whole deal, charged per something else": (
+        "- Acme is $10 per pupil per year.\n- Onboarding is $2,000 per district.",
+        "We have 900 students.",
+        11_000,
+    ),
+    "such a fee with its unit in a column": (
+        "| Item | Quantity | Unit price |\n|--|--|--|\n| Survey | any | €50 per roof |\n"
+        "| Mobilisation | per project | €900 |",
+        "We have 20 roofs.",
+        1_900,
+    ),
+    "services that come with the purchase": (
+        "- Acme is $10 per user per month.\n- Data migration: $900 one-off\n- Admin training: $400 one-off\n"
+        "- On-site training: $3,000 one-off",
+        "We have 10 users.",
+        2_500,
+    ),
+    "a fee that is called mandatory": (
+        "- Acme is $10 per user per month.\n- A mandatory security review costs $700.",
+        "We have 10 users.",
+        1_900,
+    ),
+    "a fee that only a mishap brings": (
+        "- Acme is $10 per user per month.\n- Late payment costs $40 per invoice.",
+        "We have 10 users and send 90 invoices.",
+        1_200,
+    ),
+    "plans by allowance": (
+        "| Plan | Warehouses | Price per year |\n|--|--|--|\n| Basic | 2 | $9,000 |\n| Plus | 6 | $15,000 |\n"
+        "| Enterprise | 30 | $40,000 |",
+        "We run four warehouses.",
+        15_000,
+    ),
+    "the plan that is cheapest once the extras are paid": (ALLOWANCES, "We get 900 tickets a month.", 10_800),
+    "a smaller plan with extras": (ALLOWANCES, "We get 520 tickets a month.", 6_480),
+    "use by the week": ("Washing costs $2 per crate.", "We handle 100 crates a week.", 10_400),
+    "one flat price for a size that nobody gave": (
+        "Acme is $8,000 a year for up to 50 users.",
+        "We want it.",
+        8_000,
+    ),
+    "users by their trade": ("Acme is $10 per seat per month.", "We have 14 advisors.", 1_680),
+    "a team of so many": ("Acme is $10 per seat per month.", "It is a team of twelve.", 1_440),
+    "a year is no quantity": (
+        "Tracking is $100 per van per year.",
+        "We have 40 vans, even a 2014 van.",
+        4_000,
+    ),
+    "a pilot is not the deal": (
+        "Acme is $10 per seat per month.",
+        "We need 50 seats. We want a pilot for 20 seats.",
+        6_000,
+    ),
     "an add-on that nobody asked for": (
         "- Acme is $10 per user per month.\n- The optional forecasting module is $5 per user per month.",
         "We have 10 users.",
@@ -199,7 +258,9 @@ def test_a_price_holds_only_under_its_condition(deal_of, terms, for_one_year, fo
     [
         ("We hold ISO 27001.", "We have 10 users.", "What does it cost?"),
         ("Acme is $30 per user per month.", "We want it.", "How many users"),
-        (PLANS, "We have 10 users.", "Which are they buying: Starter plan, Team plan?"),
+        ("Desks cost $900-1,200 each.", "We need 10 desks.", "gives a range, $900 to $1,200"),
+        ("Acme is $20 to $30 per user per month.", "We have 10 users.", "gives a range, $20 to $30"),
+        (PLANS, "We have 10 users.", "Which are they buying: Starter plan ($12 per user a month); Team plan"),
         ("Acme is $30 per user per month for up to 50 users.", "We have 80 users.", "no tier for 80 users"),
     ],
 )
@@ -220,3 +281,65 @@ def test_other_sums_of_money_are_not_prices():
 - Internal: our floor is $18 per user per month.
 """
     assert read_price_list(facts_of(sheet)) == []
+
+
+@pytest.mark.parametrize(
+    ("script", "total"),
+    [
+        ("Dana: How many users would there be?\nPriya: About twenty. And we like the Team plan.", 8_700),
+        ("Dana: So that's 20 users on the Team plan.\nPriya: Right.", 8_700),
+        ("Priya: All 20 users hate the old tool.\nDana: That would be $30 each.", 8_700),
+        ("Priya: We need the Team plan for 20 users.\nPriya: The Starter plan is too small.", 8_700),
+        ("Dana: Another customer has 300 users on the Team plan.\nPriya: Nice.", None),
+    ],
+)
+def test_the_size_and_the_plan_are_found_where_a_person_would_find_them(deal_of, script, total):
+    pricing = Quotation(deal_of(script), facts_of(PLANS), {}).pricing()
+    assert (pricing.total if pricing.complete else None) == total
+
+
+def test_a_fee_that_cannot_be_counted_keeps_the_total_open_and_is_named(deal_of):
+    sheet = "- Acme is $10 per user per month.\n- Installation is $500 per building."
+    pricing = priced(deal_of, sheet, "We have 10 users and 60 printers.")
+    assert not pricing.complete
+    assert [(each.description, each.price) for each in pricing.uncounted] == [
+        ("Installation", "$500 per building")
+    ]
+    assert pricing.questions[0] == (
+        "How many buildings is Installation for? The calls mention 60 printers (call 1) and 10 users "
+        "(call 1). `price add Installation --quantity N` sets it."
+    )
+
+
+def test_a_service_plan_is_never_passed_off_as_the_price_of_the_machine(deal_of):
+    sheet = "- The K2 press costs $90,000.\n- The K4 press costs $150,000.\n- The care plan is $4,000 a year."
+    pricing = priced(deal_of, sheet, "We want it.")
+    assert not pricing.complete
+    assert "K2 press ($90,000); K4 press ($150,000)" in pricing.questions[0]
+
+
+@pytest.mark.parametrize(
+    ("fact", "name"),
+    [
+        ("What does it cost? Screening is $4 per pupil per year.", "Screening"),
+        ("How much does onboarding cost? $900, once.", "Onboarding"),
+        ("What does it cost? From $20 per user per month.", "Subscription"),
+    ],
+)
+def test_a_question_never_names_a_price(fact, name):
+    assert [item.name for item in read_price_list([Fact(id="f-1", text=fact)])] == [name]
+
+
+@pytest.mark.parametrize(
+    ("rest", "question"),
+    [
+        ("Scanning, first page: $0.30", "Scanning, first page ($0.30)"),
+        ("The minimum charge is $900 a month.", "--price 400 --period month"),
+    ],
+)
+def test_one_rate_is_never_passed_off_as_a_whole_rate_card(deal_of, rest, question):
+    pricing = priced(
+        deal_of, f"- Postage costs $0.50 per letter.\n- {rest}", "We send 1,000 letters a month."
+    )
+    assert not pricing.complete
+    assert question in pricing.questions[0]

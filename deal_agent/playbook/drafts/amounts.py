@@ -5,10 +5,13 @@ import re
 from decimal import Decimal
 
 from deal_agent.facts.wording import any_phrase
-from deal_agent.pricing.discounts import usually_discounted
+from deal_agent.playbook.terms import Term
+from deal_agent.pricing.credits import Credit, credit_in
+from deal_agent.pricing.discounts import REPS_DISCOUNT, usually_discounted
 from deal_agent.pricing.quoting import Quotation
 from deal_agent.pricing.segments import months_in
 from memory.figures import Figure, find_figures
+from memory.price_decisions import PriceDecision
 
 _TAKEN_OFF = any_phrase(r"off, discount, rebate, credit, by(?= [$£€\d])")
 _A_PRICE = any_phrase(
@@ -16,8 +19,22 @@ _A_PRICE = any_phrase(
 )
 
 
+def credit_asked(text: str, quotation: Quotation) -> Term | None:
+    """ "$5,000 off" or "two months free", as the percentage below list at which it leaves the price."""
+    credit = credit_in(text)
+    if credit is None or credit.currency not in (None, quotation.currency):
+        return None
+    given = quotation.after({**quotation.decisions, REPS_DISCOUNT: decision_for(credit)}).pricing()
+    percent = next((each.percent for each in given.discounts if each.id == REPS_DISCOUNT), Decimal(0))
+    return Term("discount", percent, credit.start, credit.end, credit=credit)
+
+
+def decision_for(credit: Credit, actor: str | None = None) -> PriceDecision:
+    return PriceDecision(subject=REPS_DISCOUNT, price=credit.amount, months=credit.months, actor=actor)
+
+
 def discount_implied(text: str, quotation: Quotation, today: dt.date) -> Decimal | None:
-    """For "$5,000 off", "match their $41,000", "$35 a seat" and "three months free"."""
+    """For "match their $41,000", "$35 a seat" and "$500 a month off"."""
     lines = usually_discounted(quotation.lines)
     base = sum((line.total for line in lines), Decimal(0))
     for figure in find_figures(text, today) if base else ():

@@ -4,7 +4,7 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_CEILING, Decimal
 
 from deal_agent.critic import Case, Reason, wording
 from deal_agent.critic.tracing import excerpt
@@ -13,8 +13,10 @@ from deal_agent.facts.lead_times import lead_times_in
 from deal_agent.playbook import phrases
 from deal_agent.playbook.model import Form, Limit, Subject
 from deal_agent.playbook.terms import described, terms_offered
-from deal_agent.pricing.discounts import REPS_DISCOUNT, rules_in
-from deal_agent.pricing.quoting import TERM, USUAL_TERM_MONTHS
+from deal_agent.pricing.discounts import REPS_DISCOUNT, rules_in, usually_discounted
+from deal_agent.pricing.model import TERM, LineItem
+from deal_agent.pricing.money import format_money
+from deal_agent.pricing.quoting import USUAL_TERM_MONTHS, Quotation
 from deal_agent.pricing.segments import term_in
 from deal_agent.proposal.document import Block
 from deal_agent.proposal.figures import TOTAL, figure_id
@@ -40,7 +42,9 @@ class Enforcer:
         self.citations: dict[str, list[str]] = defaultdict(list)
         """For a source, the ids that a block citing it must cite as well."""
 
-    def decide(self, decisions: Mapping[str, PriceDecision]) -> dict[str, PriceDecision]:
+    def decide(
+        self, decisions: Mapping[str, PriceDecision], quotation: Quotation
+    ) -> dict[str, PriceDecision]:
         """The rep's decisions on the price, brought within the limits. The ledger is not changed."""
         decided = dict(decisions)
         for constraint, limit in self._limits("term"):
@@ -48,17 +52,42 @@ class Enforcer:
                 self._changed(constraint, f"Changed the term from {self.months} to {months} months.", TOTAL)
                 decided[TERM], self.months = PriceDecision(subject=TERM, months=months), months
         for constraint, limit in self._limits("discount"):
-            given = decided.get(REPS_DISCOUNT)
-            if given and given.percent and limit.holds_for(self.months):
-                self.citations[figure_id(REPS_DISCOUNT)].append(constraint.id)
-                if not limit.allows(given.percent):
-                    most = limit.value if limit.value and limit.allows(limit.value) else Decimal(0)
-                    now = described("discount", most) if most else "no discount"
-                    self._changed(
-                        constraint, f"Changed {described('discount', given.percent)} to {now}.", TOTAL
-                    )
-                    decided[REPS_DISCOUNT] = given.model_copy(update={"percent": most})
+            if limit.holds_for(self.months):
+                self._hold_discount(decided, constraint, limit, quotation)
+                self._hold_prices(decided, constraint, limit, quotation)
         return decided
+
+    def _hold_discount(
+        self, decided: dict[str, PriceDecision], constraint: Constraint, limit: Limit, quotation: Quotation
+    ) -> None:
+        given = decided.get(REPS_DISCOUNT)
+        discounts = quotation.after(decided).pricing().discounts if given else ()
+        discount = next((each for each in discounts if each.id == REPS_DISCOUNT), None)
+        if given is None or discount is None:
+            return
+        self.citations[figure_id(REPS_DISCOUNT)].append(constraint.id)
+        if not limit.allows(discount.percent):
+            most = _deepest(limit)
+            now = described("discount", most) if most else "no discount"
+            self._changed(constraint, f"Changed {described('discount', discount.percent)} to {now}.", TOTAL)
+            decided[REPS_DISCOUNT] = PriceDecision(subject=REPS_DISCOUNT, percent=most, actor=given.actor)
+
+    def _hold_prices(
+        self, decided: dict[str, PriceDecision], constraint: Constraint, limit: Limit, quotation: Quotation
+    ) -> None:
+        """A price below list is a discount by another name."""
+        if not any(each.price is not None for each in decided.values()):
+            return
+        lines, given = quotation.after(decided).pricing().lines, decided.get(REPS_DISCOUNT)
+        for line in lines:
+            if line.percent_off is not None and not limit.allows(line.percent_off):
+                on_top = given.percent if given and line in usually_discounted(lines) else None
+                price = _lowest_price(line, self.months, on_top or Decimal(0), _deepest(limit))
+                old, new = (format_money(each, quotation.currency) for each in (line.unit_price, price))
+                off = described("discount", line.percent_off)
+                effect = f"Changed the price of {line.description} from {old}, which is {off}, to {new}."
+                self._changed(constraint, effect, figure_id(line.id))
+                decided[line.id] = decided[line.id].model_copy(update={"price": price})
 
     def withheld(self, facts: Sequence[Fact]) -> set[str]:
         """The ids of the facts that could not be stated without breaking something."""
@@ -147,3 +176,15 @@ def _nearest_term(limit: Limit) -> int | None:
     years = int(limit.value) // USUAL_TERM_MONTHS
     candidates = (int(limit.value), *(USUAL_TERM_MONTHS * each for each in (years + 1, years, years - 1)))
     return next((months for months in candidates if months > 0 and limit.allows(months)), None)
+
+
+def _deepest(limit: Limit) -> Decimal:
+    return limit.value if limit.value and limit.allows(limit.value) else Decimal(0)
+
+
+def _lowest_price(line: LineItem, months: int, on_top: Decimal, most: Decimal) -> Decimal:
+    """The unit price that, with `on_top` percent off as well, is `most` percent below list."""
+    periods = {"once": Decimal(1), "month": Decimal(months), "year": Decimal(months) / 12}[line.period]
+    listed = (line.list_total or Decimal(0)) / line.quantity / periods
+    share = (100 - most) / (100 - on_top) if on_top < most else 1
+    return (listed * share).quantize(Decimal("0.01"), ROUND_CEILING)

@@ -10,12 +10,15 @@ from deal_agent.errors import RefusedError
 from deal_agent.playbook import phrases
 from deal_agent.playbook.bounds import limits_in
 from deal_agent.playbook.clauses import Clause, clauses_in
-from deal_agent.playbook.drafts.amounts import discount_implied
+from deal_agent.playbook.drafts.amounts import credit_asked, decision_for, discount_implied
 from deal_agent.playbook.drafts.bars import Authority, Bar
 from deal_agent.playbook.model import Form, Handled, Subject
 from deal_agent.playbook.reading import forms_in, raised_in
 from deal_agent.playbook.terms import Term, described, terms_meant, terms_offered
+from deal_agent.pricing.deciding import credit_obstacle
+from deal_agent.pricing.model import TERM
 from memory.facts import Fact
+from memory.price_decisions import PriceDecision
 from memory.search.words import stems, words
 
 _REPORTS = re.compile(
@@ -40,7 +43,7 @@ _SAY_NOTHING_MORE = stems(
 _OF_THE_SUBJECT: dict[Subject, frozenset[str]] = {
     "discount": stems(
         """discount off knock shave cut slash drop reduce reduction lower down cheaper price pricing cost list
-        subscription licence license charge come rebate everything across board mark"""
+        subscription licence license charge come rebate credit everything across board mark"""
     ),
     "payment": stems("pay payment term invoice net due settle within credit"),
     "term": stems(
@@ -89,8 +92,8 @@ def read_instruction(text: str, authority: Authority) -> list[Request]:
     asked = [_terms_asked(clause, authority) for clause in clauses]
     lengths = [int(term.value) for terms in asked for term in terms if term.subject == "term"]
     months = min(lengths, default=authority.quotation.months)
-    for request, clause, terms in zip(requests, clauses, asked, strict=True):
-        if terms:
+    for request, clause, named in zip(requests, clauses, asked, strict=True):
+        if terms := _with_credit(clause, named, authority, months):
             _offer(request, clause, terms, authority, months)
         elif _THEIR_WISH.match(clause.text):
             request.obstacle, request.is_unread = "It reads as background, and asks for nothing.", True
@@ -131,6 +134,20 @@ def _terms_asked(clause: Clause, authority: Authority) -> list[Term]:
     return terms
 
 
+def _with_credit(clause: Clause, terms: list[Term], authority: Authority, months: int) -> list[Term]:
+    """What a sum or a free month is worth depends on the term, so it is read once that is known."""
+    text, now = clause.text, authority.quotation
+    if clause.negated or _THEIR_WISH.match(text) or _REPORTS.match(text):
+        return terms
+    credit = credit_asked(
+        text, now.after({**now.decisions, TERM: PriceDecision(subject=TERM, months=months)})
+    )
+    if credit is None:
+        return terms
+    others = [term for term in terms if term.end <= credit.start or credit.end <= term.start]
+    return sorted([credit, *others], key=lambda term: term.start)
+
+
 def _offer(request: Request, clause: Clause, terms: list[Term], authority: Authority, months: int) -> None:
     request.bars = [(bar, term) for term in terms for bar in authority.against_term(term, months)]
     if re.search(r"(?i)\b(?:up to|max\w*|cap\w*|at most|limit\w*|under|below(?! list))\b", clause.text):
@@ -163,6 +180,8 @@ def _narrowing(text: str, terms: Sequence[Term], authority: Authority) -> str | 
 
 
 def _impossible(term: Term, authority: Authority, *, is_overridden: bool) -> str | None:
+    if term.credit:
+        return credit_obstacle(decision_for(term.credit), authority.quotation)
     if term.subject == "discount":
         if not 0 <= term.value <= 100:
             return "A discount is from 0% to 100%."

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from deal_agent.critic import Source
 from deal_agent.facts.clauses import affirmed
 from deal_agent.facts.wording import has_price
+from deal_agent.playbook.drafts.amounts import decision_for
 from deal_agent.playbook.drafts.bars import Authority
 from deal_agent.playbook.drafts.instructing import Request
 from deal_agent.playbook.terms import Term, described, terms_offered
 from deal_agent.pricing import Pricing, format_money
 from deal_agent.pricing.discounts import REPS_DISCOUNT
-from deal_agent.pricing.quoting import TERM, Quotation
+from deal_agent.pricing.model import TERM
+from deal_agent.pricing.quoting import Quotation
 from deal_agent.proposal import figures, prose
 from deal_agent.proposal.options import Addition
 from memory.facts import Fact
@@ -83,7 +85,7 @@ class Offer:
     def _can_be_priced(self, term: Term) -> bool:
         now = self.authority.quotation
         decisions = {**now.decisions, TERM: PriceDecision(subject=TERM, months=int(term.value))}
-        return len(Quotation(now.state, now.facts, decisions).lines) >= len(now.lines)
+        return len(now.after(decisions).lines) >= len(now.lines)
 
     def _add(self, request: Request, term: Term) -> None:
         said = self.said.setdefault(request.id, [])
@@ -92,12 +94,17 @@ class Offer:
             each.id for each in overridden if isinstance(each, Fact) and not has_price(each.text)
         }
         if term.subject == "discount":
-            self.decisions[REPS_DISCOUNT] = PriceDecision(
-                subject=REPS_DISCOUNT, percent=term.value, actor=self.actor
+            self.decisions[REPS_DISCOUNT] = (
+                decision_for(term.credit, self.actor)
+                if term.credit
+                else PriceDecision(subject=REPS_DISCOUNT, percent=term.value, actor=self.actor)
             )
             self.citations.append((figures.figure_id(REPS_DISCOUNT), request.id))
             self._discount_is_overridden = bool(overridden) or self._was_overridden(term)
-            said.append(f"Gave {described('discount', term.value)}.")
+            off = described("discount", term.value)
+            said.append(
+                f"Gave {request.words[term.start : term.end]}, or {off}." if term.credit else f"Gave {off}."
+            )
             return
         if term.subject == "lead time":
             text, inputs = self._go_live(term)

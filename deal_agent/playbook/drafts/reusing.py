@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from deal_agent.facts.matching import Gap, Match, near_miss
+from deal_agent.facts.matching import Gap, Match, match_facts, near_miss
 from deal_agent.playbook.likeness import Likeness, same_question
 from deal_agent.playbook.model import Recalled, Rule
 from deal_agent.playbook.recalling import recalled
+from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.topics import Topic
+from deal_agent.workspace import Workspace
 from memory.facts import Fact
 
 _DEALS_THAT_MAKE_IT_USUAL = 2
@@ -23,16 +25,34 @@ class Earlier:
     """The answer, if it is reused."""
 
 
-def earlier_answer(
-    topic: Topic, rules: Sequence[Rule], standing: Sequence[Fact], deal_id: str
-) -> Earlier | None:
+def earlier_answers(
+    workspace: Workspace, dossier: Dossier, rules: Sequence[Rule], standing: Sequence[Fact]
+) -> dict[str, Earlier]:
+    """By topic. `standing` are the facts of every scope that hold today."""
+    elsewhere = [rule for rule in rules if rule.taught_in != {dossier.state.deal.id}]
+    known = [(rule, given) for rule in elsewhere if (given := _given(rule, standing))]
+    gaps = [
+        topic
+        for topic in dossier.topics
+        if topic.kind in ("open", "need") and topic.match.gap and not (topic.doubtful or topic.match.decided)
+    ]
+    if not (known and gaps):
+        return {}
+    # Words alone miss a paraphrase, so each answer also competes with the deal's facts as if it were one.
+    answers = [Fact(id=rule.id, text=rule.phrase) for rule, _ in known]
+    matches = match_facts(workspace, [topic.match.concern for topic in gaps], [*dossier.facts, *answers])
+    found = (
+        _earlier(topic, known, {fact.id for fact in match.facts[:1]})
+        for topic, match in zip(gaps, matches, strict=True)
+    )
+    return {each.topic.id: each for each in found if each}
+
+
+def _earlier(topic: Topic, known: Sequence[tuple[Rule, Fact]], on_the_subject: set[str]) -> Earlier | None:
     """An answer is for its own deal until a person says otherwise, or gives it in a second deal as well.
-    Until then it is only suggested. `standing` are the facts of every scope that hold today."""
-    if topic.kind not in ("open", "need") or topic.doubtful or not topic.match.gap or topic.match.decided:
-        return None
+    Until then it is only suggested, as is one that was asked for in other words."""
     question = topic.match.concern.text or topic.words
-    known = [(rule, given) for rule in rules if rule.kind == "answer" if (given := _given(rule, standing))]
-    alike = [(same_question(question, r), r, given) for r, given in known if r.taught_in != {deal_id}]
+    alike = [(same_question(question, r, on_the_subject=r.id in on_the_subject), r, g) for r, g in known]
     related = [each for each in reversed(alike) if each[0].is_related]
     if not related:
         return None

@@ -12,7 +12,7 @@ from deal_agent.playbook.drafts.bars import Authority
 from deal_agent.playbook.drafts.enforcing import Constraint, Enforcer
 from deal_agent.playbook.drafts.instructing import Request, read_instruction, refuse_if_barred
 from deal_agent.playbook.drafts.offering import Offer
-from deal_agent.playbook.drafts.reusing import Earlier, earlier_answer
+from deal_agent.playbook.drafts.reusing import Earlier, earlier_answers
 from deal_agent.playbook.listing import enforced_as
 from deal_agent.playbook.model import Consulted, Handled, Question, Recalled, Rule
 from deal_agent.playbook.observing import catch_up
@@ -91,7 +91,7 @@ class Steering:
 
     def _gather(self, state: DealState, authority: Authority) -> Dossier:
         offer, enforcer = self._offer, self._enforcer
-        decisions = enforcer.decide(offer.decisions)
+        decisions = enforcer.decide(offer.decisions, authority.quotation)
         withheld = enforcer.withheld(authority.facts) | offer.displaced
         dossier = gather(self._workspace, state, self._options, withheld=withheld)
         if decisions != authority.quotation.decisions or offer.citations:
@@ -115,8 +115,9 @@ class Steering:
         every_fact = FactStore(self._workspace.database).all() if answers else []
         standing = [fact for fact in every_fact if fact.holds_on(dossier.today)]
         facts = {fact.id: fact for fact in dossier.facts}
+        found = earlier_answers(self._workspace, dossier, answers, standing)
         for topic in dossier.topics:
-            earlier = earlier_answer(topic, answers, standing, self._deal.id)
+            earlier = found.get(topic.id)
             if earlier is None or (earlier.fact and self._enforcer.withheld([earlier.fact])):
                 continue
             self._earlier[topic.id] = earlier

@@ -1,0 +1,88 @@
+"""How many of an item the buyer needs, and the question to ask when the calls do not say."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from deal_agent.facts.quantities import Quantity, same_unit
+from deal_agent.facts.sizes import A_FEW, quantities_heard, size_in
+from deal_agent.pricing.lines import plural
+from deal_agent.pricing.money import format_number
+from deal_agent.pricing.price_list import Item
+from deal_agent.wording import listed
+from memory import DealState
+from memory.search.words import stem, stems
+
+# A deal is one of each of these, unless the buyer counts several.
+_THE_DEAL_ITSELF = stems(
+    """account agreement campaign client company contract customer deployment district engagement
+    implementation institution organisation organization programme program project rollout tenant firm"""
+)
+_ANY_THING = stems("asset unit device item")
+_AN_OCCUPATION = re.compile(
+    r"(?:[ao]r|[cglnrt]ian|ist|yst|(?:ag|ll|ch|iv|yy|wy|ne|nn|rk|it|op|gn|ic|st|rt|as)er|ant|nurse|clerk)s$"
+)
+_NO_OCCUPATION = stems(
+    """car year dollar sensor monitor floor door error plant restaurant grant tenant applicant list trailer
+    container scanner quarter liter center cluster register vendor competitor calendar reseller generator"""
+)
+_PER_YEAR = {"week": 52, "month": 12, "year": 1}
+_MOST_SUGGESTED = 3
+
+
+class Counts:
+    def __init__(self, state: DealState, items: Sequence[Item]) -> None:
+        self.sizes = quantities_heard(state)
+        self._units = [item.unit for item in items if item.unit and not item.is_optional]
+
+    def heard(self, item: Item) -> Quantity | None:
+        """In the period for which the item is charged, where it is charged by use."""
+        unit = item.sized_by
+        size = (size_in(unit, self.sizes) or self._by_another_name(unit)) if unit else None
+        if size is None or size.per is None or not (item.extra or item.period == "once"):
+            return size
+        if size.per not in _PER_YEAR:
+            return None  # nobody said how many days they work
+        period = item.period if item.period != "once" else "month" if size.per == "month" else "year"
+        amount = size.amount * _PER_YEAR[size.per] / _PER_YEAR[period]
+        return replace(size, amount=amount.to_integral_value(), per=period)
+
+    def assumed(self, item: Item) -> Decimal | None:
+        """The quantity of an item that can be priced without one from the calls."""
+        if item.unit:
+            is_one = stem(item.unit.rpartition(" ")[2]) in _THE_DEAL_ITSELF
+            return Decimal(1) if is_one and item.period == "once" and item.is_a_service else None
+        return Decimal(1) if item.sized_by is None else Decimal(0) if len(item.rates) == 1 else None
+
+    def question(self, item: Item, command: str) -> str:
+        unit = item.sized_by or "unit"
+        alike = [each for each in self.sizes if each.counts(unit)]
+        stated = [each for each in self.sizes if each.nouns[-1].endswith("s") and not each.in_passing]
+        stated = [each for each in stated if each.amount > A_FEW]
+        hints = list(dict.fromkeys(map(_in_words, reversed(alike or stated))))[:_MOST_SUGGESTED]
+        heard = f" The calls mention {listed(hints)}." if hints else ""
+        by_use = " --period month" if item.period == "once" and any(each.per for each in alike) else ""
+        counted = plural(unit) + (" a month" if by_use else "")
+        return f"How many {counted} is {item.name} for?{heard} `{command} --quantity N{by_use}` sets it."
+
+    def _by_another_name(self, unit: str) -> Quantity | None:
+        if stem(unit) in _ANY_THING:  # "per asset", beside a gateway "per trailer"
+            others = {size_in(each, self.sizes) for each in self._units if not same_unit(each, "user")}
+            return others.pop() if len(others := others - {None}) == 1 else None
+        if not same_unit(unit, "user") or stem(unit) in stems("employee staff head"):
+            return None
+        # "We have 14 advisors" counts the users, if no other trade was counted.
+        trades = {each.nouns[-1] for each in self.sizes if not each.in_passing and _is_a_trade(each)}
+        return size_in(trades.pop(), self.sizes) if len(trades) == 1 else None
+
+
+def _is_a_trade(size: Quantity) -> bool:
+    noun = size.nouns[-1]
+    return bool(_AN_OCCUPATION.search(noun)) and stem(noun) not in _NO_OCCUPATION and size.per is None
+
+
+def _in_words(size: Quantity) -> str:
+    rate = f" a {size.per}" if size.per else ""
+    where = f" (call {size.evidence.call_number})" if size.evidence else ""
+    return f"{format_number(size.amount)} {' '.join(size.nouns)}{rate}{where}"
