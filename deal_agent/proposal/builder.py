@@ -47,6 +47,10 @@ class Builder:
     def blocks(self) -> list[Block]:
         return [block for _, _, blocks in self._sections for block in blocks]
 
+    def stated(self, audience: Audience = "customer") -> set[str]:
+        """The sources of what this reader has been told so far."""
+        return {each for block in self.blocks if block.audience == audience for each in block.sources}
+
     def sections(self) -> tuple[Section, ...]:
         return tuple(
             Section(key=key, title=title, blocks=tuple(blocks))

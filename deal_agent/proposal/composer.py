@@ -5,22 +5,17 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from deal_agent.critic import Source, Voice
-from deal_agent.proposal import figures, prose, sent, story, terms
+from deal_agent.proposal import figures, price_section, prose, sent, story, summary, terms
 from deal_agent.proposal.builder import Builder
+from deal_agent.proposal.discretion import stands_alone, states_a_want
 from deal_agent.proposal.document import Audience, Block, Document, Gap
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.passages import OPENING, Passage, Writing
-from deal_agent.proposal.topics import AREAS, Topic
-from deal_agent.wording import listed
+from deal_agent.proposal.topics import Topic
 from memory import Category, Evidence
+from transcripts import is_anonymous
 
-_AREAS_NAMED = 4
-# For concerns whose own words would say too much: what comes before an answer, and what names an open point.
-_INTRODUCTIONS: dict[Category | None, str] = {
-    "price": "You asked us to look closely at the commercial terms.",
-    "competitor": "You told us that you are weighing other options.",
-    "authority": "You told us that the decision needs further approval.",
-}
+# What names an open point whose own words would say too much.
 _UNQUOTED: dict[Category | None, str] = {
     "price": "The commercial terms that you asked about.",
     "competitor": "How our offer compares, like for like.",
@@ -47,11 +42,12 @@ def compose(dossier: Dossier, writing: Writing) -> Composition:
 
 def is_answered_in_full(topic: Topic, passage: Passage | None) -> bool:
     """An objection always is. A need is, unless it is simply met, or too loosely put to be printed."""
-    if topic.kind == "need":
-        return (
-            passage is not None and passage.gap is not None and topic.quote is not None and not topic.doubtful
-        )
-    return topic.kind == "open"
+    if topic.kind != "need":
+        return topic.kind == "open"
+    if passage is None or passage.gap is None or topic.quote is None or topic.doubtful:
+        return False
+    words = topic.quote.words
+    return not passage.pending or words.endswith("?") or (states_a_want(words) and stands_alone(words))
 
 
 class _Composer:
@@ -81,7 +77,7 @@ class _Composer:
         ]
         terms.timeline(page, dossier, has_open_points=bool(self.pending))
         self._additions("timeline")
-        terms.price(page, dossier)
+        price_section.price(page, dossier)
         self._additions("price")
         self._open_points()
         dropped = sent.changes(page, dossier)
@@ -107,41 +103,15 @@ class _Composer:
         return Composition(document, page.sources, self.answers, self.authors)
 
     def _summary(self) -> None:
-        page, opening = self.page, self.writing.opening
+        page, dossier, opening = self.page, self.dossier, self.writing.opening
         page.section("summary", "Summary")
         if opening:
             self.authors[page.add(opening.text, "need", opening.sources).id] = [OPENING]
         else:
-            calls = page.sources.get(figures.CALLS)
-            text = f"{calls.text} {self._scope()}" if calls else self._scope()
-            page.add(text, "label", [calls.id] if calls else [])
-        headline = [page.sources[each] for each in (figures.TOTAL, figures.SCHEDULE) if each in page.sources]
-        if headline:
-            page.add(" ".join(each.text for each in headline), "offer", [each.id for each in headline])
-        if standing := self._standing():
-            page.add(standing, "label", [figures.REPLY] if self.pending else [])
-
-    def _scope(self) -> str:
-        subject = "It" if figures.CALLS in self.page.sources else "This proposal"
-        product, buyer = self.dossier.product or self.dossier.sender.company, self.dossier.addressee.company
-        text = f"{subject} sets out what {product + ' offers' if product else 'we can offer'} {buyer}"
-        answered = [
-            t for t in self.certain if t not in self.pending and t.category not in ("competitor", None)
-        ]
-        areas = list(dict.fromkeys(_area(topic) for topic in answered))[:_AREAS_NAMED]
-        return f"{text}, and answers the questions you raised on {listed(areas)}." if areas else f"{text}."
-
-    def _standing(self) -> str:
-        """Bad news belongs in the summary too."""
-        parts = []
-        unmet = [topic for topic in self.certain if self.passages[topic.id].gap == "cannot"]
-        if unmet := [topic for topic in unmet if topic.id != self.dossier.schedule.objection]:
-            where = listed(_area(topic) for topic in unmet)
-            parts.append(f"We cannot meet everything you asked for on {where}; the details are below.")
-        if count := len(_grouped(self.pending, self._open_point_key)):
-            points = "One point is" if count == 1 else f"{prose.number(count).capitalize()} points are"
-            parts.append(f"{points} still open, and will be answered by {prose.day(self.dossier.reply_by)}.")
-        return " ".join(parts)
+            summary.opening(page, dossier, [topic for topic in self.certain if topic not in self.pending])
+        summary.headline(page, dossier)
+        open_points = len(_grouped(self.pending, self._open_point_key))
+        summary.standing(page, dossier, self.certain, self.passages, open_points)
 
     def _solution(self) -> None:
         page, dossier = self.page, self.dossier
@@ -153,7 +123,9 @@ class _Composer:
         if (overview := story.overview(dossier)) and overview.id not in stated:
             page.add(prose.statement(overview.text), "offer", [overview.id])
             stated.add(overview.id)
-        stated |= {fact.id for fact in dossier.facts if terms.is_commercial(fact, dossier.today)}
+        stated |= {
+            fact.id for fact in dossier.facts if not (fact.answers or story.is_a_feature(fact, dossier))
+        }
         needs = [t for t in dossier.topics if t.kind == "need" and t.id in self.passages and not t.doubtful]
         met = [topic for topic in needs if not self.passages[topic.id].gap]
         for topics in _grouped(met, lambda topic: self.passages[topic.id].text):
@@ -167,7 +139,7 @@ class _Composer:
     def _additions(self, place: str, kind: str = "paragraph") -> None:
         answered = {each for topic in self.certain for each in self.passages[topic.id].sources}
         for addition in self.dossier.guidance.additions:
-            stated = answered.union(*(b.sources for b in self.page.blocks if b.audience == "customer"))
+            stated = answered | self.page.stated()
             if addition.place == place and not stated.issuperset(addition.sources):
                 self.page.add(addition.text, "offer", addition.sources, kind=kind)
 
@@ -183,9 +155,13 @@ class _Composer:
             voice: Voice = "need" if drafted else "label"
             block = self.page.add(heading, voice, cited if drafted else [], kind="heading", audience=audience)
             self.authors[block.id] = [group[0].id for group in groups]
-            for group in groups:
+            # Below another's quote, an answer with none would seem to answer that one.
+            for group in sorted(groups, key=self._is_introduced):
                 self._concern(group, audience)
                 self._answer(group, audience)
+
+    def _is_introduced(self, topics: Sequence[Topic]) -> bool:
+        return bool(self.passages[topics[0].id].need or _quoted(topics))
 
     def _behind(self, topic: Topic) -> list[str]:
         return [*self.passages[topic.id].sources, *(each.id for each in topic.said)]
@@ -196,23 +172,16 @@ class _Composer:
     def _concern(self, topics: Sequence[Topic], audience: Audience) -> None:
         """One voicing for the customer; the rep also sees the latest words of each objection."""
         first, need = topics[0], self.passages[topics[0].id].need
-        shown = None if need else next((topic for topic in topics if topic.quote), None)
+        shown = None if need else _quoted(topics)
         if need:
             cited = [each.id for each in first.said]
             self.authors[self.page.add(need, "need", cited, audience=audience).id] = [first.id]
-        elif not shown:
-            self._introduce(first, audience)
         for topic in topics:
             if topic is shown and topic.quote:
                 self.page.quote(topic.quote, audience)
             elif topic.said:
                 private = audience == "customer" and not need and not shown and topic is first
                 self.page.quote(_current(topic), "private" if private else "internal")
-
-    def _introduce(self, topic: Topic, audience: Audience) -> None:
-        introduction = _INTRODUCTIONS.get(topic.category)
-        if introduction and all(block.text != introduction for block in self.page.blocks):
-            self.page.add(introduction, "label", audience=audience)
 
     def _answer(self, topics: Sequence[Topic], audience: Audience, kind: str = "paragraph") -> None:
         passage = self.passages[topics[0].id]
@@ -232,11 +201,8 @@ class _Composer:
         groups = _grouped(self.pending, self._open_point_key)
         if not groups:
             return
-        what, which = ("this point", "it") if len(groups) == 1 else ("these points", "each")
-        text = (
-            f"We would rather confirm {what} than guess. {dossier.owner} will answer {which} in writing "
-            f"by {prose.day(dossier.reply_by)}."
-        )
+        which = "this" if len(groups) == 1 else "each"
+        text = f"{dossier.owner} will answer {which} in writing by {prose.day(dossier.reply_by)}."
         ids = tuple(topic.id for topic in self.pending)
         self.answers |= dict.fromkeys(ids, page.add(text, "label", [figures.REPLY], covers=ids))
         for topics in groups:
@@ -264,11 +230,18 @@ class _Composer:
         elif topic.quote:
             block = page.quote(topic.quote, kind="bullet", lead=lead)
         else:
-            raised = (
-                f"The point raised by {topic.said[-1].person}." if topic.said else "The point you raised."
-            )
-            block = page.add(_UNQUOTED.get(topic.category, raised), "label", spoken, kind="bullet", lead=lead)
+            text = _UNQUOTED.get(topic.category) or self._raised(topic)
+            block = page.add(text, "label", spoken, kind="bullet", lead=lead)
         self.authors[block.id] = [each.id for each in topics]
+
+    def _raised(self, topic: Topic) -> str:
+        """Enough for the buyer to know which point is meant."""
+        if not topic.said:
+            return "The point that you raised."
+        said = topic.said[-1]
+        who = said.person if said.person and not is_anonymous(said.person) else "you"
+        when = "" if self.dossier.state.call(said.call).date_assumed else f" on {prose.day(said.date)}"
+        return f"The point that {who} raised{when}."
 
     def _unanswered_needs(self) -> None:
         self.page.section("needs", "Other needs that no approved fact meets")
@@ -295,9 +268,8 @@ def _current(topic: Topic) -> Evidence:
     return next((each for each in reversed(topic.said) if each.figure), topic.said[-1])
 
 
-def _area(topic: Topic) -> str:
-    short = {"security": "security", "adoption": "roll-out", "trust": "support", "authority": "approval"}
-    return short.get(topic.category or "", prose.run_on(AREAS[topic.category]) if topic.category else "scope")
+def _quoted(topics: Sequence[Topic]) -> Topic | None:
+    return next((topic for topic in topics if topic.quote and stands_alone(topic.quote.words)), None)
 
 
 def _grouped(topics: Iterable[Topic], key: Callable[[Topic], Key]) -> list[list[Topic]]:

@@ -26,7 +26,8 @@ _POLITICS = re.compile(
     r"""\b(?:between\ (?:us|you\ and\ me|ourselves)|off\ the\ record|in\ confidence|confidential(?:ly)?
     |(?:don['’]t|do\ not)\ (?:tell|repeat|quote|share|put\ (?:this|that))|politic\w+|turf|blam\w+|fired|sacked
     |resign\w*|quit|(?:my|his|her|their)\ (?:job|neck|head|boss|predecessor|reputation|career)|hates?|revolt
-    |mutiny|union|burn(?:ed|t)|sceptic\w*|skeptic\w*|pet\ project|doesn['’]t\ know|behind\ \w+\ back)\b""",
+    |mutiny|(?<!credit\ )(?<!european\ )union|old\ guard|dinosaurs?|hopeless|lazy|girls|boys
+    |burn(?:ed|t)|sceptic\w*|skeptic\w*|pet\ project|doesn['’]t\ know|behind\ \w+\ back)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 # A remark about a colleague may be harmless, but only its speaker could say so.
@@ -43,14 +44,24 @@ _UNPRINTABLE = re.compile(
 )
 _OPENING_NOISE = re.compile(
     r"""(?:(?:and|so|but|um|uh|oh|okay|ok|yeah|also|plus|then|because|honestly|basically|frankly|actually)\b[,.]?\s+
-    |(?:well|look|right|yes|no|sure|now|listen|see|again|i\ mean|you\ know|first|second|third|to\ be\ honest)
+    |(?:meanwhile|anyway|lastly|finally),?\s+
+    |(?:the|my)\ (?:other|second|last|bigger|only)(?:\ (?:thing|one|point|issue|worry|concern))?\ is\ that\s+
+    |(?:well|look|right|yes|no|sure|now|listen|see|again|i\ mean|you\ know|first|second|third|to\ be\ honest
+    |by\ the\ way|(?:one\ more|one\ other|one\ last|another|last)\ (?:thing|question|point))
     \s?[,.:—–]\s*)+""",
     re.IGNORECASE | re.VERBOSE,
 )
 _STUMBLES = re.compile(
     r"\b(?:um+|uh+|er|erm|you know|i mean|kind of|sort of|like,)|\b(\w+),? \1\b|\.\.\.|--", re.I
 )
-_LEANS_BACK = re.compile(r"(?:that|it|they|those|these|this|which|same|otherwise|or|not)\b", re.IGNORECASE)
+_LEANS_BACK = re.compile(
+    r"""(?:that|it|they|those|these|which|same|otherwise|or|not|neither|the\ other|the\ same
+    |this(?!\ (?:year|quarter|month|week|would|has\ to|needs\ to)))\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_WANTING = re.compile(
+    r"\b(?:want|need|like|love|looking|goal|aim|hop|must|should|requir|expect|ha(?:ve|s) to)", re.IGNORECASE
+)
 _IN_CONFIDENCE = re.compile(
     r"between (?:us|you and me|ourselves)|off the record|in confidence|n['’]t (?:quote|repeat)", re.I
 )
@@ -125,6 +136,10 @@ def tidied(words: str) -> str:
 
 def stands_alone(quote: str) -> bool:
     return not _LEANS_BACK.match(quote)
+
+
+def states_a_want(quote: str) -> bool:
+    return bool(_WANTING.search(quote))
 
 
 def _reads_as_money(text: str, figure: str, end: int) -> bool:

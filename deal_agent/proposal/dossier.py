@@ -12,7 +12,7 @@ from deal_agent.proposal import prose
 from deal_agent.proposal.discretion import Discretion
 from deal_agent.proposal.document import Document, Party
 from deal_agent.proposal.options import Guidance, ProposeOptions
-from deal_agent.proposal.topics import Topic, find_topics
+from deal_agent.proposal.topics import Topic, at_our_price, find_topics
 from deal_agent.workspace import Workspace
 from memory import DealState, Speaker
 from memory.facts import Fact
@@ -116,14 +116,15 @@ def gather(
     state = remembered(state, options)
     sender, addressee = _sender(workspace, state), _addressee(state)
     discretion = Discretion.of(state, _names(state, facts, sender, addressee))
-    topics = find_topics(workspace, state, facts, discretion)
+    pricing = price_deal(workspace, state, facts)
+    topics = at_our_price(find_topics(workspace, state, facts, discretion), pricing, facts)
     matched = [fact for topic in topics for fact in topic.match.facts]
     products = Counter(fact.product for fact in matched or facts if fact.product and not fact.internal)
     return Dossier(
         state=state,
         facts=facts,
         topics=topics,
-        pricing=price_deal(workspace, state, facts),
+        pricing=pricing,
         schedule=schedule_deal(state, facts, workspace.today()),
         sender=sender,
         addressee=addressee,

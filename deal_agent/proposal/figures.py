@@ -1,25 +1,35 @@
 """The figures that code derives for a proposal, each as a source that names its inputs."""
 
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 
 from deal_agent.critic import Source
-from deal_agent.pricing import Inputs, Pricing, format_money
+from deal_agent.pricing import Inputs, LineItem, Pricing, format_money
+from deal_agent.pricing.lines import plural
+from deal_agent.pricing.money import format_number
 from deal_agent.proposal import prose
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.values import counted
+from deal_agent.wording import listed
 from transcripts import Side
 
 TOTAL, BUDGET, FIT = "n-total", "n-budget", "n-fit"
 SCHEDULE, WINDOW, FINISH = "n-schedule", "n-window", "n-finish"
-REPLY, CALLS = "n-reply", "n-calls"
+REPLY, CALLS, SCOPE = "n-reply", "n-calls", "n-scope"
+
+_TAKES_AN_ARTICLE = re.compile(
+    r"\b(?:plan|tier|edition|package|bundle|module|suite|service|kit|line|system|licen[cs]e|subscription)$",
+    re.I,
+)
+_LINES_NAMED = 4
 
 
 def derived_figures(dossier: Dossier) -> dict[str, Source]:
     """With the buyer's words that they were worked out from."""
     reply = f"Open points get an answer in writing by {prose.day(dossier.reply_by)}."
     found = [Source(id=REPLY, kind="figure", text=reply, label="Within a week of this proposal")]
-    found += [*_calls(dossier), *_price(dossier.pricing), *_schedule(dossier)]
+    found += [*_calls(dossier), *_price(dossier.pricing), *_scope(dossier), *_schedule(dossier)]
     return {source.id: source for source in found}
 
 
@@ -54,6 +64,8 @@ def _price(pricing: Pricing) -> Iterator[Source]:
         text += f" ({discount.condition})" if discount.condition else ""
         text += "" if money(discount.amount) in text else f", {money(discount.amount)}"
         yield from _figure(figure_id(discount.id), text, discount.inputs, condition=discount.condition)
+    for charge in pricing.uncounted:
+        yield from _figure(figure_id(charge.id), f"{charge.description}: {charge.price}.", charge.inputs)
     if pricing.total is None:
         return
     parts = tuple(
@@ -70,6 +82,31 @@ def _price(pricing: Pricing) -> Iterator[Source]:
         yield Source(id=FIT, kind="figure", text=text, label="Price against budget", inputs=(TOTAL, BUDGET))
 
 
+def _scope(dossier: Dossier) -> Iterator[Source]:
+    pricing = dossier.pricing
+    if not pricing.complete or len(pricing.lines) > _LINES_NAMED:
+        return
+    main, *rest = pricing.lines
+    extras = [line for line in rest if not re.search(r"(?i)\b(?:fee|charge)s?$", line.description)]
+    also = f", with {listed(_named(prose.run_on(line.description)) for line in extras)}" if extras else ""
+    inputs = tuple(figure_id(line.id) for line in pricing.lines)
+    text = f"We propose {_sized(main, dossier.product)}{also}."
+    yield Source(id=SCOPE, kind="figure", text=text, label="The lines of the price", inputs=inputs)
+
+
+def _sized(line: LineItem, product: str | None) -> str:
+    name = line.description
+    if line.unit and name.casefold().endswith(line.unit):  # "Platform seat", by the seat
+        name = product or name[: -len(line.unit)].strip() or "a subscription"
+    is_counted = line.unit and line.quantity > 1 and not line.unit[0].isdigit()
+    size = f" for {format_number(line.quantity)} {plural(line.unit or '')}" if is_counted else ""
+    return _named(name) + size
+
+
+def _named(name: str) -> str:
+    return f"the {name}" if _TAKES_AN_ARTICLE.search(name) and not name.startswith("a ") else name
+
+
 def _total(pricing: Pricing) -> str:
     def money(amount: Decimal | None) -> str:
         return format_money(amount or Decimal(0), pricing.currency)
@@ -82,9 +119,15 @@ def _total(pricing: Pricing) -> str:
     text = f"The total price is {money(pricing.total)} over {term}"
     if pricing.term_months < 12:
         return f"{text}."
+    parts = f"{money(pricing.per_year)} a year"
+    parts += f" and {money(pricing.one_off)} paid once" if pricing.one_off else ""
+    if pricing.per_year * pricing.term_months / 12 + (pricing.one_off or 0) != pricing.total:
+        # A discount in the first year alone: the parts would not add up to the total.
+        first = f", of which {money(pricing.first_year)} falls in the first year"
+        return f"{text}{first if pricing.term_months > 12 else ''}."
     if pricing.one_off:
-        return f"{text}, made up of {money(pricing.per_year)} a year and {money(pricing.one_off)} paid once."
-    return f"{text}." if pricing.term_months <= 12 else f"{text}, or {money(pricing.per_year)} a year."
+        return f"{text}, made up of {parts}."
+    return f"{text}." if pricing.term_months <= 12 else f"{text}, or {parts}."
 
 
 def _schedule(dossier: Dossier) -> Iterator[Source]:
@@ -96,8 +139,7 @@ def _schedule(dossier: Dossier) -> Iterator[Source]:
     if schedule.deadline is None or dossier.deadline_has_passed:
         if schedule.earliest_finish:
             text = (
-                f"Allowing {schedule.lead_stated}, an agreement signed today would mean completion "
-                f"by {prose.day(schedule.earliest_finish)}."
+                f"An agreement signed today would mean completion by {prose.day(schedule.earliest_finish)}."
             )
             yield from _figure(FINISH, text, schedule.inputs)
         return

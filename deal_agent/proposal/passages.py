@@ -134,7 +134,7 @@ def _same_answer(earlier: Passage, later: Passage) -> bool:
 
 
 def _stating(passage: Passage, facts: Sequence[Fact]) -> Passage:
-    text = " ".join(prose.statement(fact.text) for fact in facts)
+    text = prose.statements(fact.text for fact in facts)
     return replace(passage, text=text, sources=[fact.id for fact in facts])
 
 
@@ -157,6 +157,10 @@ def _with_figure(passage: Passage, topic: Topic, figure: Source, dossier: Dossie
         passage = replace(
             _stating(passage, behind[:1] if figure.id == figures.SCHEDULE else []), facts=behind
         )
+    elif figure.id == figures.FIT:
+        # The table of the price says what each line costs.
+        stated = [fact for fact in passage.facts if fact.id in passage.sources and fact.id not in inputs]
+        passage = _stating(passage, stated)
     elif figure.id == figures.WINDOW:
         passage = _stating(passage, passage.facts[:1])
     sentences = (figure.text, passage.text) if figure.id == figures.FIT else (passage.text, figure.text)

@@ -2,8 +2,22 @@
 
 import datetime as dt
 import re
+from collections.abc import Iterable
 
-_PRICE_ROW = re.compile(r" — (?:List price|Price|Cost|Rate|Fee): (?=[$£€₹])")
+from deal_agent.facts.questions import without_question
+from deal_agent.facts.rows import SUBJECT_MARK
+from deal_agent.facts.wording import LIMITING_HEADING
+
+_PRICE_CELL = re.compile(
+    r"(?:(?:list |unit )?(?:price|cost|rate|fee)|(?:price |cost |rate |fee )?(?P<basis>per [a-z ]+)|)(?:: )?"
+    r"(?P<price>[$£€₹][^;]+)",
+    re.IGNORECASE,
+)
+_BASIS_CELL = re.compile(
+    r"(?:(?:basis|billing|unit|quantity|frequency): )?(?P<basis>per [a-z ]+|one[- ](?:off|time))",
+    re.IGNORECASE,
+)
+_LABEL = re.compile(r"[^:.]{1,40}: ")
 _COLUMN_NAME = re.compile(r"(?<=[—;] )[A-Z][a-z]+(?: [a-z]+)*(?=: )")
 # A fact keeps the heading that it stood under. These say where it was in the sheet, and nothing about it.
 _SIGNPOST = re.compile(
@@ -37,11 +51,39 @@ def sentence(text: str) -> str:
 
 def statement(fact: str) -> str:
     """A line of a product sheet as a customer should read it."""
+    fact = without_question(fact)
     signpost = _SIGNPOST.match(fact) or _LIMITS_SIGNPOST.match(fact)
-    text = _PRICE_ROW.sub(": ", fact[signpost.end() :] if signpost else fact, count=1)
+    text = _price_first(fact[signpost.end() :] if signpost else fact)
     return sentence(_COLUMN_NAME.sub(lambda name: name[0].lower(), text))
+
+
+def _price_first(text: str) -> str:
+    """A price list's row as a person would write it: "Team plan: $30 per user; minimum: 10 users"."""
+    row, stop, notes = text.removesuffix(".").partition(". ")
+    subject, mark, rest = row.partition(SUBJECT_MARK)
+    cells = rest.split("; ")
+    priced = next(filter(None, map(_PRICE_CELL.fullmatch, cells)), None)
+    if not mark or priced is None:
+        return text
+    bases = list(filter(None, map(_BASIS_CELL.fullmatch, cells)))
+    basis = [each["basis"].lower() for each in (priced, *bases) if each["basis"]]
+    others = [run_on(cell) for cell in cells if cell not in [each[0] for each in (priced, *bases)]]
+    return f"{subject}: {'; '.join([' '.join([priced['price'], *basis]), *others])}{stop}{notes}"
+
+
+def statements(facts: Iterable[str]) -> str:
+    """Neighbours from under one heading give it once, unless it is what makes them a no."""
+    parts, label = [], None
+    for text in map(statement, facts):
+        found = _LABEL.match(text)
+        is_repeated = found and found[0] == label and not LIMITING_HEADING.search(found[0])
+        parts.append(sentence(text[found.end() :]) if found and is_repeated else text)
+        label = found[0] if found else None
+    return " ".join(parts)
 
 
 def run_on(heading: str) -> str:
     """A heading as it reads in the middle of a sentence."""
-    return heading[0].lower() + heading[1:] if heading.partition(" ")[0].istitle() else heading
+    first, *rest = heading.split()
+    is_a_name = not first.partition("-")[0].istitle() or any(word.istitle() for word in rest[:1])
+    return heading if is_a_name else heading[0].lower() + heading[1:]

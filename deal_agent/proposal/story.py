@@ -7,7 +7,7 @@ from pathlib import Path
 from deal_agent.critic import wording
 from deal_agent.critic.tracing import figures_in
 from deal_agent.proposal.builder import Builder
-from deal_agent.proposal.discretion import stands_alone
+from deal_agent.proposal.discretion import stands_alone, states_a_want
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.terms import is_commercial
 from deal_agent.proposal.topics import Quote, Topic
@@ -19,9 +19,7 @@ _QUOTED = {
 }
 _FEATURES, _FEATURES_WITHOUT_CALLS = 5, 10
 _A_FRAGMENT = 7  # words
-_WANTING = re.compile(
-    r"\b(?:want|need|like|love|looking|goal|aim|hop|must|should|ha(?:ve|s) to)", re.IGNORECASE
-)
+_NO_FEATURE = re.compile(r"(?:[^:]+: )?No \w+(?: \w+)? ?[—–.]|.*\b(?:[Pp]ayment terms|[Nn]et \d+|deposit)\b")
 _FIRST_PERSON = re.compile(r"\b(?:we|our|us|i|my)\b", re.IGNORECASE)
 
 
@@ -34,7 +32,7 @@ def situation(page: Builder, dossier: Dossier, *, quoted_later: Sequence[Topic])
         quotes = [topic.quote for topic in topics if topic.quote and stands_alone(topic.quote.words)]
         quotes = [q for q in quotes if _FIRST_PERSON.search(q.words) or len(q.words.split()) > _A_FRAGMENT]
         if kind == "need":
-            aims = (quote for quote in quotes if _WANTING.search(quote.words))
+            aims = (quote for quote in quotes if states_a_want(quote.words))
             quotes = [quote for quote in aims if not any(map(quote.evidence.span.overlap, sizes))]
         if chosen := sorted(quotes, key=_force, reverse=True)[:most]:
             page.add(introduction, "label")
@@ -61,15 +59,16 @@ def features(dossier: Dossier, *, without: Collection[str]) -> list[Fact]:
     return [fact for fact in unsaid if fact.id in relief][:_FEATURES]
 
 
+def is_a_feature(fact: Fact, dossier: Dossier) -> bool:
+    """No price, term of payment or limit."""
+    is_a_limit = wording.limits(fact.text) or _NO_FEATURE.match(fact.text)
+    return not (is_a_limit or is_commercial(fact, dossier.today))
+
+
 def _describing(dossier: Dossier) -> list[Fact]:
-    """Not prices, limits or answers to one question."""
+    public = (fact for fact in dossier.facts if not (fact.internal or fact.answers))
     return [
-        fact
-        for fact in dossier.facts
-        if not (
-            fact.internal or fact.answers or wording.limits(fact.text) or is_commercial(fact, dossier.today)
-        )
-        and fact.product in (None, dossier.product)
+        fact for fact in public if is_a_feature(fact, dossier) and fact.product in (None, dossier.product)
     ]
 
 

@@ -1,23 +1,19 @@
-"""The sections that code always writes: what was agreed, the timeline, the price and the next step."""
+"""The sections that code always writes: what was agreed, the timeline and the next step."""
 
 import datetime as dt
 from collections.abc import Iterator
-from decimal import Decimal
 
 from deal_agent.critic import Case, Claim, check, wording
 from deal_agent.critic.tracing import figures_in
-from deal_agent.pricing import format_money
 from deal_agent.proposal import figures, prose
 from deal_agent.proposal.builder import Builder
 from deal_agent.proposal.discretion import tidied
-from deal_agent.proposal.document import Gap
+from deal_agent.proposal.document import Audience, Gap
 from deal_agent.proposal.dossier import Dossier, fact_source
 from deal_agent.proposal.topics import Quote, Topic
-from deal_agent.values import counted
 from memory import Evidence
 from memory.facts import Fact
 
-_LIST_PRICES_SHOWN = 6
 _SHARE_OF_A_NAME = 0.5
 _ECHO = 3
 """The words and figures that a fact shares with a reply, when the reply was about it."""
@@ -33,11 +29,11 @@ def agreed(page: Builder, dossier: Dossier) -> list[Gap]:
         steps = [step.evidence for step in topic.objection.resolution if step.evidence]
         reply = next((each for each in steps if each.side == "seller"), None)
         facts = settled_by(topic, dossier)
-        audience = "internal" if topic.doubtful else "customer"
+        audience: Audience = "internal" if topic.doubtful else "customer"
         details = {"kind": "bullet", "lead": topic.heading, "audience": audience, "covers": (topic.id,)}
-        stated = {each for block in page.blocks if block.audience == audience for each in block.sources}
+        stated = page.stated(audience)
         if fresh := [fact for fact in facts if fact.id not in stated]:
-            text = " ".join(prose.statement(fact.text) for fact in fresh)
+            text = prose.statements(fact.text for fact in fresh)
             page.add(text, "offer", [*(fact.id for fact in fresh), *(each.id for each in steps)], **details)
         if reply and not topic.match.decided and (term := _unapproved(reply, dossier)):
             if not dossier.discretion.rival_in(term):
@@ -107,7 +103,7 @@ def _unapproved(reply: Evidence, dossier: Dossier) -> str | None:
 def timeline(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None:
     page.section("timeline", "Timeline")
     schedule = dossier.schedule
-    stated = {each for block in page.blocks if block.audience == "customer" for each in block.sources}
+    stated = page.stated()
     lead = [fact for fact in dossier.facts if fact.id in schedule.inputs.facts and not fact.internal]
     parts = {fact.id: prose.statement(fact.text) for fact in lead}
     if not dossier.sign_by:
@@ -124,74 +120,15 @@ def timeline(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None:
     page.row(["Your deadline", prose.day(schedule.deadline)], [figures.SCHEDULE])
 
 
-def price(page: Builder, dossier: Dossier) -> None:
-    page.section("price", "Price")
-    pricing = dossier.pricing
-    stated = {each for block in page.blocks if block.audience == "customer" for each in block.sources}
-    if pricing.total is None:
-        _list_prices(page, dossier)
-        return
-
-    def money(amount: Decimal) -> str:
-        return format_money(amount, pricing.currency)
-
-    page.row(["Item", "Basis", "Amount"], kind="columns")
-    for line in pricing.lines:
-        basis = _basis(line.working, line.condition, line.description)
-        page.row([line.description, basis, money(line.total)], [figures.figure_id(line.id)])
-    for discount in pricing.discounts:
-        basis = _basis(discount.working, discount.condition, discount.description)
-        page.row(
-            [discount.description, basis, f"−{money(discount.amount)}"], [figures.figure_id(discount.id)]
-        )
-    label = f"Total over {counted(pricing.term_months, 'month')}" if pricing.per_year else "Total"
-    page.row(
-        [label if pricing.complete else "Total so far", "", money(pricing.total)],
-        [figures.TOTAL],
-        kind="total",
-    )
-    for offer in pricing.offers:
-        for fact in dossier.facts:
-            if fact.id in offer.inputs.facts and not fact.internal and fact.id not in stated:
-                text = f"{prose.statement(fact.text)} That discount is not included in the total."
-                page.add(text, "offer", [fact.id, figures.figure_id(offer.id)], lead="Also available")
-    if pricing.budget and pricing.budget.fits and figures.FIT not in stated:
-        page.state(figures.FIT)
-    page.state(figures.BUDGET, audience="private")
-
-
-def _basis(working: str, condition: str | None, description: str) -> str:
-    """The sum without its result, which has a column of its own."""
-    basis = working.rpartition(" = ")[0] or working
-    basis = "Paid once" if basis.split()[1:] == ["once"] else basis
-    is_said = condition is None or condition.casefold() in f"{description} {basis}".casefold()
-    return basis if is_said else f"{basis} ({condition})"
-
-
-def _list_prices(page: Builder, dossier: Dossier) -> None:
-    public = [fact for fact in dossier.facts if not fact.internal and fact.product in (None, dossier.product)]
-    priced = [fact for fact in public if is_commercial(fact, dossier.today) and _is_a_price(fact)]
-    if shown := priced[:_LIST_PRICES_SHOWN]:
-        page.add("These are our list prices. A total will follow once the scope is agreed.", "label")
-        for fact in shown:
-            page.add(prose.statement(fact.text), "offer", [fact.id], kind="bullet")
-
-
-def _is_a_price(fact: Fact) -> bool:
-    """An insurance limit or a customer's saving is money too."""
-    words = set(wording.plain(f"{fact.section or ''} {fact.text}").split())
-    return "per" in words or any(
-        word.startswith(("pric", "cost", "fee", "discount", "rate", "charge", "bill")) for word in words
-    )
-
-
 def next_step(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None:
     page.section("next", "Next step")
     whom = dossier.sender.name or "us"
     if has_open_points or not dossier.pricing.complete:
         purpose = "close the open points" if has_open_points else "agree the scope"
-        text = f"Please suggest a time for a short call with {whom} to {purpose}."
-        page.add(text, "label")
+        call = f"a short call with {whom}" if dossier.sender.name else "a short call"
+        in_time = f", in time to sign by {prose.day(dossier.sign_by)}" if dossier.sign_by else ""
+        text = f"Please suggest a time for {call} to {purpose}{in_time}."
+        page.add(text, "label", [figures.SCHEDULE] if in_time else [])
     elif dossier.sign_by:
         text = f"To go ahead, please let {whom} know in time to sign by {prose.day(dossier.sign_by)}."
         page.add(text, "label", [figures.SCHEDULE])

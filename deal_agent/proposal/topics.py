@@ -8,7 +8,10 @@ from typing import Literal
 from deal_agent.critic import wording
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.matching import Match, match_facts
+from deal_agent.pricing import Pricing
+from deal_agent.pricing.price_list import read_price_list
 from deal_agent.proposal.discretion import Discretion, stands_alone
+from deal_agent.reader.headings import is_general, is_stock, topic_of
 from deal_agent.workspace import Workspace
 from memory import Category, DealState, Evidence, Objection
 from memory.facts import Fact
@@ -82,11 +85,35 @@ def find_topics(
     return [topic_for(*pair, state, discretion) for pair in zip(subjects, matches, strict=True)]
 
 
+def at_our_price(topics: Sequence[Topic], pricing: Pricing, facts: Sequence[Fact]) -> list[Topic]:
+    """An answer gives the plan and the tier that the total uses, and never a neighbour on the price list."""
+    items, by_id = read_price_list(facts), {fact.id: fact for fact in facts}
+    used = {line.id: by_id[line.inputs.facts[0]] for line in pricing.lines if line.inputs.facts}
+    plan = next((used[item.id] for item in items if item.is_plan and item.id in used), None)
+    cited = {each for line in pricing.lines for each in line.inputs.facts}
+    instead = {
+        rate.fact.id: ours
+        for item in items
+        for rate in item.rates
+        if rate.fact.id not in cited and (ours := used.get(item.id) or (plan if item.is_plan else None))
+    }
+
+    def corrected(topic: Topic) -> Topic:
+        if topic.category != "price" or topic.match.decided:
+            return topic
+        chosen = tuple(dict.fromkeys(instead.get(fact.id, fact) for fact in topic.match.facts))
+        return replace(topic, match=replace(topic.match, facts=chosen))
+
+    return [corrected(topic) for topic in topics]
+
+
 def topic_for(subject: Objection | Evidence, match: Match, state: DealState, discretion: Discretion) -> Topic:
     mentions = subject.mentions if isinstance(subject, Objection) else (subject,)
     said = tuple(mention for mention in mentions if not mention.superseded)
     quote = None if subject.category in NEVER_QUOTED else _best_quote(said, match, state, discretion)
     heading = _heading(subject, said, discretion)
+    if said and subject.category not in NEVER_QUOTED and (is_stock(heading) or heading in AREAS.values()):
+        heading = _fitting(quote.words if quote else said[-1].quote, match, subject.category)
     if isinstance(subject, Objection):
         kind: Literal["open", "resolved"] = "open" if subject.is_open else "resolved"
         return Topic(kind, match, heading, said, quote, subject.doubtful, subject)
@@ -121,6 +148,12 @@ def _best_quote(
     return max(quotes, key=merit, default=None)
 
 
+def _fitting(words: str, match: Match, category: Category | None) -> str:
+    """The reader headed the first mention, but these are the words that the customer will read."""
+    answer = match.facts[0].text if match.facts and match.gap != "unknown" else ""
+    return topic_of(words, category, answer=answer) or AREAS[category]
+
+
 def _heading(subject: Objection | Evidence, said: Sequence[Evidence], discretion: Discretion) -> str:
     """The subject of a summary such as "Data residency: patient records", if it is safe and short."""
     heading = subject.summary.partition(":")[0].strip()
@@ -129,4 +162,4 @@ def _heading(subject: Objection | Evidence, said: Sequence[Evidence], discretion
         return AREAS[subject.category]
     if not said or discretion.is_private(heading, said[-1]) or find_figures(heading, said[-1].date):
         return AREAS[subject.category]
-    return AREAS["price"] if heading == "Price" else heading
+    return AREAS[subject.category] if is_general(heading) else heading

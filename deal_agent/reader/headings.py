@@ -1,5 +1,6 @@
 """Words an objection as a neutral heading: its topic, then the buyer's key phrase where there is one."""
 
+import datetime as dt
 import re
 import tomllib
 from collections.abc import Iterator, Sequence
@@ -8,17 +9,22 @@ from pathlib import Path
 
 from deal_agent.reader.lexicon import WORD, lexicon, names
 from deal_agent.reader.ngrams import words_of
-from memory import Call, Category, Span
+from memory import CATEGORIES, Call, Category, Span
+from memory.limits import stated_limit
 
 LONGEST_SUMMARY = 90  # characters
 MOST_MODIFIERS = 2
 
+_SPOKEN_OF_OPENLY = ("security", "technical", "legal", "adoption", "trust")
+_DUE = re.compile(r"\b(?:by|within|before|deadline|no later)\b(?: \w+){0,3} $", re.IGNORECASE)
 _THROAT_CLEARING = re.compile(r"^(?:(?:and|so|but|well|um|uh|oh|okay|yeah|honestly|look)\b[,.]? )+", re.I)
 
 
 def heading(call: Call, span: Span, category: Category) -> str:
     text = call.text(span)
-    topic = _topic(text, category)
+    topic = topic_of(text, category)
+    if topic not in _topics()[category] or topic is None:
+        topic = _general(category)
     phrase = _key_phrase(call, text, category)
     if phrase is None or set(words_of(phrase)) <= set(words_of(topic)):
         return topic
@@ -38,11 +44,40 @@ def _topics() -> dict[str, dict[str, list[str]]]:
     return tomllib.loads(Path(__file__).with_name("topics.toml").read_text(encoding="utf-8"))
 
 
-def _topic(text: str, category: Category) -> str:
+def is_stock(title: str) -> bool:
+    return any(title in _topics()[category] for category in CATEGORIES)
+
+
+def is_general(title: str) -> bool:
+    return any(title == _general(category) for category in CATEGORIES)
+
+
+def topic_of(text: str, category: Category | None, *, answer: str = "") -> str | None:
+    """The heading that the words call for, if any does. The answer to them can break a tie."""
+    is_about_time = category == "timeline" or re.search(r"\b(?:be|go) live\b", text)
+    limit = stated_limit(text, "timeline", dt.date(2000, 1, 1)) if is_about_time else None
+    if limit and _DUE.search(text[: limit.start]):
+        return "Deadline"
+    own = _topics()[category] if category else {}
+    best = max(own, key=lambda title: (_cues(text, own[title]), _cues(answer, own[title])), default=None)
+    if best and _cues(text, own[best]):
+        return best
+    # The category may be wrong, so another's heading is taken where there are two cues for it.
+    others = {title: cues for each in _SPOKEN_OF_OPENLY for title, cues in _topics()[each].items()}
+    scores = {
+        t: _cues(text, cues) + bool(_cues(answer, cues)) for t, cues in others.items() if _cues(text, cues)
+    }
+    return max((title for title in scores if scores[title] > 1), key=scores.__getitem__, default=None)
+
+
+def _general(category: Category) -> str:
+    return next(iter(_topics()[category]))
+
+
+def _cues(text: str, cues: Sequence[str]) -> int:
+    """A cue of several words says more than one of a single word."""
     spoken = f" {' '.join(words_of(text))} "
-    topics = _topics()[category]
-    # The first of equals wins, and each category's first topic is its general one.
-    return max(topics, key=lambda topic: sum(f" {cue}" in spoken for cue in topics[topic]))
+    return sum(min(2, len(cue.split())) for cue in cues if f" {cue}" in spoken)
 
 
 def _key_phrase(call: Call, text: str, category: Category) -> str | None:

@@ -114,7 +114,8 @@ def _provenance(proposal: Proposal) -> str:
 def _item(block: Block, numbers: Mapping[str, int] | None, *, marked: bool) -> Item:
     text = _clean(block.text)
     if block.voice == "quote":
-        text = f"“{text.rstrip(',;:')}”"
+        words = text.rstrip(",;:")
+        text = f"“{words}{'.' if words[-1:].isalnum() else ''}”"
     return Item(
         text=text,
         kind=block.kind,

@@ -1,0 +1,112 @@
+"""The price: its table, what it leaves out, how it is paid, and for the rep what would bring it in budget."""
+
+import re
+from decimal import Decimal
+
+from deal_agent.critic import wording
+from deal_agent.facts.wording import any_phrase
+from deal_agent.pricing import Pricing, format_money
+from deal_agent.pricing.price_list import minimum_term, read_price_list
+from deal_agent.proposal import figures, prose
+from deal_agent.proposal.builder import Builder
+from deal_agent.proposal.dossier import Dossier
+from deal_agent.proposal.terms import has_price, is_commercial
+from deal_agent.values import counted
+from memory.facts import Fact
+
+_LIST_PRICES_SHOWN = 8
+_HOW_IT_IS_PAID = any_phrase(
+    r"""net[ -]?\d+, payable, payment (?:terms|is), (?:billed|invoiced) (?:annually|monthly|quarterly)
+    (?:invoices|payments) are due"""
+)
+_LEFT_OUT = {"by use": "Charged as used", "quantity unknown": "Not yet in the total"}
+
+
+def price(page: Builder, dossier: Dossier) -> None:
+    page.section("price", "Price")
+    pricing, stated = dossier.pricing, page.stated()
+    if pricing.total is None:
+        _list_prices(page, dossier)
+        return
+    _table(page, pricing, pricing.total)
+    for charge in pricing.uncounted:
+        page.state(figures.figure_id(charge.id), lead=_LEFT_OUT[charge.reason])
+    if terms := [fact for fact in _terms_of_sale(dossier) if fact.id not in stated]:
+        page.add(prose.statements(fact.text for fact in terms), "offer", [fact.id for fact in terms])
+    for fact in dossier.facts:
+        offers = [figures.figure_id(offer.id) for offer in pricing.offers if fact.id in offer.inputs.facts]
+        if offers and not fact.internal and fact.id not in stated:
+            text = f"{prose.statement(fact.text)} That discount is not included in the total."
+            page.add(text, "offer", [fact.id, *offers], lead="Also available")
+    if pricing.budget and pricing.budget.fits and figures.FIT not in stated:
+        page.state(figures.FIT)
+    page.state(figures.BUDGET, audience="private")
+    for remedy in pricing.budget.remedies if pricing.budget else ():
+        page.add(remedy.working, "label", [figures.BUDGET, *remedy.facts], kind="bullet", audience="internal")
+
+
+def _table(page: Builder, pricing: Pricing, total: Decimal) -> None:
+    def money(amount: Decimal) -> str:
+        return format_money(amount, pricing.currency)
+
+    page.row(["Item", "Basis", "Amount"], kind="columns")
+    for line in pricing.lines:
+        basis = _basis(line.working, line.condition, line.description)
+        page.row([line.description, basis, money(line.total)], [figures.figure_id(line.id)])
+    for discount in pricing.discounts:
+        basis = _basis(discount.working, discount.condition, discount.description)
+        basis = "" if basis == "Paid once" else basis
+        page.row(
+            [discount.description, basis, f"−{money(discount.amount)}"], [figures.figure_id(discount.id)]
+        )
+    label = f"Total over {counted(pricing.term_months, 'month')}" if pricing.per_year else "Total"
+    page.row([label if pricing.complete else "Total so far", "", money(total)], [figures.TOTAL], kind="total")
+
+
+def _basis(working: str, condition: str | None, description: str) -> str:
+    """The sum without its result, which has a column of its own."""
+    basis = re.sub(r" = [^(]+?(?= \(|$)| × 1 year", "", working)
+    basis = re.sub(r"^(?:[A-Z]{3} )?\S+ once", "Paid once", basis)
+    is_said = condition is None or condition.casefold() in f"{description} {basis}".casefold()
+    return basis if is_said else f"{basis} ({prose.run_on(condition or '')})"
+
+
+def _terms_of_sale(dossier: Dossier) -> list[Fact]:
+    """Why the term is as long as it is, and when the money is due: a finance reader asks both."""
+    least, months = minimum_term(dossier.facts), dossier.pricing.term_months
+    paying = [
+        fact
+        for fact in _on_offer(dossier)
+        if _HOW_IT_IS_PAID.search(fact.text)
+        and not (fact.answers or is_commercial(fact, dossier.today) or wording.limits(fact.text))
+    ]
+    paying.sort(key=lambda fact: fact.deal_id is None)
+    return list(dict.fromkeys([*([least[1]] if least and least[0] == months else []), *paying[:1]]))
+
+
+def _on_offer(dossier: Dossier) -> list[Fact]:
+    return [fact for fact in dossier.facts if not fact.internal and fact.product in (None, dossier.product)]
+
+
+def _list_prices(page: Builder, dossier: Dossier) -> None:
+    public, stated = _on_offer(dossier), page.stated()
+    rates = {rate.fact.id for item in read_price_list(public) for rate in item.rates}
+    priced = [fact for fact in public if is_commercial(fact, dossier.today) and _is_a_price(fact)]
+    priced += [fact for fact in public if fact.id in rates and fact not in priced]
+    # When room is short, prices come before discounts, and both before what has been said already.
+    best = sorted(priced, key=lambda fact: (not has_price(fact, dossier.today), fact.id in stated))
+    if shown := [fact for fact in public if fact in best[:_LIST_PRICES_SHOWN]]:
+        which = "our list prices" if len(shown) == len(priced) else "some of our list prices"
+        page.add(f"These are {which}. A total will follow once the scope is agreed.", "label")
+        for fact in shown:
+            page.add(prose.statement(fact.text), "offer", [fact.id], kind="bullet")
+
+
+def _is_a_price(fact: Fact) -> bool:
+    """An insurance limit or a customer's saving is money too."""
+    if re.search(r"(?i)\b(?:insur|liabil|indemn)", fact.text):
+        return False
+    words = set(wording.plain(f"{fact.section or ''} {fact.text}").split())
+    return "per" in words or any(
+        word.startswith(("pric", "cost", "fee", "discount", "rate", "charge", "bill")) for word in words
+    )

@@ -1,0 +1,109 @@
+"""The customer's copy, read as the buyer's finance director would read it."""
+
+import pytest
+
+from deal_agent.facts import record_fact
+from deal_agent.facts.sheets import add_sheets
+from deal_agent.pricing.deciding import add_line
+from deal_agent.proposal import answer_gap, propose, prose
+from deal_agent.reader.headings import topic_of
+from deal_agent.sources import Upload
+from tests.support import add_call
+
+SHEET = """
+| Plan | Included tickets | Fee | Extra tickets |
+|--|--|--|--|
+| Small | 500 a month | $500 per month | $2 each |
+| Large | 1,500 a month | $900 per month | $1 each |
+
+Invoices are payable within 30 days.
+"""
+
+
+def section(proposal, title):
+    return proposal.customer_markdown.split(f"## {title}\n")[1].split("\n## ")[0]
+
+
+def test_the_summary_opens_with_what_is_proposed_and_names_what_is_unmet(workspace, acme):
+    summary = section(propose(workspace, "Acme"), "Summary").strip()
+    assert summary.startswith("We propose the Team plan for 100 seats, with the assisted migration package.")
+    assert "We cannot meet everything you asked for on certification" in summary
+
+
+def test_the_price_says_what_use_costs_and_when_to_pay_and_names_no_other_plan(workspace):
+    add_sheets(workspace, [Upload(SHEET, "prices.md")])
+    script = "Priya: We get 900 tickets a month. {price Fee|What is the fee per month for 500 tickets?}"
+    add_call(workspace, "Desk", "2026-02-01", script)
+    add_line(workspace, "Desk", "Large", quantity=900)
+    proposal = propose(workspace, "Desk")
+    assert "Tickets beyond the 1,500 included: $1 per ticket." in section(proposal, "Price")
+    assert "payable within 30 days" in proposal.customer_markdown
+    assert "Small" not in proposal.customer_markdown
+    assert proposal.verdict.approved
+
+
+def test_part_of_a_price_stays_out_of_the_summary_and_says_what_is_missing(workspace):
+    record_fact(workspace, "Acme is $10 per user per month.")
+    record_fact(workspace, "Installation is $500 per building.")
+    add_call(workspace, "Part", "2026-02-01", "Priya: We have 10 users.")
+    proposal = propose(workspace, "Part")
+    assert "$" not in section(proposal, "Summary")
+    assert "**Not yet in the total.** Installation: $500 per building." in section(proposal, "Price")
+
+
+def test_only_the_rep_sees_what_a_discount_would_make_a_price_that_is_over_budget(workspace, acme):
+    add_line(workspace, "Acme", "Team plan", quantity=110)
+    proposal = propose(workspace, "Acme")
+    assert "$67,400 in the first year is $2,600 under the budget" in proposal.markdown
+    assert "67,400" not in proposal.customer_markdown
+
+
+@pytest.mark.parametrize(
+    ("words", "category", "answer", "heading"),
+    [
+        ("We must be live within 90 days or we miss the holiday season.", "timeline", "", "Deadline"),
+        ("Nothing can change during our busiest season.", "timeline", "", "Busy period"),
+        ("We re-key it by hand all through June.", "timeline", "", None),
+        ("Every change needs an audit trail for patient data.", "security", "", "Audit logs"),
+        ("I would hate to be locked in to your format.", "security", "", "Data portability"),
+        ("I still have no Type II report.", "technical", "", "Certification"),
+        ("Our contract renewal is in the spring.", "legal", "", None),
+        ("Can it sync each night?", "adoption", "Rosters sync nightly.", "Integration"),
+    ],
+)
+def test_a_heading_describes_the_words_below_it(words, category, answer, heading):
+    assert topic_of(words, category, answer=answer) == heading
+
+
+@pytest.mark.parametrize(
+    ("words", "printed"),
+    [
+        ("One more thing, ward tablets must work offline", "“Ward tablets must work offline.”"),
+        ("The other problem is ward tablets working offline.", None),
+    ],
+)
+def test_a_quote_is_printed_only_as_far_as_it_stands_alone(workspace, words, printed):
+    add_call(workspace, "Ward", "2026-02-01", f"Priya: {{technical Offline use|{words}}}")
+    answer_gap(workspace, propose(workspace, "Ward").answers[0].objection, "Tablets work offline all day.")
+    answers = section(propose(workspace, "Ward"), "Your questions, answered")
+    assert printed in answers if printed else "“" not in answers
+
+
+@pytest.mark.parametrize(
+    ("facts", "written"),
+    [
+        (["Survey — Quantity: per roof; Unit price: €50."], "Survey: €50 per roof."),
+        (["Plus plan — Sites: 6; Per year: $15,000."], "Plus plan: $15,000 per year; sites: 6."),
+        (["Training — £400; Basis: One-off. Fees exclude VAT."], "Training: £400 one-off. Fees exclude VAT."),
+        (["Where is data kept? Records are stored in Dublin."], "Records are stored in Dublin."),
+        (["Frames: Solid oak.", "Frames: Ten-year warranty."], "Frames: Solid oak. Ten-year warranty."),
+        (["Roadmap: Fax.", "Roadmap: Telex."], "Roadmap: Fax. Roadmap: Telex."),
+    ],
+)
+def test_a_sheets_lines_read_as_prose(facts, written):
+    assert prose.statements(facts) == written
+
+
+def test_a_credit_union_is_no_office_politics_however_the_deal_is_named(workspace):
+    add_call(workspace, "elm-credit-union", "2026-01-05", "Priya: {technical SSO|We need single sign-on.}")
+    assert propose(workspace, "elm-credit-union").verdict.approved
