@@ -86,7 +86,8 @@ def compare_stored(bench: Bench, deal_name: str) -> dict[ConditionName, Conditio
 
 
 def share(part: float, whole: float) -> float | None:
-    return round(part / whole, 3) if whole else None
+    """Unrounded, so that whatever shows it rounds only once."""
+    return part / whole if whole else None
 
 
 def _ways(

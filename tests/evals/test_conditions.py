@@ -7,6 +7,7 @@ import pytest
 from deal_agent.proposal import draft
 from evals import conditions
 from evals.evaluation import EvalOptions, evaluate
+from evals.report.tables import percent
 from memory import Memory
 
 
@@ -92,3 +93,8 @@ def test_a_draft_that_fails_ends_the_run_instead_of_leaving_the_average(scores, 
     monkeypatch.setattr(conditions, "draft", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         scores()
+
+
+@pytest.mark.parametrize(("part", "shown"), [(15, "41%"), (22, "59%")])
+def test_a_percentage_is_rounded_only_once(part, shown):
+    assert percent(conditions.share(part, 37)) == shown

@@ -12,7 +12,7 @@ from evals.learning import load_script, measure_learning
 def test_precision_counts_lines_and_recall_counts_objections_in_each_call(deal):
     cited = [Cited((1, 2), "trust"), Cited((1, 3), "security", is_open=False), Cited((1, 5), "legal")]
     found = finder(tally(deal, cited))
-    assert (found.precision, found.recall, found.f1) == (0.667, 0.4, 0.5)
+    assert (found.precision, found.recall, found.f1) == pytest.approx((2 / 3, 0.4, 0.5))
     assert (found.category, found.traps_cited, found.wrongly_closed) == (0.5, 1, 1)
 
 
