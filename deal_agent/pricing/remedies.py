@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from decimal import ROUND_CEILING, Decimal
 
 from deal_agent.pricing.discounts import REPS_DISCOUNT, Rule
-from deal_agent.pricing.model import TERM, Pricing, Remedy
+from deal_agent.pricing.model import TERM, Discount, Pricing, Remedy
 from deal_agent.pricing.money import format_number
 from memory.price_decisions import PriceDecision
 
@@ -50,6 +50,8 @@ def _remedy(
     now: Pricing, then: Pricing, words: str, argument: str | Decimal, facts: tuple[str, ...]
 ) -> Iterator[Remedy]:
     if now.budget and then.budget and then.budget.price < now.budget.price:
+        if lost := [each.description for each in now.discounts if not _keeps(then, each)]:
+            words += f", in place of “{lost[0]}”"
         typed = argument if isinstance(argument, str) else format_number(argument)
         yield Remedy(
             price=then.budget.price,
@@ -57,3 +59,7 @@ def _remedy(
             working=f"With {words}: {then.budget.working} `price discount {typed}` applies it.",
             facts=facts,
         )
+
+
+def _keeps(pricing: Pricing, discount: Discount) -> bool:
+    return any(each.description == discount.description for each in pricing.discounts)

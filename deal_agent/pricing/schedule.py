@@ -6,10 +6,16 @@ from collections.abc import Sequence
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.lead_times import LeadTime, governing_lead_time
 from deal_agent.facts.sizes import current_sizes
+from deal_agent.facts.wording import any_phrase
 from deal_agent.pricing.model import Inputs, Schedule
 from memory import DealState
 from memory.facts import Fact
 
+_LOOKS_AHEAD = any_phrase(
+    r"""by(?! hand), before, until, deadline, due, latest, live, ready, running, need\w*, must, ha(?:ve|s) to
+    want\w*, will, \w+['’]ll, is, are, \w+['’](?:s|re), now, moved?
+    starts?, opens?, ends?, expires?, renews?"""
+)
 _NO_LEAD_TIME = (
     "How long is it from signature to go-live? "
     '`facts add --text "Implementation takes 6 weeks from signature."` records it.'
@@ -55,7 +61,7 @@ def _current_deadline(state: DealState, today: dt.date) -> Concern | None:
     """The one given on the latest call that gave any; of several there, the soonest."""
     timing = [each for each in state.objections if each.category == "timeline" and each.status != "dismissed"]
     sure = [Concern.of(each, today) for each in timing if not each.doubtful]
-    dated = [each for each in sure if each.limit]
+    dated = [each for each in sure if each.limit and not _is_only_a_month(each)]
     if not dated:
         needs = [
             Concern.of(need.model_copy(update={"category": "timeline"}), today)
@@ -69,6 +75,13 @@ def _current_deadline(state: DealState, today: dt.date) -> Concern | None:
     return max(
         dated, key=lambda each: (each.said_on, -(each.deadline or dt.date.max).toordinal()), default=None
     )
+
+
+def _is_only_a_month(concern: Concern) -> bool:
+    """ "We lost an order in March" names a month, and sets no deadline."""
+    is_a_month = concern.limit is not None and (concern.limit.kind, concern.limit.unit) == ("date", "month")
+    said = concern.limit_evidence.quote if concern.limit_evidence else concern.text
+    return is_a_month and not _LOOKS_AHEAD.search(said)
 
 
 def _about_a_vague_date(stated: str, day: dt.date) -> list[str]:

@@ -78,3 +78,12 @@ def test_a_deadline_that_has_passed_is_asked_about(deal_of):
 def test_missing_inputs_become_questions(deal_of):
     schedule = scheduled(deal_of, "Priya: {need|We have 12 sites.}")
     assert (schedule.sign_by, schedule.feasible, len(schedule.questions)) == (None, None, 2)
+
+
+@pytest.mark.parametrize(
+    ("said", "deadline"),
+    [("We lost a big order in May.", None), ("We have to be live in May.", dt.date(2026, 5, 31))],
+)
+def test_a_month_is_a_deadline_only_in_words_that_look_ahead(deal_of, said, deadline):
+    state = deal_of(f"Priya: {{timeline Timing|{said}}}")
+    assert schedule_deal(state, [], dt.date(2026, 3, 9)).deadline == deadline
