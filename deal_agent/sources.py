@@ -1,11 +1,25 @@
 """Where a call's text comes from: a file, a folder of them, or bytes that a program already holds."""
 
+import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from deal_agent.errors import InputError
-from transcripts import Transcript, Turn, document_text, find_transcripts, load_bytes, read_bytes, read_file
+from transcripts import (
+    Transcript,
+    TranscriptError,
+    Turn,
+    document_text,
+    find_transcripts,
+    load_bytes,
+    read_bytes,
+    read_file,
+)
+
+# The numeral in "Type I report" follows a capitalised word, and the pronoun seldom does.
+_FIRST_PERSON = re.compile(r"\bI['’](?:m|ll|d|ve)\b|(?:^|[,.?!] |\b[a-z]+ )I [a-z]")
 
 
 @dataclass(frozen=True)
@@ -61,3 +75,14 @@ def notes_of(source: Source) -> Transcript:
     if not turns:
         raise InputError(f"{name_of(source)} is empty; write the notes in it first.")
     return Transcript(tuple(turns), (), "notes", None, None, None, ())
+
+
+def is_a_conversation(source: Source) -> bool:
+    """Whether two people talk in it. A sheet's labels, such as "Q:" or "Starter:", do not both say "I"."""
+    try:
+        turns = transcript_of(source).turns
+    except TranscriptError:
+        return False
+    times_spoken = Counter(turn.speaker for turn in turns if turn.speaker)
+    personal = {turn.speaker for turn in turns if turn.speaker and _FIRST_PERSON.search(turn.text)}
+    return sum(times_spoken[speaker] > 1 for speaker in personal) > 1

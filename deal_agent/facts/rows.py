@@ -17,6 +17,8 @@ _SAYS_NOTHING = any_phrase(
 _NAMES_A_KIND = any_phrase("plan, tier, edition, package, module, add-on")
 _ROW_NUMBER = any_phrase(r"#, no\.?, id, ref, pos\.?, clause, §")
 _A_CODE = any_phrase(r"sku, (?:product |item )?code, part (?:no\.?|number)")
+_A_NAME = any_phrase("(?:item|product|service|plan)(?: name)?, name")
+_A_DETAIL = any_phrase("(?:list |unit )?price, unit, notes?, comments?, currency, qty, quantity")
 _AUDIENCE = any_phrase(r"internal(?: only)?\??, confidential\??, visibility, audience")
 _SELLERS_OWN = any_phrase(
     r"margin, cogs, our cost, cost price, floor price, price floor, walk-?away, commission"
@@ -46,11 +48,20 @@ def read_table(headers: Sequence[str], cells: Sequence[Sequence[str]]) -> list[R
             continue
         pairs = [(h, _in_words(c, ticked)) for h, c in zip(headers, row, strict=True)]
         pairs = [(header, cell) for header, cell in pairs if not _ROW_NUMBER.fullmatch(header)] or pairs
-        if len(pairs) > 2 and _A_CODE.fullmatch(pairs[0][0]):  # the name makes a better subject
-            pairs = [*pairs[1:], pairs[0]]
+        pairs = _with_subject_first(pairs)
         above = pairs[0][1] or above  # a merged cell is written once
         rows += _read_row([(pairs[0][0], above), *pairs[1:]])
     return rows
+
+
+def _with_subject_first(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """A name makes a better subject than a code, a price or a note."""
+    if len(pairs) > 2 and _A_CODE.fullmatch(pairs[0][0]):
+        pairs = [*pairs[1:], pairs[0]]
+    name = next((pair for pair in pairs if _A_NAME.fullmatch(pair[0]) and pair[1]), None)
+    if name and _A_DETAIL.fullmatch(pairs[0][0]):
+        return [name, *(pair for pair in pairs if pair is not name)]
+    return pairs
 
 
 def _read_row(pairs: Sequence[tuple[str, str]]) -> list[Row]:

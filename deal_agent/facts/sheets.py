@@ -8,7 +8,7 @@ from pathlib import Path
 from deal_agent.errors import InputError
 from deal_agent.facts.statements import Statement, read_statements
 from deal_agent.facts.wording import expiry_in
-from deal_agent.sources import Source, Upload, content_of, name_of
+from deal_agent.sources import Source, Upload, content_of, is_a_conversation, name_of
 from deal_agent.values import counted
 from deal_agent.workspace import Workspace
 from memory import Record
@@ -84,6 +84,11 @@ def _read_sheets(sources: Sequence[Source | str]) -> dict[str, list[Statement]]:
         if len(statements) > MOST_STATEMENTS:
             raise InputError(
                 f"{name} holds over {MOST_STATEMENTS:,} statements; add only the part that proposals need."
+            )
+        if is_a_conversation(source):
+            raise InputError(
+                f"{name} reads as a call, and what is said on one is no approved fact; give it to "
+                "`deal-agent ingest`, or copy the statements that you stand behind into a sheet."
             )
         sheets.setdefault(name, []).extend(statements)
     return sheets

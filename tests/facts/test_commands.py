@@ -21,6 +21,35 @@ def listed(run, *options):
     return {fact["text"]: fact for fact in run.json("facts", *options)["facts"]}
 
 
+def test_a_call_is_not_taken_for_a_sheet(run, sheet, tmp_path):
+    call = tmp_path / "call.txt"
+    call.write_text(
+        "Dana: I think we can do 40% off.\nPriya: I'm told you host in Canada.\n"
+        "Dana: Probably.\nPriya: Good, send it over.\n"
+    )
+    assert "reads as a call" in run("facts", "add", sheet, call, exit_code=2).stderr
+    assert listed(run) == {}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Q: Can I export my data?\nA: Yes, as CSV.\nQ: Do I get support?\nA: Support answers in a day.\n",
+        "Starter: A Type I report.\nPro: A Phase I review.\nStarter: $10 a month.\nPro: $20 a month.\n",
+    ],
+)
+def test_a_sheet_with_labelled_lines_is_not_taken_for_a_call(run, sheet, text):
+    sheet.write_text(text)
+    assert run.json("facts", "add", sheet)["sheets"][0]["added"]
+
+
+def test_a_row_is_about_its_item_whichever_column_that_is(run, tmp_path):
+    prices = tmp_path / "prices.csv"
+    prices.write_text("Notes,Price,Item\nIncludes the app,$60 a month,Team\n,$900,Onboarding\n")
+    run("facts", "add", prices)
+    assert [*listed(run)] == ["Team — Includes the app; Price: $60 a month.", "Onboarding — Price: $900."]
+
+
 def test_adding_the_same_sheet_again_changes_nothing(run, sheet):
     assert "acme.md: 3 facts added" in run("facts", "add", sheet, "--product", "Acme").stdout
     before = listed(run, "--all")
