@@ -127,6 +127,15 @@ class Workspace:
             return self._lender.embedder
         return None if self._without_downloads else load_embedder(models=self._models, progress=self.progress)
 
+    @cached_property
+    def matcher(self) -> "Embedder | None":
+        """The embedder that is tuned to concerns and facts. None where the general one would be."""
+        from deal_agent.reader.embedding import load_matcher
+
+        if self._lender:
+            return self._lender.matcher
+        return None if self._without_downloads else load_matcher(models=self._models, progress=self.progress)
+
     @property
     def actor(self) -> str:
         """Whose name goes on a correction or an approval."""

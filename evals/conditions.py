@@ -109,7 +109,7 @@ def _ways(
 def _run(
     bench: Bench, subjects: Mapping[ConditionName, Mapping[str, _Subject]]
 ) -> dict[ConditionName, Condition]:
-    _ = bench.workspace.embedder  # Loading it is no part of the time that a draft takes.
+    _ = bench.workspace.matcher  # Loading it is no part of the time that a draft takes.
     conditions = {}
     # Memory goes first, so that a budget that runs out leaves the headline whole.
     for name in reversed(list(subjects)):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Literal
 
 _ONES = (
@@ -91,6 +92,12 @@ class Figure:
 
 def find_figures(text: str, said_on: dt.date) -> list[Figure]:
     """Every figure, in order. A date with no year is the next such day, and a bare month its last day."""
+    return list(_figures_in(text, said_on))
+
+
+@lru_cache(maxsize=8192)
+def _figures_in(text: str, said_on: dt.date) -> list[Figure]:
+    """A proposal asks about each fact and quote many times."""
     figures: list[Figure] = []
     taken = bytearray(len(text))
     for figure in (*_dates(text, said_on), *map(_quantity, _QUANTITY.finditer(text))):

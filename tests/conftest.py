@@ -1,5 +1,7 @@
 """Every test gets a scratch home, no keys, the basic reader, and no way off this machine."""
 
+import functools
+import gc
 import ipaddress
 import json
 import os
@@ -9,6 +11,7 @@ import subprocess
 import sys
 
 import pytest
+import typer.testing
 from typer.testing import CliRunner
 
 from deal_agent.cli.app import app
@@ -16,6 +19,10 @@ from deal_agent.workspace import Workspace
 from memory import Database
 
 _SETTINGS = ("GROQ_", "OPENAI_", "HINDSIGHT_", "TAVILY_", "DEAL_AGENT_")
+
+# Two costs that a real command pays once, and that would otherwise take a third of the suite's time.
+typer.testing._get_command = functools.cache(typer.testing._get_command)
+gc.set_threshold(50_000, 20, 100)
 
 
 @pytest.fixture(autouse=True)

@@ -16,7 +16,6 @@ from deal_agent.facts.clauses import affirmed
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.lead_times import lead_times_in
 from deal_agent.facts.standards import standards_in
-from deal_agent.facts.themes import shared_theme
 from deal_agent.facts.thresholds import compare
 from deal_agent.facts.wording import any_phrase
 from deal_agent.reader.arrays import Floats
@@ -132,18 +131,14 @@ def _meaning(concern: Concern, facts: Floats, embed: Embed) -> list[Sequence[flo
     similarities = (
         facts @ whole,
         (facts @ quotes.T).max(axis=1),
+        (facts @ quotes.T).mean(axis=1),
         distinctive @ context,
         distinctive @ (np.mean(lead_ins, axis=0) if lead_ins else np.zeros_like(whole)),
         facts @ topic,
         # A fact that resembles everything on the sheet resembles every concern too.
         (facts @ facts.sum(axis=0) - 1) / max(len(facts) - 1, 1),
     )
-    themes = shared_theme(np.vstack([whole, quotes]), facts)
-    return [
-        *((5 * each).tolist() for each in similarities),
-        themes[:, 0].tolist(),
-        themes.max(axis=1).tolist(),
-    ]
+    return [(5 * each).tolist() for each in similarities]
 
 
 _TOPICS = {

@@ -27,6 +27,7 @@ _SOMETHING_ELSE = any_phrase(
     minimum term, hypercare, (?:after|following|post)[- ](?:go-live|launch|installation), free for
     cancel\w*, money[- ]back"""
 )
+_PROVISO = re.compile(r" (?:once|provided|assuming) \D*$")
 _NOT_A_WAIT_BEFORE = re.compile(
     r"\b(?:includes?|including|first|every|last|past|plus|for|with) (?:up to )?$", re.I
 )
@@ -60,7 +61,8 @@ def lead_times_in(fact: Fact, *, any_subject: bool = False) -> list[LeadTime]:
     for clause in (each.text for each in clauses_of(fact.text) if each.stance == "yes"):
         context = clause if _is_about_delivery(clause) else f"{fact.text} {fact.section or ''}"
         waits = [each for each in find_figures(clause, dt.date(2000, 1, 1)) if _is_a_wait(each, clause)]
-        if not waits or _SOMETHING_ELSE.search(clause) or not (any_subject or _is_about_delivery(context)):
+        timed = _PROVISO.sub("", clause)
+        if not waits or _SOMETHING_ELSE.search(timed) or not (any_subject or _is_about_delivery(context)):
             continue
         faster = bool(_FASTER.search(clause))
         # "Expedited set-up cuts twelve weeks to six weeks" offers the shorter.

@@ -11,6 +11,7 @@ from deal_agent.facts.ranking import WEIGHTS, Candidate, Ranker
 from deal_agent.facts.shortfalls import Gap, near_miss, recorded_answer, shortfall
 from deal_agent.facts.sizes import current_sizes
 from deal_agent.facts.standards import standards_in
+from deal_agent.facts.wording import any_phrase
 from deal_agent.reader.arrays import load_weights
 from deal_agent.workspace import Workspace
 from memory import DealState
@@ -21,12 +22,14 @@ __all__ = ["WITHOUT_EMBEDDER", "Concern", "Gap", "Match", "match_facts", "near_m
 WITHOUT_EMBEDDER = "Facts were matched by their words alone, without the embedding model; check each answer."
 
 MOST_FACTS = 3
-RELEVANT = 0.4
-"""The odds below which a fact is no answer."""
+PLAUSIBLE, RELEVANT = 0.4, 1.0
+"""The odds below which a fact is no answer: by words alone, which are seldom sure, and with the matcher."""
 NEARLY_AS_GOOD = 0.25
 """A further fact is shown only with this share of the best one's odds."""
-TOO_DOUBTFUL = 0.45
+TOO_DOUBTFUL = 0.44
 SURE = 0.7
+
+_DEADLINE = any_phrase("by, before, within, live, running, ready, deadline, in place, in time, no later")
 
 
 @dataclass(frozen=True)
@@ -77,15 +80,20 @@ def judge(concern: Concern, facts: Sequence[Fact], ranker: Ranker | None) -> Mat
     ranked = _for_this_concern(concern, ranker)
     public = [each for each in ranked if not each.fact.internal]
     best = public[0].odds if public else 0.0
-    likely = [each.fact for each in public[:MOST_FACTS] if each.odds >= max(RELEVANT, best * NEARLY_AS_GOOD)]
-    chosen = _with_decisive(concern, likely, [each.fact for each in public])
+    least = RELEVANT if ranker and ranker.by_meaning else PLAUSIBLE
+    likely = [each.fact for each in public[:MOST_FACTS] if each.odds >= max(least, best * NEARLY_AS_GOOD)]
     confidence = best / (1 + best)
-    hidden = ranked[0].fact if ranked and ranked[0].fact.internal and ranked[0].odds >= RELEVANT else None
+    if confidence >= SURE and _is_about_bad_timing(concern, likely):
+        concern = replace(concern, limit=None, limit_evidence=None)
+    chosen = _with_decisive(concern, likely, [each.fact for each in public])
+    hidden = ranked[0].fact if ranked and ranked[0].fact.internal and ranked[0].odds >= least else None
     if not chosen or ranker is None:
         if hidden:
             reason = f"Only an internal fact, {hidden.id}, bears on this."
             return Match(concern, (), "needs approval", reason, confidence=1 - confidence)
-        return Match(concern, (), "unknown", "No approved fact speaks to this.", confidence=1 - confidence)
+        nearest = f"; the closest is {public[0].fact.id}" if best >= PLAUSIBLE else ""
+        reason = f"No approved fact speaks to this{nearest}."
+        return Match(concern, (), "unknown", reason, confidence=1 - confidence)
     if found := shortfall(concern, chosen):
         if found.fact and found.gap == "cannot" and confidence < SURE:
             # A no on some other subject must not reach the customer as a no to this.
@@ -96,7 +104,8 @@ def judge(concern: Concern, facts: Sequence[Fact], ranker: Ranker | None) -> Mat
         return Match(concern, tuple(limits), found.gap, found.reason, confidence=confidence)
     # Whatever meets the need alone comes first, and a "no" about something else is left out.
     chosen = sorted(
-        (f for f in chosen if affirmed(f.text)), key=lambda fact: bool(shortfall(concern, [fact]))
+        (fact for fact in chosen if affirmed(fact.text)),
+        key=lambda fact: (bool(shortfall(concern, [fact])), ranker.doubt(concern, fact) >= TOO_DOUBTFUL),
     )
     if ranker.doubt(concern, chosen[0]) >= TOO_DOUBTFUL:
         reason = f"The closest fact, {chosen[0].id}, states a limit that may fall short of this."
@@ -108,14 +117,21 @@ def judge(concern: Concern, facts: Sequence[Fact], ranker: Ranker | None) -> Mat
 def _ranker(workspace: Workspace, facts: Sequence[Fact]) -> Ranker | None:
     if not facts:
         return None
-    embedder = workspace.embedder
-    return Ranker(Sheet(facts, embedder.embed if embedder else None), load_weights(WEIGHTS))
+    matcher = workspace.matcher
+    return Ranker(Sheet(facts, matcher.embed if matcher else None), load_weights(WEIGHTS))
 
 
 def _for_this_concern(concern: Concern, ranker: Ranker | None) -> list[Candidate]:
     # A bare "Yes, we can" that settled another concern means nothing here.
     ranked = ranker.rank(concern) if ranker else []
     return [each for each in ranked if each.fact.answers is None or len(each.fact.text.split()) > 4]
+
+
+def _is_about_bad_timing(concern: Concern, likely: Sequence[Fact]) -> bool:
+    """ "Not during the exams in June" holds a date, but is met by scheduling and not by speed."""
+    if concern.category != "timeline" or _DEADLINE.search(concern.text):
+        return False
+    return not any(lead_times_in(fact, any_subject=True) for fact in likely)
 
 
 def _with_decisive(concern: Concern, likely: list[Fact], everything: Sequence[Fact]) -> list[Fact]:

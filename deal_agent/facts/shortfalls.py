@@ -12,7 +12,7 @@ from deal_agent.facts.features import telling_terms
 from deal_agent.facts.lead_times import governing_lead_time, lead_times_in
 from deal_agent.facts.omissions import omitted, systems_in
 from deal_agent.facts.standards import standards_in
-from deal_agent.facts.thresholds import compare
+from deal_agent.facts.thresholds import compare, restated
 from deal_agent.facts.wording import any_phrase
 from memory.facts import Fact
 from memory.search.words import terms
@@ -50,7 +50,7 @@ def shortfall(concern: Concern, facts: Sequence[Fact]) -> Shortfall | None:
         return None
     if answer := recorded_answer(concern, facts):
         return None if answer.meets else Shortfall("cannot", "A person recorded that the answer is no.")
-    checks = (_standards, _region, _lead_time, _figures, _hours, _refusal, _omissions)
+    checks = (_standards, _region, _lead_time, _figures, _hours, _refusal, _omissions, _same_term)
     return next((found for check in checks for found in check(concern, facts)), None)
 
 
@@ -148,6 +148,13 @@ def _refusal(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
 
 
 _VERDICTS = {"no": "no", "not yet": "not yet", "needs approval": "that this needs approval"}
+
+
+def _same_term(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
+    figures = [restated(concern.text, fact.text) for fact in facts]
+    if all(figures):
+        gap: Gap = "needs approval" if concern.category in ("price", "legal") else "unknown"
+        yield Shortfall(gap, f'The facts only repeat the term that they object to ("{figures[0]}").')
 
 
 def _omissions(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:

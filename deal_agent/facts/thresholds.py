@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
@@ -67,6 +67,8 @@ _CEILING = re.compile(
     re.I,
 )
 _DEMANDED = re.compile(r"\b(?:needs?|wants?|requires?|at least|to be|ask(?:ed|ing) for) $", re.IGNORECASE)
+_OURS = any_phrase("your, yours")
+_ASKING = any_phrase(r"needs?, wants?, requires?, must, ha(?:s|ve) to, at least, can, could, would, if")
 _RATE = re.compile(r"(?: \w+){1,2} (?:per|an?|each|every) (second|minute|hour|day|week|month|year)\b")
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86_400, "week": 604_800, "month": 2_592_000}
 _SECONDS["year"] = 31_536_000
@@ -84,14 +86,22 @@ def compare(said: str, fact: str) -> list[Comparison]:
     return [*_measured(_in_digits(said), _in_digits(fact)), *_capacities(said, fact)]
 
 
-def compare_loosely(said: str, fact: str) -> list[Comparison]:
-    """Where only one of them says what is measured. The other's figure may be about something else."""
-    return list(_measured(_in_digits(said), _in_digits(fact), named_by=any))
+def restated(said: str, fact: str) -> str | None:
+    """The figure, where the fact is only the term that the buyer names: "your six-truck minimum"."""
+    ours = _figures_in(fact)
+    for sentence in re.split(r"(?<=[.?!]) ", said):
+        if not _OURS.search(sentence) or _ASKING.search(sentence):
+            continue
+        for figure in _figures_in(sentence):
+            alike = {each.value for each in ours if each.kind == figure.kind}
+            if figure.kind != "date" and figure.value > 1 and alike == {figure.value}:
+                return figure.text
+    return None
 
 
-def _measured(said: str, fact: str, named_by: Callable[[Iterable[bool]], bool] = all) -> Iterator[Comparison]:
+def _measured(said: str, fact: str) -> Iterator[Comparison]:
     for measure in _MEASURES:
-        if not named_by(_names(measure, text) for text in (said, fact)):
+        if not (_names(measure, said) and _names(measure, fact)):
             continue
         wanted, offered = _figures_for(measure, said), _figures_for(measure, fact)
         if wanted and offered:
@@ -158,10 +168,8 @@ def _counted(text: str, figure: Figure) -> tuple[set[str], Decimal, bool]:
     return nouns, figure.value / (_SECONDS[rate[1]] if rate else 1), bool(rate)
 
 
-@lru_cache(maxsize=8192)
-def _figures_in(text: str) -> tuple[Figure, ...]:
-    """Every concern is compared with every fact, so each text comes up many times."""
-    return tuple(find_figures(text, _ANY_DAY))
+def _figures_in(text: str) -> list[Figure]:
+    return find_figures(text, _ANY_DAY)
 
 
 @lru_cache(maxsize=8192)

@@ -37,7 +37,8 @@ REFUSAL = any_phrase(
     (?:we|it) (?:have|has|hold|offer) no(?! (?:limit|cap|minimum|extra|additional|hidden|fee|charge|access))
     unsupported, unavailable, discontinued, out of scope, non-?(?:cancell?able|refundable|negotiable)
     no longer (?:offered|sold|supported|available), not part of
-    excludes?(?! (?:vat|tax|gst|sales tax)), (?:is|are) excluded, best[- ]efforts?
+    excludes?(?! (?:vat|tax|gst|sales tax)|.* from .*(?:model|analytics))
+    (?:is|are) excluded(?! from .*(?:model|analytics)), best[- ]efforts?
     no (?:provision for|right to|early termination|refunds?|termination for convenience)"""
 )
 NEEDS_APPROVAL = any_phrase(

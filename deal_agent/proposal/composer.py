@@ -144,7 +144,17 @@ class _Composer:
                 self.page.add(addition.text, "offer", addition.sources, kind=kind)
 
     def _answer_all(self, topics: Sequence[Topic], audience: Audience) -> None:
-        same_answer = _grouped(topics, lambda topic: self.passages[topic.id].text or topic.id)
+        # An answer that is only the start of another is given once, in its fuller form.
+        texts = sorted({self.passages[topic.id].text for topic in topics}, key=len, reverse=True)
+
+        def fullest(topic: Topic) -> str:
+            said = self.passages[topic.id].text
+            return next(text for text in texts if text.startswith(said)) if said else topic.id
+
+        same_answer = [
+            sorted(group, key=lambda topic: -len(self.passages[topic.id].text))
+            for group in _grouped(topics, fullest)
+        ]
         by_heading: dict[str, list[list[Topic]]] = {}
         for group in same_answer:
             by_heading.setdefault(self._heading(group[0]), []).append(group)
@@ -227,7 +237,7 @@ class _Composer:
             self.answers |= dict.fromkeys(ids, block)
         elif passage.need:
             block = page.add(passage.need, "need", [each.id for each in topic.said], kind="bullet", lead=lead)
-        elif topic.quote:
+        elif topic.quote and stands_alone(topic.quote.words):
             block = page.quote(topic.quote, kind="bullet", lead=lead)
         else:
             text = _UNQUOTED.get(topic.category) or self._raised(topic)

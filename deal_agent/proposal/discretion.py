@@ -52,7 +52,8 @@ _OPENING_NOISE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _STUMBLES = re.compile(
-    r"\b(?:um+|uh+|er|erm|you know|i mean|kind of|sort of|like,)|\b(\w+),? \1\b|\.\.\.|--", re.I
+    r"\b(?:um+|uh+|er|erm|you know|i mean|kind of|sort of|like,)|\b([\w'’]+),? \1\b|['’]cause,|\.\.\.|--",
+    re.I,
 )
 _LEANS_BACK = re.compile(
     r"""(?:that|it|they|those|these|which|same|otherwise|or|not|neither|the\ other|the\ same

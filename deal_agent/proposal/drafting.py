@@ -87,6 +87,6 @@ def _notices(workspace: Workspace, dossier: Dossier, options: ProposeOptions, *,
     notices = []
     if local and options.transcripts:
         notices.append("The transcripts were not read, which takes a hosted model; this is from facts alone.")
-    if local and dossier.topics and dossier.facts and workspace.embedder is None:
+    if local and dossier.topics and dossier.facts and workspace.matcher is None:
         notices.append(WITHOUT_EMBEDDER)
     return notices

@@ -9,9 +9,9 @@ from memory import Call, Observation
 
 __all__ = ["FORWARD", "SURE", "LocalReading", "Reader", "load_reader"]
 
-FORWARD = 0.05
+FORWARD = 0.1
 """Turns that score this or more held at least 98% of the objections in the validation deals."""
-SURE = 0.6
+SURE = 0.65
 """An objection with less confidence than this is marked doubtful."""
 
 

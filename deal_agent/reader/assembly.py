@@ -1,8 +1,8 @@
-"""Builds the encoder once: the hub's base weights plus our adapter, in int8, beside a weightless graph."""
+"""Builds a model once: the hub's base weights plus our adapter, in int8, beside a weightless graph."""
 
 import hashlib
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +14,10 @@ from safetensors import safe_open
 
 from deal_agent.reader import base
 from deal_agent.reader.arrays import WEIGHTS, Floats, load_weights
+from deal_agent.reader.base import Base
 from deal_agent.reader.hub import ModelUnavailableError, Progress, fetch
 
-GRAPH, TENSORS, TOKENIZER = "encoder.onnx", "encoder.bin", "tokenizer.json"
+GRAPH, TENSORS, TOKENIZER = "model.onnx", "model.bin", "tokenizer.json"
 ALIGNMENT = 65536  # ONNX Runtime maps tensors from the file only at page boundaries.
 # Seven bits: with eight, processors without VNNI overflow while summing products.
 LARGEST_WEIGHT = 63
@@ -24,23 +25,27 @@ LARGEST_WEIGHT = 63
 Tensors = Iterator[tuple[str, NDArray[Any]]]
 
 
-def assembled(*, models: Path | None, progress: Progress | None) -> Path:
-    """The folder that holds the finished encoder, which is built if this is its first use."""
-    recipe = hashlib.sha256(
-        b"".join((WEIGHTS / name).read_bytes() for name in (GRAPH, "adapter.safetensors"))
-    )
-    folder = user_cache_path("deal-agent") / f"reader-{recipe.hexdigest()[:16]}"
+def graph_of(model: Base) -> Path:
+    return WEIGHTS / f"{model.name}.onnx"
+
+
+def assembled(model: Base, adapter: str | None, *, models: Path | None, progress: Progress | None) -> Path:
+    """The folder that holds the finished model, which is built if this is its first use."""
+    parts = [graph_of(model), *([WEIGHTS / f"{adapter}.safetensors"] if adapter else [])]
+    recipe = hashlib.sha256(b"".join(each.read_bytes() for each in parts))
+    name = adapter or "embedder"
+    folder = user_cache_path("deal-agent") / f"{name}-{recipe.hexdigest()[:16]}"
     if _is_complete(folder):
         return folder
-    tokenizer = fetch(base.REPOSITORY, TOKENIZER, models=models)
-    weights = fetch(base.REPOSITORY, "model.safetensors", models=models, progress=progress)
+    tokenizer = fetch(model.repository, TOKENIZER, models=models)
+    weights = fetch(model.repository, "model.safetensors", models=models, progress=progress)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.parent / "reader.lock"):
+        with FileLock(folder.parent / f"{name}.lock"):
             if not _is_complete(folder):
                 if progress:
-                    progress("Setting up the local reader (first run only)")
-                _build(folder, weights, tokenizer)
+                    progress(f"Setting up the local {name} (first run only)")
+                _build(folder, model, load_weights(adapter) if adapter else {}, weights, tokenizer)
     except OSError as error:
         raise ModelUnavailableError(
             f"it could not be set up in {folder.parent} ({error.strerror})"
@@ -52,37 +57,38 @@ def _is_complete(folder: Path) -> bool:
     return all((folder / name).is_file() for name in (GRAPH, TENSORS, TOKENIZER))
 
 
-def _build(folder: Path, weights: Path, tokenizer: Path) -> None:
+def _build(folder: Path, model: Base, adapter: Mapping[str, Floats], weights: Path, tokenizer: Path) -> None:
     with weights.open("rb") as file:
-        if hashlib.file_digest(file, "sha256").hexdigest() != base.SHA256:
+        if hashlib.file_digest(file, "sha256").hexdigest() != model.sha256:
             raise ModelUnavailableError(f"{weights} has the wrong checksum and should be downloaded again")
     partial = folder.with_suffix(".partial")
     partial.mkdir(exist_ok=True)
     with (partial / TENSORS).open("wb") as file:
-        for _, offset, tensor in laid_out(weights):
+        for _, offset, tensor in laid_out(model, adapter, weights):
             file.seek(offset)
             file.write(tensor.tobytes())
-    shutil.copyfile(WEIGHTS / GRAPH, partial / GRAPH)
+    shutil.copyfile(graph_of(model), partial / GRAPH)
     shutil.copyfile(tokenizer, partial / TOKENIZER)
     shutil.rmtree(folder, ignore_errors=True)
     partial.rename(folder)
 
 
-def laid_out(weights: Path) -> Iterator[tuple[str, int, NDArray[Any]]]:
+def laid_out(
+    model: Base, adapter: Mapping[str, Floats], weights: Path
+) -> Iterator[tuple[str, int, NDArray[Any]]]:
     """Each tensor that the graph names, with its offset in the file."""
     offset = 0
-    with safe_open(weights, "numpy") as pretrained:
-        for name, tensor in _tensors(pretrained.get_tensor):
+    with safe_open(weights, "numpy") as stored:
+        for name, tensor in _tensors(model, adapter, lambda name: stored.get_tensor(model.prefix + name)):
             yield name, offset, tensor
             offset += -(-tensor.nbytes // ALIGNMENT) * ALIGNMENT
 
 
-def _tensors(pretrained: Callable[[str], Floats]) -> Tensors:
-    adapter = load_weights("adapter")
+def _tensors(model: Base, adapter: Mapping[str, Floats], pretrained: Callable[[str], Floats]) -> Tensors:
     yield base.WORDS, pretrained(base.WORDS).astype(np.float16)
-    yield base.POSITIONS, pretrained(base.POSITIONS)[base.FIRST_POSITION :] + pretrained(base.SEGMENTS)
+    yield base.POSITIONS, pretrained(base.POSITIONS)[model.first_position :] + pretrained(base.SEGMENTS)[0]
     norms = [base.INPUT_NORM]
-    for layer in range(base.LAYERS):
+    for layer in range(model.layers):
         norms += [base.part(layer, base.ATTENTION_NORM), base.part(layer, base.OUTPUT_NORM)]
         for name in (base.part(layer, projection) for projection in base.PROJECTIONS):
             weight = pretrained(f"{name}.weight")
@@ -94,5 +100,3 @@ def _tensors(pretrained: Callable[[str], Floats]) -> Tensors:
             yield f"{name}.bias", pretrained(f"{name}.bias")
     for name in (f"{norm}.{role}" for norm in norms for role in ("weight", "bias")):
         yield name, pretrained(name)
-    yield "head.weight", adapter["head.weight"]
-    yield "head.bias", adapter["head.bias"]

@@ -53,21 +53,21 @@ def is_general(title: str) -> bool:
 
 
 def topic_of(text: str, category: Category | None, *, answer: str = "") -> str | None:
-    """The heading that the words call for, if any does. The answer to them can break a tie."""
+    """The heading that the words call for, if any does. It must fit the answer to them too."""
     is_about_time = category == "timeline" or re.search(r"\b(?:be|go) live\b", text)
     limit = stated_limit(text, "timeline", dt.date(2000, 1, 1)) if is_about_time else None
     if limit and _DUE.search(text[: limit.start]):
         return "Deadline"
     own = _topics()[category] if category else {}
-    best = max(own, key=lambda title: (_cues(text, own[title]), _cues(answer, own[title])), default=None)
-    if best and _cues(text, own[best]):
-        return best
-    # The category may be wrong, so another's heading is taken where there are two cues for it.
     others = {title: cues for each in _SPOKEN_OF_OPENLY for title, cues in _topics()[each].items()}
-    scores = {
-        t: _cues(text, cues) + bool(_cues(answer, cues)) for t, cues in others.items() if _cues(text, cues)
-    }
-    return max((title for title in scores if scores[title] > 1), key=scores.__getitem__, default=None)
+    support = {title: (_cues(text, cues), _cues(answer, cues)) for title, cues in (own | others).items()}
+    if answer:
+        # One stray word, such as "proprietary", must not head an answer about something else.
+        support = {title: cues for title, cues in support.items() if cues[1] or cues[0] > 1}
+    # The category may be wrong, so another's heading is taken where there are two cues for it.
+    fitting = [title for title in own if support.get(title, (0, 0))[0]]
+    fitting = fitting or [title for title, cues in support.items() if sum(cues) > 1 and (cues[0] or answer)]
+    return max(fitting, key=support.__getitem__, default=None)
 
 
 def _general(category: Category) -> str:

@@ -26,6 +26,13 @@ _COURTESIES = frozenset(
     understand understood well yeah you
     """.split()
 )
+_DENIAL = re.compile(
+    r"""(?:\bnot|n['’]t|\bno\ longer)\ (?:really\ |going\ to\ be\ |be\ )?
+    (?:(?:an?|the|my|our)\ (?:real\ |big\ )?(?:problem|issue|concern|worry|blocker|obstacle|constraint)
+    |(?:too\ )?(?:worried|concerned|bothered)\ (?:about|by))\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CONTRAST = re.compile(r"[,;:?—–]|\b(?:but|if|unless|until|yet|as long as|so much as|sure|know)\b", re.I)
 
 
 class Lexicon(NamedTuple):
@@ -51,6 +58,11 @@ def stems(text: str) -> set[str]:
 def is_courtesy(text: str) -> bool:
     """Such as "Okay, that makes sense": it neither answers nor settles anything."""
     return _COURTESIES.issuperset(words_of(text))
+
+
+def is_denial(text: str) -> bool:
+    """Such as "Budget is not the issue", with nothing after it that says what is."""
+    return bool(_DENIAL.search(text)) and not _CONTRAST.search(text)
 
 
 def names(text: str) -> Iterator[tuple[int, int]]:

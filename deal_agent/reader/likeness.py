@@ -1,6 +1,8 @@
 """Measures how alike a remark is to each concern raised so far, as the linker's features."""
 
+import datetime as dt
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,13 +11,16 @@ import numpy as np
 
 from deal_agent.reader.arrays import Floats, load_weights, softmax
 from deal_agent.reader.lexicon import stems
+from deal_agent.reader.replies import PROMPT_START
 from deal_agent.reader.vectors import topic_logits, unpack
 from memory import Evidence
+from memory.figures import find_figures
 
 Thread = Sequence[Evidence]
 
 _RETURNING = re.compile(r"\b(?:still|again|back to|said|mentioned|last time|earlier|now)\b", re.IGNORECASE)
 _MOVING_ON = re.compile(r"\b(?:also|another|other|second|separate|one more|as well)", re.IGNORECASE)
+_MEASURES = 16
 _stems = lru_cache(maxsize=4096)(stems)
 
 
@@ -45,8 +50,11 @@ def likeness(remark: Evidence, threads: Sequence[Thread]) -> Floats:
         np.log1p(len(remark.quote.split())) - 3,
         bool(_RETURNING.search(remark.quote)),
         bool(_MOVING_ON.search(remark.quote)),
+        remark.start <= PROMPT_START,
+        "?" in remark.quote,
+        any(_person(each) == _person(remark) for thread in threads for each in thread),
     ]
-    overlaps = _with_margins(np.array([_overlap(remark, thread) for thread in threads]))
+    overlaps = _with_margins(_overlaps(remark, threads))
     rows = [[*_ties(remark, thread), index == latest, *situation] for index, thread in enumerate(threads)]
     return np.hstack([np.array(rows), overlaps]).astype(np.float32)
 
@@ -56,13 +64,19 @@ def likeness_in_meaning(remark: Evidence, threads: Sequence[Thread]) -> Floats |
     mine = _meaning(remark.vector)
     if mine is None:
         return None
-    rows = np.full((len(threads), 8), np.nan, dtype=np.float32)
+    rows = np.full((len(threads), _MEASURES), np.nan, dtype=np.float32)
     for index, thread in enumerate(threads):
         if theirs := _gist(tuple(each.vector for each in thread)):
-            cosines = (theirs.embeddings @ mine.embeddings.T).max(axis=0).T
-            rows[index, :4] = cosines.ravel()
-            rows[index, 4:6] = mine.embeddings @ theirs.centre
-            rows[index, 6:] = np.sqrt(mine.topics @ theirs.topic)
+            cosines = (theirs.embeddings @ mine.embeddings.T).reshape(-1, 4)
+            rows[index] = np.hstack(
+                [
+                    cosines.max(axis=0),
+                    cosines.mean(axis=0),
+                    cosines[0],
+                    mine.embeddings @ theirs.centre,
+                    np.sqrt(mine.topics @ theirs.topic),
+                ]
+            )
     return 3 * _with_margins(rows)
 
 
@@ -100,19 +114,43 @@ def _ties(remark: Evidence, thread: Thread) -> list[float]:
     return [
         any(categories),
         sum(categories) / len(thread),
-        any((each.person or each.speaker) == (remark.person or remark.speaker) for each in thread),
+        any(_person(each) == _person(remark) for each in thread),
+        _person(thread[0]) == _person(remark),
         last.call == remark.call,
         turns == 0,
+        np.exp(-max(remark.start - last.end, 0) / 80) * (turns == 0),
         0 < turns <= 2,
         np.exp(-turns / 6),
         np.log(min(len(thread), 5)),
+        any(_figures(remark.quote) & _figures(each.quote) for each in thread),
     ]
 
 
-def _overlap(remark: Evidence, thread: Thread) -> list[float]:
-    mine, theirs = _stems(remark.quote), set().union(*(_stems(each.quote) for each in thread))
-    shared = len(mine & theirs)
-    return [np.log1p(shared), 3 * shared / np.sqrt((1 + len(mine)) * (1 + len(theirs)))]
+def _person(said: Evidence) -> str | None:
+    return said.person or said.speaker
+
+
+@lru_cache(maxsize=4096)
+def _figures(quote: str) -> set[str]:
+    """A budget or a deadline comes back with another figure of the same kind."""
+    return {each.kind for each in find_figures(quote, dt.date(2000, 1, 1))} & {"money", "date"}
+
+
+def _overlaps(remark: Evidence, threads: Sequence[Thread]) -> Floats:
+    mine = _stems(remark.quote)
+    vocabularies = [set[str]().union(*(_stems(each.quote) for each in thread)) for thread in threads]
+    spread = Counter(stem for theirs in vocabularies for stem in mine & theirs)
+    return np.array(
+        [
+            [
+                np.log1p(len(shared := mine & theirs)),
+                3 * len(shared) / np.sqrt((1 + len(mine)) * (1 + len(theirs))),
+                # A word that only one thread has used points straight at it.
+                np.log1p(sum(spread[stem] == 1 for stem in shared)),
+            ]
+            for theirs in vocabularies
+        ]
+    )
 
 
 def _with_margins(columns: Floats) -> Floats:

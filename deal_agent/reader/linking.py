@@ -15,10 +15,8 @@ class LearnedLinker:
     """A `memory.Linker` in which the threads compete with each other and with "none of them"."""
 
     join_at: float = 0.55
-    settle_at: float = 0.5
+    settle_at: float = 0.6
     """Applied to the chance that it is an acceptance at all, times the chance that it is of this thread."""
-    settle_off_topic_at: float = 0.85
-    """Most wrong closings are by words that sound like another category, so those need more."""
 
     def same_concern(self, mention: Evidence, threads: Sequence[Thread]) -> int | None:
         if not threads:
@@ -30,9 +28,7 @@ class LearnedLinker:
         if not threads:
             return []
         chances = _chances("settle", acceptance, threads) * acceptance.confidence
-        best = int(chances.argmax())
-        on_topic = any(mention.category == acceptance.category for mention in threads[best])
-        return [best] if chances[best] >= (self.settle_at if on_topic else self.settle_off_topic_at) else []
+        return [int(chances.argmax())] if chances.max() >= self.settle_at else []
 
 
 def _chances(task: str, remark: Evidence, threads: Sequence[Thread]) -> Floats:

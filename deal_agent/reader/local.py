@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deal_agent.reader import LocalReading
-from deal_agent.reader.assembly import assembled
-from deal_agent.reader.embedding import Embedder, load_embedder
-from deal_agent.reader.encoder import Encoder
+from deal_agent.reader.embedding import Embedder, load_matcher
+from deal_agent.reader.encoder import Encoder, assemble_encoder
 from deal_agent.reader.hub import ModelUnavailableError, Progress
 from deal_agent.reader.observations import observe
 from deal_agent.reader.promises import sellers_commitments
@@ -69,10 +68,10 @@ def load(models: Path | None, basic: bool, progress: Progress | None) -> LocalRe
 
 def _best(models: Path | None, progress: Progress | None) -> LocalReader:
     try:
-        folder = assembled(models=models, progress=progress)
+        folder = assemble_encoder(models=models, progress=progress)
         with ThreadPoolExecutor(1) as pool:
             opening = pool.submit(Encoder, folder)
-            embedder = load_embedder(models=models, progress=progress)
+            embedder = load_matcher(models=models, progress=progress)
         encoder = opening.result()
     except ModelUnavailableError as error:
         notice = f"The basic reader was used, which makes more mistakes than the full one: {error}. {_REMEDY}"

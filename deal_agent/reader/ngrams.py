@@ -27,7 +27,11 @@ def features(text: str) -> list[int]:
 
 
 def predict(model: str, texts: Sequence[str]) -> Floats:
-    """One row of logits for each text, from the "kind", "category", "promise" or "side" model."""
+    """One row of logits for each text.
+
+    The models are "kind" and "category", of a buyer's sentence; "promise", that a seller makes one; "side",
+    that a seller is speaking; and "limit", that a fact sets one.
+    """
     weights = load_weights("ngrams")
     table, bias = weights[model], weights[f"{model}.bias"]
     logits = np.tile(bias, (len(texts), 1))

@@ -1,5 +1,6 @@
 """Gathers scored sentences into the buyer's objections, acceptances, pains, needs and promises."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -20,6 +21,10 @@ LEAST_CONFIDENCE = 0.5
 SAME_CATEGORY = 0.15
 WORDS_VOTE, MEANING_VOTE, LEAD_IN_VOTE = 0.3, 1.0, 0.5
 
+# "Get it cleared and I'll be content" settles nothing yet.
+_CONDITIONAL = re.compile(
+    r"\b(?:(?<!even )(?<!as )if|until|provided|assuming|subject to|(?:as|so) long as|and I['’]ll be)\b", re.I
+)
 _NOTES: dict[int, Kind] = {PAIN: "pain", NEED: "need", QUESTION: "question"}
 
 
@@ -46,7 +51,10 @@ def observe(call: Call, scored: Sequence[Scored], embedder: Embedder | None) -> 
 def _is_worth_keeping(call: Call, run: Sequence[Scored]) -> bool:
     if run[0].kind == OBJECTION:
         return True
-    return _confidence(run) >= LEAST_CONFIDENCE and not is_courtesy(call.text(_span(call, run)))
+    text = call.text(_span(call, run))
+    if run[0].kind == ACCEPT and _CONDITIONAL.search(text):
+        return False
+    return _confidence(run) >= LEAST_CONFIDENCE and not is_courtesy(text)
 
 
 def _span(call: Call, run: Sequence[Scored]) -> Span:

@@ -9,6 +9,7 @@ import numpy as np
 from deal_agent.reader import ngrams
 from deal_agent.reader.arrays import Floats, load_weights, softmax
 from deal_agent.reader.labels import KINDS, OBJECTION
+from deal_agent.reader.lexicon import is_denial
 from deal_agent.reader.sentences import split_sentences
 from deal_agent.reader.windows import Sentence, Speech
 
@@ -61,6 +62,8 @@ def score(model: Model, turns: Sequence[Speech]) -> list[Scored]:
     sentences, logits = model.logits(turns)
     slope, intercept, threshold = load_weights("calibration")[model.name]
     objections = 0.5 + 0.5 * np.tanh((slope * objection_odds(logits) + intercept) / 2)
+    # Denials are rare in the data, and use every word that an objection does.
+    objections *= [0.2 if is_denial(turns[turn].text[start:end]) else 1 for turn, start, end in sentences]
     kinds, categories = softmax(logits[:, : len(KINDS)]), softmax(logits[:, len(KINDS) :])
     runners_up = np.where(np.arange(len(KINDS)) == OBJECTION, 0, kinds).argmax(axis=1)
     chosen = np.where(objections >= threshold, OBJECTION, runners_up)

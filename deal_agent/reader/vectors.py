@@ -12,8 +12,8 @@ from memory import Call, Observation, Span
 LEAD_IN = 36  # words
 
 _LINKED = ("objection", "acceptance")
-# The first byte names the format: two little-endian float16 embeddings, of the quote and of its lead-in.
-_FORMAT = b"\x01"
+# The first byte names the model and the format: two little-endian float16 embeddings, quote then lead-in.
+_FORMAT = b"\x02"
 _SIZE = len(_FORMAT) + 2 * DIMENSIONS * 2
 
 

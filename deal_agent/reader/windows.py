@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from deal_agent.reader.sentences import split_sentences
 
-WINDOW = 126  # tokens
+WINDOW = 190  # tokens
 LONGEST_SENTENCE = 96
 CONTEXT = 24
 
@@ -42,7 +42,7 @@ def lay_out(turns: Sequence[Speech], tokenize: Callable[[str], list[int]]) -> li
             continue
         spans = split_sentences(turn.text)
         sentences = [tokenize(turn.text[start:end])[:LONGEST_SENTENCE] for start, end in spans]
-        lead = prompt + buyer_tag
+        asked, lead = prompt, prompt + buyer_tag
         # A turn that will not fit starts afresh, so that it is read whole wherever possible.
         needed = sum(map(len, sentences))
         for (start, end), tokens in zip(spans, sentences, strict=True):
@@ -50,7 +50,8 @@ def lay_out(turns: Sequence[Speech], tokenize: Callable[[str], list[int]]) -> li
                 continue
             window = windows[-1]
             if window.sentences and len(window.tokens) + len(lead) + max(needed, len(tokens)) > WINDOW:
-                window = Window([] if prompt else buyer_tag + earlier[-CONTEXT:])
+                # The rest of a long answer still needs its question: it tells a grievance from a doubt.
+                window = Window([] if prompt else asked + buyer_tag + earlier[-CONTEXT:])
                 windows.append(window)
             window.tokens += lead
             window.sentences.append(Sentence(index, start, end))

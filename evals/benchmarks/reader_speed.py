@@ -1,6 +1,6 @@
 """Times the ingest of an hour's call, process start included: `python -m evals.benchmarks.reader_speed`.
 
-Both calls are cut from the training deals, where nearly every turn holds something to record. In the even
+Both calls are cut from the validation deals, where most buyer turns hold something to record. In the even
 call the seller also recites the product sheets, until the sides talk equally. In the lopsided one the buyer
 does most of the talking. Exits 1 if the even call misses a target. Needs Linux or macOS.
 """
@@ -26,7 +26,7 @@ _SET_UP = "from deal_agent.reader import load_reader; raise SystemExit(load_read
 
 def long_call(*, even: bool) -> tuple[str, float]:
     """The transcript, and the buyer's share of its words."""
-    deals = [deal for deal in load_deals() if deal.held_out]
+    deals = load_deals("validation")
     pitch = cycle(fact.text for deal in deals for fact in deal.facts)
     lines, words, buyers_words = [], 0, 0
     for turn in (turn for deal in deals for call in deal.calls for turn in call):

@@ -32,7 +32,7 @@ class Question:
 
 def seed(workspace: Workspace) -> list[Question]:
     """Store each questioned deal, and one deal of 1,000 turns that holds their calls among others."""
-    corpus = {deal.title: calls_of(deal) for deal in load_deals() if len(deal.calls) > 1}
+    corpus = {deal.title: calls_of(deal) for deal in load_deals("drills") if len(deal.calls) > 1}
     questions = _questions(corpus)
     asked = list(dict.fromkeys(question.deal for question in questions))
     for title in asked:

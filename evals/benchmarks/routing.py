@@ -5,7 +5,7 @@
 The provider is a loopback server that answers from the labels, so this measures routing and tokens, and
 says nothing of any model's quality. FOLDER holds NAME.txt, a "Speaker: speech" turn a line, and labels.json:
 {"NAME": {"sellers": [...], "objections": [{"lines": [from 1], "categories": [...]}]}}. The default is the
-training deals that the local reader was not trained on.
+local reader's validation calls, which it was not trained on.
 """
 
 import argparse
@@ -73,7 +73,7 @@ def examples_in(folder: Path) -> Iterator[Example]:
 def bundled_examples() -> Iterator[Example]:
     from deal_agent.reader.training.corpus import load_deals
 
-    for call in (call for deal in load_deals() if deal.held_out for call in deal.calls):
+    for call in (call for deal in load_deals("validation") for call in deal.calls):
         labels: dict[tuple[str, ...], tuple[str, dict[int, str]]] = {}
         for number, turn in enumerate(call):
             for mark in (mark for mark in turn.marks if mark.label in CATEGORIES):

@@ -5,7 +5,7 @@ import datetime as dt
 import pytest
 
 from deal_agent.facts.matching import Concern, match_facts, near_miss, ranked_facts
-from deal_agent.reader.embedding import load_embedder
+from deal_agent.reader.embedding import load_matcher
 from memory import Evidence
 from memory.facts import Fact
 from tests.support import add_call
@@ -171,12 +171,33 @@ def test_a_budget_is_answered_by_the_discount_and_not_by_the_price(workspace):
 
 
 @pytest.mark.downloads
-def test_a_fact_that_shares_no_word_with_the_concern_is_found_by_its_theme(workspace):
-    workspace.embedder = load_embedder()
+def test_a_fact_that_shares_no_word_with_the_concern_is_ranked_first_by_its_meaning(workspace):
+    workspace.matcher = load_matcher()
     sheet = facts(*SHEET, "Work is saved on the device and uploads on reconnection.")
     asked = concern("technical", "My crews are underground with no reception.")
-    (match,) = match_facts(workspace, [asked], sheet)
-    assert (match.facts[0], match.gap) == (sheet[-1], None)
+    assert ranked_facts(workspace, [asked], sheet, limit=1) == [sheet[-1:]]
+
+
+def test_the_term_that_a_buyer_objects_to_is_no_answer():
+    objection = concern("price", "Your set-up fee of $9,000 has no home in my budget.")
+    assert "only repeat the term" in near_miss(objection, facts("The set-up fee is $9,000."))
+    assert (
+        near_miss(objection, facts("The set-up fee falls from $9,000 to $3,000 on a two-year term.")) is None
+    )
+    assert near_miss(concern("legal", "Your uptime has to be 99.9%."), facts("Uptime is 99.9%.")) is None
+
+
+def test_keeping_data_out_of_training_is_a_yes():
+    worry = concern("security", "I won't have our content used for model development.")
+    assert near_miss(worry, facts("An addendum excludes customer content from model development.")) is None
+
+
+def test_a_lead_time_counts_whatever_its_proviso_mentions():
+    sheet = facts("Sites go live within six weeks of signature once a trial import is approved.")
+    assert near_miss(concern("timeline", "We have to be live within ten weeks."), sheet) is None
+    assert "It takes six weeks" in near_miss(
+        concern("timeline", "We have to be live within two weeks."), sheet
+    )
 
 
 def test_each_concern_gets_its_own_fact_or_a_gap(workspace):

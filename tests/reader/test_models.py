@@ -7,10 +7,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from deal_agent.reader import assembly, base, hub, load_reader, local
+from deal_agent.reader import assembly, hub, load_reader, local
 from deal_agent.reader.arrays import WEIGHTS
-from deal_agent.reader.embedding import load_embedder
-from deal_agent.reader.training.corpus import load_coarse, load_deals, parse_deals
+from deal_agent.reader.base import ROBERTA
+from deal_agent.reader.embedding import load_embedder, load_matcher
+from deal_agent.reader.training.corpus import load_deals, parse_deals
+from deal_agent.reader.training.sheets import load_sheets
 from tests.reader.calls import call_of, seen
 
 OBJECTION = "Dana: It's ninety thousand.\nOmar: That price is far more than our budget allows."
@@ -26,13 +28,13 @@ def cache(tmp_path, monkeypatch):
 def test_without_the_base_model_the_basic_reader_steps_in_and_says_why(cache, tmp_path):
     reader = load_reader(models=tmp_path)
     assert reader.name.startswith("basic")
-    assert f"{tmp_path / base.REPOSITORY / 'tokenizer.json'} is missing" in reader.notice
+    assert f"{tmp_path / ROBERTA.repository / 'tokenizer.json'} is missing" in reader.notice
     assert len(seen(reader, OBJECTION, "objection")) == 1
     assert load_embedder(models=tmp_path) is None
 
 
 def test_weights_with_the_wrong_checksum_are_never_used(cache, tmp_path):
-    folder = tmp_path / base.REPOSITORY
+    folder = tmp_path / ROBERTA.repository
     folder.mkdir(parents=True)
     for name in ("tokenizer.json", "model.safetensors"):
         (folder / name).write_text("something else")
@@ -77,6 +79,21 @@ def test_embeddings_are_unit_rows_that_follow_meaning():
 
 
 @pytest.mark.downloads
+def test_the_matcher_sees_a_concern_in_other_words_more_clearly_than_the_general_model():
+    texts = [
+        "I can't find that much money this year.",
+        "Your quote is over our ceiling.",
+        "I can't find time.",
+    ]
+
+    def margin(embedder):
+        said, reworded, other = embedder.embed(texts)
+        return said @ reworded - said @ other
+
+    assert margin(load_matcher()) > max(0, margin(load_embedder()))
+
+
+@pytest.mark.downloads
 def test_another_readers_observations_get_the_same_vectors():
     reader, call = load_reader(), call_of(OBJECTION)
     (ours,) = reader.read(call).observations
@@ -100,10 +117,9 @@ def test_the_encoder_knows_what_is_not_an_objection(remark):
 
 
 def test_the_training_data_parses_and_no_deal_is_on_both_sides_of_the_split():
-    deals = load_deals()
-    assert len({deal.title for deal in deals}) == len(deals)
-    assert 0.1 < sum(deal.held_out for deal in deals) / len(deals) < 0.25
-    assert not any(deal.held_out for deal in load_coarse())
+    titles = [deal.title for folder in ("drills", "deals", "validation") for deal in load_deals(folder)]
+    assert len(set(titles)) == len(titles) > 500
+    assert all(sheet.facts and sheet.concerns for sheet in load_sheets())
 
 
 def test_a_slip_in_the_training_data_is_reported_with_its_line(tmp_path):

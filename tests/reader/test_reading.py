@@ -132,6 +132,18 @@ def test_threads_without_usable_vectors_still_link(reader, vector):
 
 
 @pytest.mark.parametrize(
+    ("remark", "objections"),
+    [
+        ("Price is not the issue for our budget.", 0),
+        ("I'm not worried about the cost of it.", 0),
+        ("Price is not the issue, but we can't sign without a SOC 2 report.", 1),
+    ],
+)
+def test_a_denied_worry_is_no_objection_unless_another_takes_its_place(reader, remark, objections):
+    assert len(seen(reader, f"Dana: Any concerns?\nOmar: {remark}", "objection")) == objections
+
+
+@pytest.mark.parametrize(
     "reaction", ["Okay, that makes sense.", "That's reassuring, thanks.", "Fair enough."]
 )
 def test_politeness_is_not_an_acceptance(reader, reaction):

@@ -76,7 +76,7 @@ def test_a_closed_deal_and_an_empty_one_have_briefs(workspace, acme):
 
 def test_a_brief_loads_no_model(workspace, acme, monkeypatch, run):
     add_question(workspace, "What is their budget?", "Acme")
-    for model in ("embedder", "reader"):
+    for model in ("embedder", "matcher", "reader"):
         monkeypatch.setattr(Workspace, model, property(lambda _self: pytest.fail("a model was loaded")))
     assert "$50,000" in standing(workspace).answer.answer
     assert (

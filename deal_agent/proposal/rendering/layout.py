@@ -25,6 +25,7 @@ _BANNERS: dict[Status, str] = {
     "REJECTED": "REJECTED: this version failed review and must not be sent.",
 }
 # Word refuses a file that holds control characters, and the marks that reverse text can disguise a figure.
+_COMMAND = re.compile(r"`([^`]+)`")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
@@ -174,7 +175,8 @@ def _notes(proposal: Proposal, numbers: Mapping[str, int]) -> Iterator[tuple[str
 
 
 def _note(text: str, lead: str = "") -> Item:
-    return Item(_clean(text), lead=_clean(lead))
+    # Hints mark a command with backticks, for a terminal; a document would show them as stray marks.
+    return Item(_clean(_COMMAND.sub(r"“\1”", text)), lead=_clean(lead))
 
 
 def _listing(key: str, title: str, items: list[Item]) -> Part:

@@ -13,7 +13,7 @@ from deal_agent.reader.training.fit_ngrams import fit_linear
 from deal_agent.reader.training.store import save_weights
 
 # Well above the 0.90 that the reader should keep, because it misses more in calls unlike ours.
-LEAST_RECALL = 0.96
+LEAST_RECALL = 0.94
 
 
 class Judged(NamedTuple):

@@ -1,9 +1,9 @@
 """Parses the labelled calls in `data/`. Its README describes the formats."""
 
 import re
-import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from deal_agent.reader.labels import CATEGORIES
 
@@ -56,11 +56,6 @@ class Deal:
     coarse: bool = False
 
     @property
-    def held_out(self) -> bool:
-        """One deal in six is kept for validation, chosen by title so that new data moves none."""
-        return not self.coarse and zlib.crc32(self.title.encode()) % 6 == 0
-
-    @property
     def concerns(self) -> dict[str, Concern]:
         """Each objection by its letter, with every quote in the order spoken."""
         found: dict[str, Concern] = {}
@@ -74,9 +69,9 @@ class Deal:
         return found
 
 
-def load_deals(folder: Path = DATA / "deals") -> list[Deal]:
-    """The deals that are labelled sentence by sentence."""
-    return [deal for file in sorted(folder.glob("*.txt")) for deal in parse_deals(file)]
+def load_deals(folder: Literal["deals", "drills", "validation"]) -> list[Deal]:
+    """Deals that are labelled sentence by sentence."""
+    return [deal for file in sorted((DATA / folder).glob("*.txt")) for deal in parse_deals(file)]
 
 
 def parse_deals(file: Path) -> list[Deal]:

@@ -1,4 +1,4 @@
-"""Writes the encoder's ONNX graph. It holds no weights: it points into the file that `assembly` builds."""
+"""Writes a base model's ONNX graph. It holds no weights: it points into the file that `assembly` builds."""
 
 from typing import Any
 
@@ -6,30 +6,22 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
 from deal_agent.reader import base
-from deal_agent.reader.arrays import WEIGHTS
-from deal_agent.reader.assembly import GRAPH, TENSORS, laid_out
+from deal_agent.reader.assembly import TENSORS, graph_of, laid_out
+from deal_agent.reader.base import Base
 from deal_agent.reader.hub import fetch
-
-HEAD_WIDTH = base.WIDTH // base.HEADS
-CONSTANTS = {
-    "by_head": np.array([-1, base.HEADS, HEAD_WIDTH]),
-    "by_token": np.array([-1, base.WIDTH]),
-    "sharpness": np.array(HEAD_WIDTH**-0.5, dtype=np.float32),
-    "ones": np.ones(base.WIDTH, dtype=np.float32),
-}
 
 
 class Graph:
-    """Mirrors `network.Network` for one window, so with no padding and no mask."""
+    """Mirrors `network.Network` for one text, so with no padding and no mask."""
 
-    def __init__(self) -> None:
+    def __init__(self, model: Base) -> None:
         self.nodes: list[Any] = []
+        self.epsilon = model.epsilon
         words = self.add("Cast", self.add("Gather", base.WORDS, "tokens"), to=TensorProto.FLOAT)
         states = self.add_and_norm(words, self.add("Gather", base.POSITIONS, "positions"), base.INPUT_NORM)
-        for layer in range(base.LAYERS):
+        for layer in range(model.layers):
             states = self.feed_forward(self.attend(states, layer), layer)
-        means = self.add("LayerNormalization", self.add("MatMul", "pooling", states), "ones")
-        self.logits = self.add("Gemm", means, "head.weight", "head.bias", transB=1)
+        self.states = states
 
     def add(self, operator: str, *inputs: str, **attributes: Any) -> str:
         output = f"{operator}_{len(self.nodes)}"
@@ -37,9 +29,8 @@ class Graph:
         return output
 
     def add_and_norm(self, first: str, second: str, norm: str) -> str:
-        return self.add(
-            "LayerNormalization", self.add("Add", first, second), f"{norm}.weight", f"{norm}.bias"
-        )
+        summed = self.add("Add", first, second)
+        return self.add("LayerNormalization", summed, f"{norm}.weight", f"{norm}.bias", epsilon=self.epsilon)
 
     def project(self, states: str, layer: int, projection: str) -> str:
         name = base.part(layer, projection)
@@ -64,25 +55,30 @@ class Graph:
         return self.add_and_norm(states, shrunk, base.part(layer, base.OUTPUT_NORM))
 
 
-def export_graph() -> None:
-    tensors = [numpy_helper.from_array(value, name) for name, value in CONSTANTS.items()]
-    for name, offset, array in laid_out(fetch(base.REPOSITORY, "model.safetensors", models=None)):
+def export_graph(model: Base) -> None:
+    head_width = model.width // base.HEADS
+    constants = {
+        "by_head": np.array([-1, base.HEADS, head_width]),
+        "by_token": np.array([-1, model.width]),
+        "sharpness": np.array(head_width**-0.5, dtype=np.float32),
+    }
+    tensors = [numpy_helper.from_array(value, name) for name, value in constants.items()]
+    for name, offset, array in laid_out(model, {}, fetch(model.repository, "model.safetensors", models=None)):
         kind = helper.np_dtype_to_tensor_dtype(array.dtype)
         tensor = TensorProto(name=name, data_type=kind, dims=array.shape, data_location=TensorProto.EXTERNAL)
         for key, value in {"location": TENSORS, "offset": offset, "length": array.nbytes}.items():
             tensor.external_data.add(key=key, value=str(value))
         tensors.append(tensor)
 
-    graph = Graph()
+    graph = Graph(model)
     inputs = [
         helper.make_tensor_value_info("tokens", TensorProto.INT64, ["length"]),
         helper.make_tensor_value_info("positions", TensorProto.INT64, ["length"]),
-        helper.make_tensor_value_info("pooling", TensorProto.FLOAT, ["sentences", "length"]),
     ]
-    output = helper.make_tensor_value_info(graph.logits, TensorProto.FLOAT, ["sentences", "classes"])
-    model = helper.make_model(
-        helper.make_graph(graph.nodes, "reader", inputs, [output], tensors),
+    output = helper.make_tensor_value_info(graph.states, TensorProto.FLOAT, ["length", model.width])
+    written = helper.make_model(
+        helper.make_graph(graph.nodes, model.name, inputs, [output], tensors),
         opset_imports=[helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)],
         ir_version=10,
     )
-    (WEIGHTS / GRAPH).write_bytes(model.SerializeToString())
+    graph_of(model).write_bytes(written.SerializeToString())

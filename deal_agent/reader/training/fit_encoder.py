@@ -1,32 +1,37 @@
-"""Trains the encoder's adapter, saving it after each epoch."""
+"""Trains the encoder's adapter, in two stages."""
 
-import logging
 import random
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
 import torch
-from safetensors.torch import load_file
-from torch import Tensor
+from platformdirs import user_cache_path
+from torch import Tensor, nn
+from torch.nn import functional
 
-from deal_agent.reader import base
-from deal_agent.reader.hub import fetch
+from deal_agent.reader.arrays import Floats
+from deal_agent.reader.base import ROBERTA, Tokenize
+from deal_agent.reader.encoder import ADAPTER
 from deal_agent.reader.labels import ACCEPT, CATEGORIES, KINDS, OBJECTION
 from deal_agent.reader.training.corpus import Deal, Turn
+from deal_agent.reader.training.descent import descend
 from deal_agent.reader.training.examples import kind_and_category, mark_on, speeches, unpunctuated
-from deal_agent.reader.training.network import Network
+from deal_agent.reader.training.network import DROPOUT, Network
 from deal_agent.reader.training.store import save_weights
 from deal_agent.reader.windows import Window, lay_out
 
-EPOCHS = 4
-RATE, WARM_UP = 8e-4, 0.05
+FROZEN = 3  # layers
+DRILL_EPOCHS, DRILL_RATE = 2, 9e-4
+EPOCHS, RATE = 2, 7e-4
+REVISED = 0.15  # of the drills, in each epoch of the second stage
+FIRST_STAGE = 0.4  # its share of the final weights
 BATCH = 640  # tokens
 UNPUNCTUATED = 0.06  # of the calls
 ACCEPT_WEIGHT = 2  # Acceptances are rare, and easily taken for small talk.
 
-log = logging.getLogger(__name__)
+DRILLED = user_cache_path("deal-agent") / "training" / "drilled.pt"
 
 
 class Label(NamedTuple):
@@ -37,51 +42,79 @@ class Label(NamedTuple):
     category: int | None = None
 
 
-@dataclass
-class Example:
+class Example(NamedTuple):
     window: Window
     labels: list[Label]
-    lower: Tensor | None = None
 
 
-def fit_encoder(deals: Sequence[Deal]) -> None:
-    torch.manual_seed(0)
-    torch.set_flush_denormal(True)
-    chance = random.Random(0)
-    tokenize = base.load_tokenizer(fetch(base.REPOSITORY, "tokenizer.json", models=None))
-    network = Network(load_file(fetch(base.REPOSITORY, "model.safetensors", models=None)))
-    examples = [example for deal in deals for example in _examples(deal, tokenize, chance)]
-    log.info("%d windows, %d tokens", len(examples), sum(len(each.window.tokens) for each in examples))
+class Tagger(Network):
+    """Gives each sentence a row of logits, from the mean of its tokens."""
 
-    epochs = [_batches(examples, chance) for _ in range(EPOCHS)]
-    steps = sum(map(len, epochs))
-    optimiser = torch.optim.AdamW(
-        network.parameters(), RATE, betas=(0.9, 0.98), weight_decay=0.05, fused=True
+    def __init__(self) -> None:
+        super().__init__(ROBERTA, frozen=FROZEN)
+        self.head = nn.Linear(ROBERTA.width, len(KINDS) + len(CATEGORIES))
+        nn.init.zeros_(self.head.weight)
+
+    def forward(self, windows: Sequence[Window]) -> Tensor:
+        means = [
+            states[start + 1 : end + 1].mean(0)
+            for window, states in zip(windows, self.states([each.tokens for each in windows]), strict=True)
+            for start, end in window.places
+        ]
+        standard = functional.layer_norm(torch.stack(means), (ROBERTA.width,))
+        return self.head(functional.dropout(standard, DROPOUT, self.training))
+
+    def adapter(self) -> dict[str, Tensor]:
+        return super().adapter() | self.head.state_dict(prefix="head.")
+
+
+def drill_encoder(drills: Sequence[Deal]) -> None:
+    """The first stage, on speech that was written to show each label."""
+    tagger, chance = Tagger(), random.Random(0)
+    _train(tagger, [_examples(drills, tagger.tokenize, chance)] * DRILL_EPOCHS, DRILL_RATE, chance)
+    DRILLED.parent.mkdir(parents=True, exist_ok=True)
+    torch.save(tagger.state_dict(), DRILLED)
+
+
+def fit_encoder(calls: Sequence[Deal], drills: Sequence[Deal]) -> None:
+    """The second stage, on calls that were labelled only after they were written."""
+    if not DRILLED.is_file():
+        raise SystemExit("The encoder has had no first stage; run the `drill` step before this one.")
+    tagger, chance = Tagger(), random.Random(1)
+    tagger.load_state_dict(torch.load(DRILLED))
+    examples, known = (_examples(each, tagger.tokenize, chance) for each in (calls, drills))
+    epochs = [examples + chance.sample(known, round(REVISED * len(known))) for _ in range(EPOCHS)]
+    drilled = {name: tensor.clone() for name, tensor in tagger.adapter().items()}
+    _train(tagger, epochs, RATE, chance)
+    save_weights(
+        ADAPTER, {name: _blended(name, drilled[name], each) for name, each in tagger.adapter().items()}
     )
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimiser, lambda step: min((step + 1) / steps / WARM_UP, (1 - step / steps) / (1 - WARM_UP))
-    )
-    for epoch, batches in enumerate(epochs, 1):
-        total = 0.0
-        for done, batch in enumerate(batches, 1):
-            loss = _loss(network, batch)
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
-            optimiser.step()
-            optimiser.zero_grad()
-            schedule.step()
-            total += loss.item()
-            if done % 50 == 0 or done == len(batches):
-                log.info("Epoch %d, batch %d of %d: loss %.3f", epoch, done, len(batches), total / done)
-        save_weights("adapter", {name: tensor.numpy() for name, tensor in network.adapter().items()})
 
 
-def _examples(deal: Deal, tokenize: Callable[[str], list[int]], chance: random.Random) -> Iterator[Example]:
-    for written in deal.calls:
+def _blended(name: str, first: Tensor, second: Tensor) -> Floats:
+    """A mean of the two stages' weights keeps the first one's hold on plain speech."""
+    parts = (1 - FIRST_STAGE) * second, FIRST_STAGE * first
+    if name.endswith(".down"):  # Side by side, two low-rank changes multiply out to their sum.
+        blend = torch.vstack([second, first])
+    else:
+        blend = torch.hstack(parts) if name.endswith(".up") else torch.add(*parts)
+    weights: Floats = blend.numpy()
+    return weights
+
+
+def _train(tagger: Tagger, epochs: Sequence[Sequence[Example]], rate: float, chance: random.Random) -> None:
+    batches = [batch for examples in epochs for batch in _batches(examples, chance)]
+    descend(tagger, batches, partial(_loss, tagger), rate)
+
+
+def _examples(deals: Sequence[Deal], tokenize: Tokenize, chance: random.Random) -> list[Example]:
+    examples = []
+    for deal, written in ((each, call) for each in deals for call in each.calls):
         call = [unpunctuated(turn) for turn in written] if chance.random() < UNPUNCTUATED else written
         for window in lay_out(speeches(call), tokenize):
             if labels := list((_coarse_labels if deal.coarse else _labels)(deal, call, window)):
-                yield Example(window, labels)
+                examples.append(Example(window, labels))
+    return examples
 
 
 def _labels(deal: Deal, call: Sequence[Turn], window: Window) -> Iterator[Label]:
@@ -104,24 +137,16 @@ def _coarse_labels(deal: Deal, call: Sequence[Turn], window: Window) -> Iterator
 
 
 def _batches(examples: Sequence[Example], chance: random.Random) -> list[list[Example]]:
-    """Batches of windows of about one length, so that little is spent on padding."""
     batches: list[list[Example]] = [[]]
-    for example in sorted(examples, key=lambda each: len(each.window.tokens) + 6 * chance.random()):
+    for example in chance.sample(examples, len(examples)):
         if sum(len(each.window.tokens) for each in batches[-1]) >= BATCH:
             batches.append([])
         batches[-1].append(example)
-    chance.shuffle(batches)
     return batches
 
 
-def _loss(network: Network, batch: Sequence[Example]) -> Tensor:
-    if batch[0].lower is None:
-        with torch.no_grad():
-            for example, lower in zip(
-                batch, network.lower([each.window.tokens for each in batch]), strict=True
-            ):
-                example.lower = lower
-    logits = network([each.lower for each in batch], [each.window.places for each in batch])
+def _loss(tagger: Tagger, batch: Sequence[Example]) -> Tensor:
+    logits = tagger([each.window for each in batch])
     losses = []
     for example, rows in zip(batch, logits.split([len(each.window.places) for each in batch]), strict=True):
         kinds, categories = rows[:, : len(KINDS)].log_softmax(1), rows[:, len(KINDS) :].log_softmax(1)

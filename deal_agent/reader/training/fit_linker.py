@@ -12,19 +12,21 @@ from deal_agent.reader.arrays import Floats
 from deal_agent.reader.embedding import Embedder
 from deal_agent.reader.labels import CATEGORIES
 from deal_agent.reader.likeness import likeness, likeness_in_meaning
+from deal_agent.reader.sentences import split_sentences
 from deal_agent.reader.training.calls import calls_of
-from deal_agent.reader.training.corpus import Deal
+from deal_agent.reader.training.corpus import Deal, Mark
 from deal_agent.reader.training.examples import kind_and_category
 from deal_agent.reader.training.fit_ngrams import fit_linear
 from deal_agent.reader.training.store import save_weights
 from deal_agent.reader.vectors import topic_logits, unpack, with_vectors
-from memory import Evidence, Observation, Span
+from memory import Evidence, Kind, Observation, Span
 from memory.readings import evidence_for
 
 HIDDEN = 12
-REPLAYS = 4
+RECUTS = 2
 # The linker must cope with the reader's mistakes, so each replay of a deal makes some of its own.
-MISSED, MISFILED = 0.15, 0.2
+MISSED, MISFILED = 0.15, 0.25
+KEPT, CUT = 0.8, 0.3  # of sentences, and of the gaps between them
 # Two concerns of one category are rare in our deals, and must not be taken for one.
 DECOY_WEIGHT = 2
 
@@ -41,30 +43,46 @@ class Choice(NamedTuple):
     """The threads that are right; empty when none is."""
 
 
-def labelled_remarks(deal: Deal, embedder: Embedder) -> list[Remark]:
+def labelled_remarks(deal: Deal, embedder: Embedder, chance: random.Random | None) -> list[Remark]:
+    """With `chance`, quotes are cut as the reader cuts them: in pieces, and with sentences lost."""
     remarks = []
     for call, turns in zip(calls_of(deal), deal.calls, strict=True):
         seen, concerns = [], []
         for index, mark in ((index, mark) for index, turn in enumerate(turns) for mark in turn.marks):
-            kind, name = kind_and_category(deal, mark)
-            category = next((each for each in CATEGORIES if each == name), None)
-            if kind in ("objection", "accept") and mark.concerns:
-                span = Span(call.id, index, mark.start, mark.end)
-                seen.append(
-                    Observation("acceptance" if kind == "accept" else "objection", span, "", category)
-                )
+            known = deal.concerns.get(mark.concerns[0]) if mark.concerns else None
+            if known is None:
+                continue
+            category = next(each for each in CATEGORIES if each == known.category)
+            kind: Kind = "acceptance" if mark.label == "accept" else "objection"
+            whole = [(mark.start, mark.end)]
+            for start, end in _pieces(turns[index].text, mark, chance) if chance else whole:
+                seen.append(Observation(kind, Span(call.id, index, start, end), "", category))
                 concerns.append(mark.concerns)
         for observation, letters in zip(with_vectors(call, seen, embedder), concerns, strict=True):
             remarks.append(Remark(evidence_for(call, "", observation), letters))
     return remarks
 
 
-def fit_linker(deals: Sequence[Sequence[Remark]]) -> None:
+def _pieces(text: str, mark: Mark, chance: random.Random) -> list[tuple[int, int]]:
+    pieces: list[tuple[int, int]] = []
+    previous_end = None
+    for start, end in split_sentences(text):
+        inside = mark.start <= start and end <= mark.end
+        if inside and chance.random() < KEPT:
+            if pieces and pieces[-1][1] == previous_end and chance.random() >= CUT:
+                start = pieces.pop()[0]
+            pieces.append((start, end))
+        previous_end = end
+    return pieces
+
+
+def fit_linker(deals: Sequence[Deal], matcher: Embedder) -> None:
     torch.manual_seed(0)
-    chance = random.Random(0)
+    cutting, chance = random.Random(0), random.Random(0)
+    replays = [labelled_remarks(deal, matcher, cut) for cut in (None, *[cutting] * RECUTS) for deal in deals]
     choices: dict[str, list[Choice]] = {"join": [], "settle": []}
-    for deal in [*deals] * REPLAYS:
-        for task, choice in replay([_misfiled(each, chance) for each in deal], chance, MISSED):
+    for remarks in replays:
+        for task, choice in replay([_misfiled(each, chance) for each in remarks], chance, MISSED):
             choices[task].append(choice)
     weights: dict[str, Floats] = {}
     for task, examples in choices.items():
@@ -139,7 +157,7 @@ def _fit(features: Sequence[Floats], right: Sequence[list[int]]) -> _Network:
     )
     is_new = torch.tensor([not each for each in right]).float()
     network = _Network(rows.shape[1])
-    optimiser = torch.optim.Adam(network.parameters(), lr=0.02, weight_decay=0.002)
+    optimiser = torch.optim.Adam(network.parameters(), lr=0.02, weight_decay=0.005)
     for _ in range(400):
         odds = network(rows).exp()
         total = torch.ones(len(sizes)).index_add(0, owner, odds)

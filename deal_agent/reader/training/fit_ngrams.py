@@ -1,4 +1,4 @@
-"""Fits the linear models over words: the basic reader, sellers' promises, and who is selling."""
+"""Fits the linear models over words. `ngrams.predict` lists them."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,20 +15,23 @@ from deal_agent.reader.training.examples import targets
 from deal_agent.reader.training.store import save_weights
 
 
-def fit_ngrams(deals: Sequence[Deal]) -> None:
+def fit_ngrams(deals: Sequence[Deal], sheets: Sequence[Deal]) -> None:
     sentences = [target for deal in deals for target in targets(deal)]
     sellers = [target for deal in deals if not deal.coarse for target in targets(deal) if target.seller]
     turns = [turn for deal in deals if not deal.coarse for call in deal.calls for turn in call]
+    facts = [fact for deal in sheets for fact in deal.facts]
     examples = {
         "kind": [(each.text, KINDS.index(each.kind)) for each in sentences if each.kind and not each.seller],
         "category": [(each.text, CATEGORIES.index(each.category)) for each in sentences if each.category],
         "promise": [(each.text, int(each.kind == "promise")) for each in sellers],
         "side": [(turn.text, int(turn.seller)) for turn in turns],
+        "limit": [(fact.text, int(fact.relation == "misses")) for fact in facts if fact.concerns],
     }
     weights = {}
     for name, labelled in examples.items():
         texts, labels = zip(*labelled, strict=True)
-        weights[name], weights[f"{name}.bias"] = fit_linear(feature_matrix(texts), labels, strength=20)
+        strength = 3 if name == "limit" else 20  # Words alone say little of a limit.
+        weights[name], weights[f"{name}.bias"] = fit_linear(feature_matrix(texts), labels, strength=strength)
     save_weights("ngrams", weights)
 
 

@@ -95,22 +95,26 @@ def _measure_notes(shares: Shares, turns: Sequence[Turn], observations: Sequence
 
 
 def _measure_threads(shares: Shares, deal: Deal, rows: Sequence[Objection]) -> None:
-    cited = [_cited(deal, row) for row in rows]
-    for places in cited:
+    cited = {row.id: _cited(deal, row) for row in rows}
+    for places in cited.values():
         shares.count("rows: holding a true objection", bool(places))
     for letter, (calls, settled) in _fates(deal).items():
-        hits = [sum(concern == letter for concern, _ in places) for places in cited]
-        found = any(hits)
-        shares.count("concerns: found", found)
-        if not found:
+        best = row_for(letter, deal, rows)
+        shares.count("concerns: found", best is not None)
+        if best is None:
             continue
-        best = hits.index(max(hits))
-        shares.count("rows: for each concern found", sum(map(bool, hits)))
+        shares.count("rows: for each concern found", sum(letter in dict(each) for each in cited.values()))
         closed = "concerns: settled, and shown so" if settled else "concerns: open, but shown settled"
-        shares.count(closed, rows[best].status == "resolved")
+        shares.count(closed, best.status == "resolved")
         if len(calls) > 1:
-            pure = all(concern == letter for concern, _ in cited[best])
-            shares.count("concerns: linked across calls", pure and len({call for _, call in cited[best]}) > 1)
+            concerns, cited_calls = map(set, zip(*cited[best.id], strict=True))
+            shares.count("concerns: linked across calls", concerns == {letter} and len(cited_calls) > 1)
+
+
+def row_for(letter: str, deal: Deal, rows: Sequence[Objection]) -> Objection | None:
+    """The row that holds most of a concern's mentions."""
+    hits = [sum(concern == letter for concern, _ in _cited(deal, row)) for row in rows]
+    return rows[hits.index(max(hits))] if any(hits) else None
 
 
 def _cited(deal: Deal, row: Objection) -> list[tuple[str, int]]:

@@ -1,6 +1,6 @@
-"""Parses the data that only fact matching learns from. The README in `data/` describes the formats."""
+"""Parses the product sheets in `data/sheets`. The README in `data/` describes the format."""
 
-from typing import NamedTuple
+from pathlib import Path
 
 from deal_agent.reader.labels import CATEGORIES
 from deal_agent.reader.training.corpus import DATA, Deal, Fact, Mark, Turn
@@ -8,35 +8,29 @@ from deal_agent.reader.training.corpus import DATA, Deal, Fact, Mark, Turn
 _RELATIONS = {"+": "meets", "-": "misses", "=": "other"}
 
 
-class Theme(NamedTuple):
-    """One subject, as buyers put it and as product sheets do."""
-
-    quotes: list[str]
-    facts: list[str]
-
-
 def load_sheets() -> list[Deal]:
     """Each sheet as a deal of one call, in which only the buyer speaks."""
+    return [deal for file in sorted((DATA / "sheets").glob("*.txt")) for deal in _parse_sheets(file)]
+
+
+def _parse_sheets(file: Path) -> list[Deal]:
     deals: list[Deal] = []
     concern = ""
-    for number, line in enumerate((DATA / "sheets.txt").read_text(encoding="utf-8").splitlines(), 1):
+    for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), 1):
         marker, _, text = line.strip().partition(" ")
         if marker == "#":
             deals.append(Deal(text, [[]]))
         elif marker in _RELATIONS:
             deals[-1].facts.append(Fact(_RELATIONS[marker], () if marker == "=" else (concern,), text))
+        elif marker == "!":
+            deals[-1].calls[0].append(_remark("accept", concern, text))
         elif (category := marker.removesuffix(":")) in CATEGORIES:
             concern = str(number)
-            for quote in text.split(" | "):
-                mark = Mark(category, (concern,), 0, len(quote))
-                deals[-1].calls[0].append(Turn("Buyer", False, quote, (mark,)))
+            deals[-1].calls[0] += [_remark(category, concern, quote) for quote in text.split(" | ")]
         elif marker:
-            raise ValueError(f"sheets.txt, line {number}, is not in the format that data/README.md gives.")
+            raise ValueError(f"{file.name}, line {number}, is not in the format that data/README.md gives.")
     return deals
 
 
-def load_themes() -> list[Theme]:
-    """In `data/themes.txt` a title is followed by a line of buyers' words and a line of facts."""
-    lines = (DATA / "themes.txt").read_text(encoding="utf-8").splitlines()
-    listed = [line[2:].split(" | ") for line in lines if line.startswith((">", "="))]
-    return [Theme(*pair) for pair in zip(listed[::2], listed[1::2], strict=True)]
+def _remark(label: str, concern: str, quote: str) -> Turn:
+    return Turn("Buyer", False, quote, (Mark(label, (concern,), 0, len(quote)),))
