@@ -5,6 +5,7 @@ from memory.embedded import Memory
 from memory.errors import InvalidRequestError, LedgerError, NotFoundError
 from memory.model import (
     CATEGORIES,
+    LIKELY,
     Call,
     Category,
     Deal,
@@ -25,6 +26,7 @@ from memory.state import DealState
 
 __all__ = [
     "CATEGORIES",
+    "LIKELY",
     "Call",
     "Category",
     "Database",

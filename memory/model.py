@@ -15,6 +15,9 @@ Category = Literal[
 ]
 CATEGORIES: tuple[Category, ...] = get_args(Category)
 
+LIKELY = 0.45
+"""A mention with less confidence can repeat or reopen an objection, but does not make one."""
+
 Kind = Literal["objection", "reply", "acceptance", "pain", "need", "question", "competitor", "commitment"]
 Status = Literal["open", "answered", "resolved", "dismissed"]
 SideSource = Literal["user", "file", "config", "earlier call", "speech"]

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from memory.corrections import Correction, Target
-from memory.model import Call, Evidence, Linker, Observation, Span
+from memory.model import LIKELY, Call, Evidence, Linker, Observation, Span
 from memory.readings import evidence_for
 
 
@@ -44,7 +44,7 @@ def build_threads(
             # Whatever a person saw as one objection stays one, however it is read later.
             groups.join(targets)
 
-    return [
+    threads = [
         Thread(
             mentions=members,
             responses=[response for mention in members for response in responses[mention.id]],
@@ -52,6 +52,11 @@ def build_threads(
         )
         for members in groups.among(len(mentions))
     ]
+    return [each for each in threads if each.corrections or _is_likely(each)]
+
+
+def _is_likely(thread: Thread) -> bool:
+    return any(mention.confidence >= LIKELY for mention in thread.mentions)
 
 
 class _Groups:

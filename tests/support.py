@@ -50,7 +50,7 @@ def _observation(label, topic, words, span, topics):
         doubtful = label.endswith("?")
         topics.setdefault(topic or words, span)
         return Observation(
-            "objection", span, topic or words, category, 0.4 if doubtful else 0.9, doubtful, about
+            "objection", span, topic or words, category, 0.55 if doubtful else 0.9, doubtful, about
         )
     if label == "rival":
         return Observation("competitor", span, topic)

@@ -26,7 +26,7 @@ PLAUSIBLE, RELEVANT = 0.4, 1.0
 """The odds below which a fact is no answer: by words alone, which are seldom sure, and with the matcher."""
 NEARLY_AS_GOOD = 0.25
 """A further fact is shown only with this share of the best one's odds."""
-TOO_DOUBTFUL = 0.44
+TOO_DOUBTFUL = 0.47
 SURE = 0.7
 
 _DEADLINE = any_phrase("by, before, within, live, running, ready, deadline, in place, in time, no later")

@@ -8,11 +8,14 @@ from deal_agent.facts.standards import standards_in
 from deal_agent.reader.lexicon import names
 from memory.search.words import terms
 
-_LANGUAGES = re.compile(
-    r"\b(?:Arabic|Bengali|Cantonese|Chinese|Creole|Czech|Danish|Dutch|English|Finnish|French|German|Greek"
-    r"|Hebrew|Hindi|Hungarian|Italian|Japanese|Korean|Mandarin|Norwegian|Polish|Portuguese|Punjabi|Romanian"
-    r"|Russian|Somali|Spanish|Swedish|Tagalog|Thai|Turkish|Ukrainian|Urdu|Vietnamese|Welsh)\b"
-)
+_LANGUAGE_NAMES = """
+    Afrikaans Albanian Amharic Arabic Bengali Bulgarian Burmese Cantonese Catalan Chinese Creole Croatian
+    Czech Danish Dari Dutch English Estonian Farsi Filipino Finnish French German Greek Gujarati Hebrew
+    Hindi Hmong Hungarian Indonesian Italian Japanese Khmer Korean Kurdish Latvian Lithuanian Malay Mandarin
+    Marathi Nepali Norwegian Pashto Persian Polish Portuguese Punjabi Romanian Russian Serbian Slovak Somali
+    Spanish Swahili Swedish Tagalog Tamil Telugu Thai Turkish Ukrainian Urdu Vietnamese Welsh Yoruba Zulu
+"""
+_LANGUAGES = re.compile(rf"\b(?:{'|'.join(_LANGUAGE_NAMES.split())})\b")
 _OPEN_ENDED = re.compile(
     r"\b(?:any|including|such as|and (?:\w+ )?others?|more than|worldwide|globally|\d+ languages)\b", re.I
 )

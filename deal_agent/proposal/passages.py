@@ -56,9 +56,12 @@ def write_locally(dossier: Dossier) -> Writing:
     derived = figures.derived_figures(dossier)
     passages: dict[str, Passage] = {}
     shortfalls = cycle(SHORTFALLS)
+    counted = {each.id for line in dossier.pricing.lines for each in line.inputs.evidence}
     for topic in dossier.topics:
         if topic.kind not in ("open", "need"):
             continue
+        if topic.kind == "need" and topic.match.gap == "unknown" and topic.id in counted:
+            continue  # "We need 120 seats" is answered by the price table.
         passage = _from_facts(topic)
         # A fact is stated once: concerns that it answers equally share a passage.
         shown = [each for each in passages.values() if each.text and _shown_with(each, topic, dossier)]

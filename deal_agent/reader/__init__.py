@@ -9,7 +9,7 @@ from memory import Call, Observation
 
 __all__ = ["FORWARD", "SURE", "LocalReading", "Reader", "load_reader"]
 
-FORWARD = 0.1
+FORWARD = 0.15
 """Turns that score this or more held at least 98% of the objections in the validation deals."""
 SURE = 0.65
 """An objection with less confidence than this is marked doubtful."""

@@ -15,7 +15,7 @@ class LearnedLinker:
     """A `memory.Linker` in which the threads compete with each other and with "none of them"."""
 
     join_at: float = 0.55
-    settle_at: float = 0.6
+    settle_at: float = 0.72
     """Applied to the chance that it is an acceptance at all, times the chance that it is of this thread."""
 
     def same_concern(self, mention: Evidence, threads: Sequence[Thread]) -> int | None:
@@ -28,7 +28,10 @@ class LearnedLinker:
         if not threads:
             return []
         chances = _chances("settle", acceptance, threads) * acceptance.confidence
-        return [int(chances.argmax())] if chances.max() >= self.settle_at else []
+        best = int(chances.argmax())
+        # Nobody has answered a concern that was voiced in the same breath.
+        just_voiced = (threads[best][-1].call, threads[best][-1].turn) == (acceptance.call, acceptance.turn)
+        return [best] if chances[best] >= self.settle_at and not just_voiced else []
 
 
 def _chances(task: str, remark: Evidence, threads: Sequence[Thread]) -> Floats:

@@ -9,14 +9,16 @@ from deal_agent.reader import SURE, ngrams
 from deal_agent.reader.embedding import Embedder
 from deal_agent.reader.headings import heading, shorten
 from deal_agent.reader.labels import ACCEPT, CATEGORIES, NEED, NONE, OBJECTION, PAIN, PROMISE, QUESTION
-from deal_agent.reader.lexicon import is_courtesy
+from deal_agent.reader.lexicon import is_courtesy, stems
 from deal_agent.reader.promises import commitment
+from deal_agent.reader.replies import follows_a_promise
 from deal_agent.reader.scoring import Scored
 from deal_agent.reader.vectors import topic_logits, unpack, vectors_of
 from memory import Call, Category, Kind, Observation, Span
 
 LONGEST_QUOTE = 4  # sentences
 LEAST_CONFIDENCE = 0.5
+BARE = 2  # words that say what a remark is about
 # Neighbouring sentences are two concerns when their chance of sharing a category is below this.
 SAME_CATEGORY = 0.15
 WORDS_VOTE, MEANING_VOTE, LEAD_IN_VOTE = 0.3, 1.0, 0.5
@@ -51,10 +53,17 @@ def observe(call: Call, scored: Sequence[Scored], embedder: Embedder | None) -> 
 def _is_worth_keeping(call: Call, run: Sequence[Scored]) -> bool:
     if run[0].kind == OBJECTION:
         return True
-    text = call.text(_span(call, run))
-    if run[0].kind == ACCEPT and _CONDITIONAL.search(text):
+    span = _span(call, run)
+    if run[0].kind == ACCEPT and _is_provisional(call, span):
         return False
-    return _confidence(run) >= LEAST_CONFIDENCE and not is_courtesy(text)
+    return _confidence(run) >= LEAST_CONFIDENCE and not is_courtesy(call.text(span))
+
+
+def _is_provisional(call: Call, acceptance: Span) -> bool:
+    """It sets a condition, or is a bare "that works" to something that has only been promised."""
+    text = call.text(acceptance)
+    is_bare = len(stems(text)) <= BARE
+    return bool(_CONDITIONAL.search(text)) or (is_bare and follows_a_promise(call, acceptance))
 
 
 def _span(call: Call, run: Sequence[Scored]) -> Span:

@@ -50,6 +50,17 @@ def is_answered(call: Call, question: Span) -> bool:
     return any(not _DEFERRAL.search(text) for text in opening) or _is_assent(said)
 
 
+def follows_a_promise(call: Call, remark: Span) -> bool:
+    """The seller has just put something off, or said what they will do."""
+    turn = _seller_turn(call, remark.turn, -1)
+    said = [] if turn is None else [call.text(span) for span in _sentences(call, turn)]
+    return any(map(_puts_off, said))
+
+
+def _puts_off(text: str) -> bool:
+    return bool(_DEFERRAL.search(text) or ngrams.predict("promise", [text])[0, 0] > 0)
+
+
 def _is_assent(said: Sequence[str]) -> bool:
     return len(said) == 1 and said[0].lower().startswith(("sure", "absolutely"))
 
@@ -80,10 +91,8 @@ def _sentences(call: Call, turn: int) -> list[Span]:
 
 
 def _states(text: str) -> bool:
-    if text.endswith("?") or is_courtesy(text) or _DEFERRAL.search(text):
-        return False
     # A promise to answer later leaves the objection open.
-    return bool(ngrams.predict("promise", [text])[0, 0] <= 0)
+    return not (text.endswith("?") or is_courtesy(text) or _puts_off(text))
 
 
 def _relatedness(call: Call, answer: Span, remark: Observation) -> float:

@@ -13,6 +13,9 @@ from deal_agent.reader.lexicon import is_denial
 from deal_agent.reader.sentences import split_sentences
 from deal_agent.reader.windows import Sentence, Speech
 
+POSSIBLE = 0.3
+"""From this chance on, a sentence is recorded. Until `memory.LIKELY` it counts only beside a surer one."""
+
 
 class Model(Protocol):
     name: str
@@ -60,13 +63,13 @@ def objection_odds(logits: Floats) -> Floats:
 
 def score(model: Model, turns: Sequence[Speech]) -> list[Scored]:
     sentences, logits = model.logits(turns)
-    slope, intercept, threshold = load_weights("calibration")[model.name]
+    slope, intercept = load_weights("calibration")[model.name]
     objections = 0.5 + 0.5 * np.tanh((slope * objection_odds(logits) + intercept) / 2)
     # Denials are rare in the data, and use every word that an objection does.
     objections *= [0.2 if is_denial(turns[turn].text[start:end]) else 1 for turn, start, end in sentences]
     kinds, categories = softmax(logits[:, : len(KINDS)]), softmax(logits[:, len(KINDS) :])
     runners_up = np.where(np.arange(len(KINDS)) == OBJECTION, 0, kinds).argmax(axis=1)
-    chosen = np.where(objections >= threshold, OBJECTION, runners_up)
+    chosen = np.where(objections >= POSSIBLE, OBJECTION, runners_up)
     return [
         Scored(sentence, int(chosen[row]), float(objections[row]), kinds[row], categories[row])
         for row, sentence in enumerate(sentences)

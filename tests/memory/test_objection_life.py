@@ -53,6 +53,18 @@ def test_an_objection_is_raised_answered_resolved_and_reopened_with_a_quote_each
     assert (objection.status, objection.evidence_count) == ("open", 2)
 
 
+def test_a_faint_remark_reopens_an_objection_but_does_not_make_one(ledger):
+    ledger.add("2026-01-05", "Priya: {price Cost|It is too dear.}\nPriya: {acceptance Cost|Now it is fine.}")
+    call = ledger.add("2026-01-12", "Omar: It still nags at me.\nDana: And?\nOmar: The colour is odd.")
+    faint = tuple(
+        Observation("objection", call.whole_turn(turn), summary, "price", confidence=0.35, doubtful=True)
+        for turn, summary in ((0, "Cost"), (2, "Colour"))
+    )
+    ledger.memory.readings.add(call, Reading("local", "test", faint))
+
+    assert [(each.summary, each.status) for each in ledger.objections()] == [("Cost", "open")]
+
+
 def test_neither_silence_nor_a_sellers_claim_resolves_it(ledger):
     ledger.add("2026-01-05", "Priya: {price Cost|It is too dear.}\nDana: {reply Cost|So that is settled.}")
     ledger.add("2026-03-05", "Priya: Lovely weather.")

@@ -144,6 +144,19 @@ def test_a_denied_worry_is_no_objection_unless_another_takes_its_place(reader, r
 
 
 @pytest.mark.parametrize(
+    ("reply", "reaction", "acceptances"),
+    [
+        ("The price comes down to sixty thousand.", "That works for us.", 1),
+        ("I'll check with my director and get back to you.", "That works for us.", 0),
+        ("The price comes down to sixty thousand.", "That works for us if the board agrees.", 0),
+    ],
+)
+def test_agreeing_to_a_promise_or_on_a_condition_settles_nothing(reader, reply, reaction, acceptances):
+    script = f"Omar: The price is far more than our budget allows.\nDana: {reply}\nOmar: {reaction}"
+    assert len(seen(reader, script, "acceptance")) == acceptances
+
+
+@pytest.mark.parametrize(
     "reaction", ["Okay, that makes sense.", "That's reassuring, thanks.", "Fair enough."]
 )
 def test_politeness_is_not_an_acceptance(reader, reaction):

@@ -1,6 +1,7 @@
 """Fits the linear model that ranks facts for a concern, with the matcher and without."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -71,11 +72,17 @@ def fit_ranker(deals: Sequence[Deal], matcher: Embedder) -> None:
     for deal in deals:
         facts = facts_of(deal)
         sheets = {"rank.plain": Sheet(facts, None), "rank.meaning": Sheet(facts, matcher.embed)}
-        for concern in concerns_of(deal, matcher):
+        for concern in _with_other_replies(list(concerns_of(deal, matcher))):
             relevant = [fact.id in relations_of(deal, concern.id) for fact in facts]
             for name, sheet in sheets.items():
                 examples[name] += _rankings(choices(sheet, concern), relevant)
     save_weights(WEIGHTS, {name: _fit_choices(each) for name, each in examples.items()})
+
+
+def _with_other_replies(concerns: Sequence[Concern]) -> Iterator[Concern]:
+    """Our sellers tend to recite the right fact. Real ones may say nothing, or answer something else."""
+    for concern, other in zip(concerns, [*concerns[1:], *concerns[:1]], strict=True):
+        yield from (concern, replace(concern, context=()), replace(concern, context=other.context))
 
 
 def _rankings(rows: Floats, relevant: Sequence[bool]) -> Iterator[Choice]:

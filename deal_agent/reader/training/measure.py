@@ -10,7 +10,7 @@ from deal_agent.reader.sides import guess_sellers
 from deal_agent.reader.training.calls import calls_of
 from deal_agent.reader.training.corpus import Deal, Turn
 from deal_agent.reader.training.examples import concerns_in, is_arguable, mark_on
-from memory import Call, Linker, Objection, Observation
+from memory import Call, Linker, Objection, Observation, Span
 from memory.history import objections_from
 from memory.readings import evidence_for
 from memory.threads import build_threads
@@ -49,12 +49,14 @@ def read_deals(reader: Reader, deals: Sequence[Deal]) -> list[ReadDeal]:
 def measure(read: Sequence[ReadDeal], linker: Linker) -> Shares:
     shares = Shares()
     for each in read:
+        rows = fold(each, linker)
+        listed = {mention.span for row in rows for mention in row.mentions}
         for turns, call, reading in zip(each.deal.calls, each.calls, each.readings, strict=True):
-            _measure_objections(shares, turns, reading)
+            _measure_objections(shares, turns, reading, listed)
             _measure_notes(shares, turns, reading.observations)
             sellers = {turn.speaker for turn in turns if turn.seller}
             shares.count("sides: calls with every side right", guess_sellers(call.turns, {}) == sellers)
-        _measure_threads(shares, each.deal, fold(each, linker))
+        _measure_threads(shares, each.deal, rows)
     return shares
 
 
@@ -67,8 +69,10 @@ def fold(read: ReadDeal, linker: Linker) -> list[Objection]:
     return objections_from(build_threads(read.calls, evidence, [], linker), read.calls, None)
 
 
-def _measure_objections(shares: Shares, turns: Sequence[Turn], reading: LocalReading) -> None:
-    found = [each for each in reading.observations if each.kind == "objection"]
+def _measure_objections(
+    shares: Shares, turns: Sequence[Turn], reading: LocalReading, listed: set[Span]
+) -> None:
+    found = [each for each in reading.observations if each.kind == "objection" and each.span in listed]
     for index, turn in enumerate(turns):
         here = [each for each in found if each.span.turn == index]
         if here and not is_arguable(turn):
