@@ -1,10 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal --quiet
 # Many tests start the command, and each start would otherwise compile it again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: install demo test lint format docs
+.PHONY: install demo test test-slow lint format docs
 
 install: $(VENV)/.installed
 
@@ -17,7 +18,10 @@ demo: install
 	$(BIN)/deal-agent demo
 
 test: install
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal --quiet
+	$(PYTEST) -m "not slow"
+
+test-slow: install
+	$(PYTEST) -m slow
 
 lint: install
 	$(BIN)/ruff check .
@@ -32,7 +36,7 @@ format: install
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
-# Retrains the local reader in place, in about an hour on two cores. See docs/model-card.md.
+# Retrains the local reader in place, in about an hour and a half on one core. See docs/model-card.md.
 TRAIN_VENV ?= .venv-train
 
 .PHONY: train

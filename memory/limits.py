@@ -9,7 +9,7 @@ from memory.model import Category, Evidence
 
 _BUDGET = re.compile(
     r"\b(?:budget\w*|cap(?:ped)?|ceiling|limit|set aside|approved|allocated|earmarked|envelope|afford|"
-    r"max(?:imum)?|at most|under|below|"
+    r"max(?:imum)?|at most|under|below|(?:top|upper) (?:end|figure|of (?:it|the range))|tops|"
     r"(?:no|not|can't|cannot|won't)(?: \w+){0,2} (?:more than|above|over|past|beyond)|"
     r"(?:cut|down|reduced|trimmed|dropped|raised)(?: \w+){0,2} to|"
     r"(?:to|can|could) (?:spend|work with|go to|stretch to)|only (?:have|got)|the most (?:i|we))\b",

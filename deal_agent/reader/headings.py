@@ -66,7 +66,7 @@ def topic_of(text: str, category: Category | None, *, answer: str = "") -> str |
         support = {title: cues for title, cues in support.items() if cues[1] or cues[0] > 1}
     # The category may be wrong, so another's heading is taken where there are two cues for it.
     fitting = [title for title in own if support.get(title, (0, 0))[0]]
-    fitting = fitting or [t for t in support if t in others and _cues(f"{text} {answer}", others[t]) > 1]
+    fitting = fitting or [title for title, cues in support.items() if sum(cues) > 1 and (cues[0] or answer)]
     return max(fitting, key=support.__getitem__, default=None)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from deal_agent.reader.arrays import Floats, load_weights, softmax
 from deal_agent.reader.likeness import Thread, likeness, likeness_in_meaning
 from memory import Evidence
+from memory.limits import stated_limit
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class LearnedLinker:
     def same_concern(self, mention: Evidence, threads: Sequence[Thread]) -> int | None:
         if not threads:
             return None
+        if (budget := _same_budget(mention, threads)) is not None:
+            return budget
         chances = _chances("join", mention, threads)
         return int(chances.argmax()) if chances.max() >= self.join_at else None
 
@@ -32,6 +35,20 @@ class LearnedLinker:
         # Nobody has answered a concern that was voiced in the same breath.
         just_voiced = (threads[best][-1].call, threads[best][-1].turn) == (acceptance.call, acceptance.turn)
         return [best] if chances[best] >= self.settle_at and not just_voiced else []
+
+
+def _same_budget(mention: Evidence, threads: Sequence[Thread]) -> int | None:
+    """A new budget of about the old one's size replaces it, however it is put. Apart, both would stand."""
+    if new := _budget_in(mention):
+        for index, thread in enumerate(threads):
+            if any(new / 2 < _budget_in(each) < new * 2 for each in thread):
+                return index
+    return None
+
+
+def _budget_in(said: Evidence) -> float:
+    limit = stated_limit(said.quote, "price", said.date) if said.category == "price" else None
+    return float(limit.value) if limit else 0.0
 
 
 def _chances(task: str, remark: Evidence, threads: Sequence[Thread]) -> Floats:

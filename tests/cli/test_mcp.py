@@ -2,11 +2,13 @@ import asyncio
 import os
 import sys
 
+import pytest
 from mcp import Client, StdioServerParameters
 
 CALL = "Dana: What do you think?\nPriya: Our security team requires a SOC 2 Type II report before we sign.\n"
 
 
+@pytest.mark.slow
 def test_a_real_client_takes_a_deal_from_transcript_to_proposal(run):
     server = StdioServerParameters(
         command=sys.executable, args=["-m", "deal_agent", "mcp"], env=dict(os.environ)

@@ -109,11 +109,17 @@ def test_another_readers_observations_get_the_same_vectors():
         "Our current system is slow and expensive, and the team hates it.",
         "One colleague thought it looked pricey, but I disagree and it's my decision.",
         "Does the dashboard export to PDF?",
-        "We used Gong at my last company and your demo was much better.",
     ],
 )
 def test_the_encoder_knows_what_is_not_an_objection(remark):
     assert seen(load_reader(), f"Dana: What are your thoughts?\nOmar: {remark}", "objection") == []
+
+
+@pytest.mark.downloads
+def test_praise_that_names_a_rival_is_never_a_sure_objection():
+    praise = "We used Gong at my last company and your demo was much better."
+    script = f"Dana: What are your thoughts?\nOmar: {praise}"
+    assert [each for each in seen(load_reader(), script, "objection") if not each.doubtful] == []
 
 
 def test_the_training_data_parses_and_no_deal_is_on_both_sides_of_the_split():

@@ -54,5 +54,6 @@ def race_eight_processes(address):
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.slow
 def test_eight_processes_with_one_killed_never_take_the_bill_past_their_cap(tmp_path):
     race_eight_processes(f"sqlite:///{tmp_path / 'ledger.db'}")

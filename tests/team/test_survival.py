@@ -27,6 +27,7 @@ def stored_calls(url):
         return {call.id for deal in deals for call in workspace.memory.calls.of_deal(deal.id)}
 
 
+@pytest.mark.slow
 def test_killing_an_ingest_at_random_points_loses_no_acknowledged_call(shared_url, tmp_path):
     chance, log = random.Random(7), tmp_path / "acknowledged"
     log.touch()
@@ -53,6 +54,7 @@ def test_killing_an_ingest_at_random_points_loses_no_acknowledged_call(shared_ur
     assert len(stored_calls(shared_url)) == len(attempted)
 
 
+@pytest.mark.slow
 def test_eight_writers_on_a_new_ledger_store_each_call_once(shared_url, tmp_path):
     common, *own = writers.write_calls(tmp_path, 17)
     start, results = processes.Barrier(8), processes.Queue()
@@ -88,6 +90,7 @@ def on_a_small_disk(folder):
 
 
 @pytest.mark.parametrize("how", ["disk", "limit"])
+@pytest.mark.slow
 def test_a_full_disk_refuses_new_calls_and_keeps_the_rest(how, tmp_path):
     disk = tmp_path / "disk"
     disk.mkdir()

@@ -34,6 +34,7 @@ def page():
         browser.close()
 
 
+@pytest.mark.slow
 def test_from_upload_to_a_clicked_citation_the_toggle_and_a_download(address, page, tmp_path):
     expect.set_options(timeout=30_000)
     requested = []
