@@ -22,7 +22,7 @@ __all__ = ["WITHOUT_EMBEDDER", "Concern", "Gap", "Match", "match_facts", "near_m
 WITHOUT_EMBEDDER = "Facts were matched by their words alone, without the embedding model; check each answer."
 
 MOST_FACTS = 3
-PLAUSIBLE, RELEVANT = 0.4, 1.0
+PLAUSIBLE, RELEVANT = 0.4, 2.0
 """The odds below which a fact is no answer: by words alone, which are seldom sure, and with the matcher."""
 NEARLY_AS_GOOD = 0.25
 """A further fact is shown only with this share of the best one's odds."""

@@ -32,7 +32,7 @@ REFUSAL = any_phrase(
     (?:do|does|can)(?: ?not|n['’]t)(?: currently)? (?:connect|ship|serve|handle|agree|commit|host|export)
     (?:cannot|can['’]t) be (?:cancell?ed|terminated|waived|exported|customi[sz]ed|installed|refunded|hosted)
     no (?:[\w/-]+ ){1,5}(?:is|are) (?:currently )?(?:offered|available|supported|provided|given|planned)
-    no (?:[\w/-]+ ){0,3}(?:integration|connector|option|version|mode|support|certification|plans? to)
+    no (?:[\w/-]+ ){0,3}(?:integration|connector|option|version|edition|mode|support|certification|plans? to)
     we (?:cannot|can['’]t|are unable to)(?! (?:see|read|view|access|decrypt))
     (?:we|it) (?:have|has|hold|offer) no(?! (?:limit|cap|minimum|extra|additional|hidden|fee|charge|access))
     unsupported, unavailable, discontinued, out of scope, non-?(?:cancell?able|refundable|negotiable)
