@@ -133,7 +133,7 @@ def _person(said: Evidence) -> str | None:
 @lru_cache(maxsize=4096)
 def _figures(quote: str) -> set[str]:
     """A budget or a deadline comes back with another figure of the same kind."""
-    return {each.kind for each in find_figures(quote, dt.date(2000, 1, 1))} & {"money", "date"}
+    return {"money", "date"} & {each.kind for each in find_figures(quote, dt.date(2000, 1, 1))}
 
 
 def _overlaps(remark: Evidence, threads: Sequence[Thread]) -> Floats:

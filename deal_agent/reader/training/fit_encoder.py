@@ -65,7 +65,7 @@ class Tagger(Network):
         return self.head(functional.dropout(standard, DROPOUT, self.training))
 
     def adapter(self) -> dict[str, Tensor]:
-        return super().adapter() | self.head.state_dict(prefix="head.")
+        return {**super().adapter(), **self.head.state_dict(prefix="head.")}
 
 
 def drill_encoder(drills: Sequence[Deal]) -> None:

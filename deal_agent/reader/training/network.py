@@ -80,7 +80,7 @@ class Network(nn.Module):  # type: ignore[misc]
 
     def adapter(self) -> dict[str, Tensor]:
         """What training changed. A projection's new weight is its old one plus `up @ down`."""
-        changed = {}
+        changed: dict[str, Tensor] = {}
         for each in self.modules():
             if isinstance(each, Projection) and each.adapted:
                 changed |= {f"{each.name}.up": each.up * SCALE, f"{each.name}.down": each.down}
