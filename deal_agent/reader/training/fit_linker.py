@@ -82,7 +82,7 @@ def fit_linker(deals: Sequence[Deal], matcher: Embedder) -> None:
     replays = [labelled_remarks(deal, matcher, cut) for cut in (None, *[cutting] * RECUTS) for deal in deals]
     choices: dict[str, list[Choice]] = {"join": [], "settle": []}
     for remarks in replays:
-        for task, choice in replay([_misfiled(each, chance) for each in remarks], chance, MISSED):
+        for task, choice in _replay([_misfiled(each, chance) for each in remarks], chance):
             choices[task].append(choice)
     weights: dict[str, Floats] = {}
     for task, examples in choices.items():
@@ -97,7 +97,7 @@ def fit_linker(deals: Sequence[Deal], matcher: Embedder) -> None:
     save_weights("linker", weights)
 
 
-def replay(deal: Sequence[Remark], chance: random.Random, missed: float) -> Iterator[tuple[str, Choice]]:
+def _replay(deal: Sequence[Remark], chance: random.Random) -> Iterator[tuple[str, Choice]]:
     threads: dict[str, list[Evidence]] = {}
     for said, concerns in deal:
         if threads:
@@ -108,7 +108,7 @@ def replay(deal: Sequence[Remark], chance: random.Random, missed: float) -> Iter
             choice = Choice(likeness(said, list(threads.values())), meaning, right)
             decoys = [thread[0].category for letter, thread in threads.items() if letter not in concerns]
             yield from [(task, choice)] * (DECOY_WEIGHT if said.category in decoys else 1)
-        if said.kind == "objection" and chance.random() >= missed:
+        if said.kind == "objection" and chance.random() >= MISSED:
             threads.setdefault(concerns[0], []).append(said)
 
 
