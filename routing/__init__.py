@@ -12,8 +12,7 @@
 
 - Build an agent without a model, with `output_type=NativeOutput(T, strict=True)` and no tools.
   Its output validators raise `ModelRetry`; when its retries run out, the output counts as invalid.
-- A cheap answer goes to the premium model when it is invalid, when its `requires_escalation` is true,
-  or when `review` returns a reason.
+- A cheap answer goes to the premium model when it is invalid, or its `requires_escalation` is true.
 - `run` returns None to say "finish on the local tier"; the reason is already among the job's notices.
   A strict job raises `BudgetExceededError` or `FallbackRefusedError` instead. Both are `RefusedError`s.
 - `job.hosted` is false with no usable model; check it before importing an agent's module.

@@ -1,7 +1,7 @@
 """One run of a task under one budget."""
 
 import secrets
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import AbstractContextManager, asynccontextmanager
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -114,13 +114,12 @@ class Job:
         start: HostedTier,
         max_tokens: int,
         label: str,
-        review: Callable[[Output], str | None] | None = None,
         because: str | None = None,
     ) -> Routed[Output] | None:
         """Get a valid answer, or None if the caller should finish this work on the local tier.
 
-        `review` returns a reason to distrust a valid answer. `because` marks this run itself as an
-        escalation of earlier work. Raises `RequestTooLargeError` when the work should be split.
+        `because` marks this run as an escalation of earlier work. Raises `RequestTooLargeError` when the
+        work should be split.
         """
         if not self.hosted:
             return None
@@ -129,7 +128,7 @@ class Job:
             return None
         from routing.work import Work
 
-        work = Work(self, agent, prompt, deps, max_tokens, review, label, because)
+        work = Work(self, agent, prompt, deps, max_tokens, label, because)
         await work.run(start)
         if work.answer is None and isinstance(work.obstacle, RequestTooLargeError):
             raise work.obstacle

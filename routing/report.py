@@ -17,8 +17,6 @@ class Routed(Generic[Output]):
     output: Output
     tier: HostedTier
     model: str
-    doubt: str | None = None
-    """Why it would have been escalated, had a better model been available."""
 
 
 class _Record(BaseModel):

@@ -1,6 +1,5 @@
 """One piece of work on its way along the route."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any, Generic
@@ -31,7 +30,6 @@ class Work(Generic[Output]):
     prompt: str
     deps: Any
     max_tokens: int
-    review: Callable[[Output], str | None] | None
     label: str
     escalation: str | None
 
@@ -81,11 +79,9 @@ class Work(Generic[Output]):
             raise self._explain(tier, diagnose(error, tier, settings)) from None
         except (UnexpectedModelBehavior, UsageLimitExceeded):
             raise InvalidOutputError(f"{settings.model} gave no valid answer.") from None
-        doubt = self.review(result.output) if self.review else None
-        if doubt is None and getattr(result.output, "requires_escalation", False):
-            doubt = "the model asked for escalation"
-        self.answer = Routed(result.output, tier, settings.model, doubt)
-        return doubt
+        self.answer = Routed(result.output, tier, settings.model)
+        is_unsure = getattr(result.output, "requires_escalation", False)
+        return "the model asked for escalation" if is_unsure else None
 
     def _meter(self, tier: HostedTier) -> Meter:
         settings = self.job.models[tier]

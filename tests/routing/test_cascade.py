@@ -38,15 +38,14 @@ def test_a_good_cheap_answer_takes_one_request_and_costs_what_was_billed(serve, 
         (Fault.BAD_JSON, 2, "invalid output"),
         (Fault.FAILED_JSON, 2, "invalid output"),
         (UNSURE, 1, "the model asked for escalation"),
-        ({"text": "thin"}, 1, "too thin"),
         (Fault.RETIRED, 1, "the cheap model was unavailable"),
     ],
 )
 def test_evidence_escalates_and_is_reported(serve, ask, cheap_answer, cheap_requests, reason):
     provider, router = serve(lambda request: cheap_answer if request.tier == "cheap" else GOOD)
     job = router.job("ingest")
-    routed = ask(job, review=lambda reply: "too thin" if reply.text == "thin" else None)
-    assert (routed.output.text, routed.tier, routed.doubt) == ("fine", "premium", None)
+    routed = ask(job)
+    assert (routed.output.text, routed.tier) == ("fine", "premium")
     assert tiers(provider) == ["cheap"] * cheap_requests + ["premium"]
     assert [escalation.reason for escalation in job.report().escalations] == [reason]
 
@@ -79,14 +78,14 @@ def test_a_single_model_does_all_the_work_and_is_asked_once(serve, ask, store, o
     router = Router(RoutingSettings(models={only: provider.models()[only]}), store)
     answers = [ask(router.job("ask", policy=policy), start=start) for start in ("cheap", "premium")]
     assert tiers(provider) == [only, only]
-    assert {answer.doubt for answer in answers} == {"the model asked for escalation"}
+    assert all(answer.output.requires_escalation for answer in answers)
 
 
 def test_a_doubtful_answer_is_kept_and_marked_when_premium_fails(serve, ask):
     _, router = serve(lambda request: UNSURE if request.tier == "cheap" else Fault.RETIRED)
     job = router.job("ask")
     routed = ask(job)
-    assert (routed.tier, routed.doubt) == ("cheap", "the model asked for escalation")
+    assert (routed.tier, routed.output.requires_escalation) == ("cheap", True)
     assert "no second opinion" in job.report().notices[0]
 
 
