@@ -44,7 +44,7 @@ class Draft:
 def finish(draft: Draft) -> Transcript:
     """Clean the text, settle who is who, and join the pieces into turns."""
     if sum(len(piece.text) for piece in draft.pieces) > limits.MAX_TEXT_CHARACTERS:
-        raise too_long()
+        raise limits.too_long()
     pieces = [
         replace(piece, label=clean((piece.label or "")[:LONGEST_LABEL]) or None, text=text)
         for piece in draft.pieces
@@ -76,13 +76,6 @@ def finish(draft: Draft) -> Transcript:
         date=dated if isinstance(dated, date) else None,
         date_hint=dated if isinstance(dated, DateHint) else None,
         warnings=tuple(map(clean, draft.warnings + ([] if people else [NO_SPEAKERS]))),
-    )
-
-
-def too_long() -> UnreadableError:
-    return UnreadableError(
-        f"holds more than the limit of {limits.MAX_TEXT_CHARACTERS:,} characters or "
-        f"{limits.MAX_LINES:,} lines; split it into smaller files"
     )
 
 

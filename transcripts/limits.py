@@ -1,5 +1,7 @@
 """How much one file may hold. A full-day meeting is about 0.5 MB of speech, or 30 MB of word-level JSON."""
 
+from transcripts.errors import UnreadableError
+
 MB = 1_000_000
 
 MAX_FILE_BYTES = 100 * MB
@@ -12,3 +14,14 @@ MAX_NESTING = 100
 MAX_PAGES = 2_000
 MAX_PDF_CONTENT_BYTES = 20 * MB
 MAX_SPEAKERS = 1_000
+
+
+def too_long() -> UnreadableError:
+    return UnreadableError(
+        f"holds more than the limit of {MAX_TEXT_CHARACTERS:,} characters or "
+        f"{MAX_LINES:,} lines; split it into smaller files"
+    )
+
+
+def too_deep() -> UnreadableError:
+    return UnreadableError(f"is nested more than {MAX_NESTING} levels deep; export it again as text")

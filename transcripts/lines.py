@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass
 
 from transcripts import limits
-from transcripts.draft import too_long
 from transcripts.encoding import visible
 
 _MARKDOWN_SIGN = re.compile(r"^.{0,30}(?:\*\*[\w\[(]|__[^\W_])|^#{1,6} ", re.M)
@@ -55,7 +54,7 @@ def split_lines(text: str, *, markdown: bool) -> list[Line]:
 
 def check_length(text: str) -> None:
     if len(text) > limits.MAX_TEXT_CHARACTERS or text.count("\n") > limits.MAX_LINES:
-        raise too_long()
+        raise limits.too_long()
 
 
 def _line(number: int, raw: str, markdown: bool) -> Line:

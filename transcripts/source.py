@@ -1,25 +1,12 @@
 """A file's content, in each of the forms that a format's reader may want."""
 
-import json
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from transcripts import limits
-from transcripts.errors import UnreadableError
+from transcripts.lenient_json import looks_like_json, parse_json
 from transcripts.lines import Line, looks_like_markdown, split_lines
-
-_COMMENT = r"//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?"
-# "[00:03]" and "[Dana]" open text files too.
-_JSON_START = re.compile(
-    rf"(?:\s++|{_COMMENT}|#[^\n]*+)*+" r'(?:\{\s*/[/*]|\{\s*["}]|\[\s*(?:[{"\]]|\[\s*["\[{\d]))'
-)
-# A string, to be kept; or a comment or trailing comma, which hand-edited JSON often has.
-_STRING_OR_EXTRA = re.compile(rf'("(?:[^"\\]++|\\.)*+"?)|{_COMMENT}|#[^\n]*+|,(?=\s*+[}}\]])', re.S)
-_SPACE = re.compile(r"\s*")
 
 
 @dataclass
@@ -50,53 +37,4 @@ class Source:
     @cached_property
     def json(self) -> Any:
         """The parsed document, or None if this is not JSON. JSON Lines gives a list."""
-        return parse_json(self.text) if _JSON_START.match(self.text) else None
-
-
-def parse_json(text: str) -> Any:
-    if sum(map(text.count, ",[{")) > limits.MAX_VALUES:
-        raise UnreadableError(f"holds more than {limits.MAX_VALUES:,} JSON values; give one call to a file")
-    try:
-        try:
-            values = list(_json_values(text))
-        except json.JSONDecodeError:
-            text = _STRING_OR_EXTRA.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
-            values = list(_json_values(text))
-    except RecursionError:
-        raise too_deep() from None
-    except json.JSONDecodeError as error:
-        if error.msg.startswith("Unterminated") or not text.rstrip().endswith(("}", "]")):
-            raise UnreadableError("is JSON that is cut off before its end; export it again") from None
-        raise UnreadableError(
-            f"is JSON that is cut off or broken at line {error.lineno}, column {error.colno}; "
-            "correct it there or export it again"
-        ) from None
-    except ValueError:
-        raise UnreadableError("is JSON with a number too long to read; export it again") from None
-    document = values[0] if len(values) == 1 else values
-    _check_nesting(document)
-    return document
-
-
-def too_deep() -> UnreadableError:
-    return UnreadableError(f"is nested more than {limits.MAX_NESTING} levels deep; export it again as text")
-
-
-def _json_values(text: str) -> Iterator[Any]:
-    decoder = json.JSONDecoder(strict=False)
-    end = 0
-    while (space := _SPACE.match(text, end)) and space.end() < len(text):
-        value, end = decoder.raw_decode(text, space.end())
-        yield value
-
-
-def _check_nesting(document: Any) -> None:
-    level = [document]
-    for _ in range(limits.MAX_NESTING + 1):
-        containers = [value for value in level if isinstance(value, dict | list)]
-        if not containers:
-            return
-        level = [
-            item for value in containers for item in (value.values() if isinstance(value, dict) else value)
-        ]
-    raise too_deep()
+        return parse_json(self.text) if looks_like_json(self.text) else None

@@ -6,7 +6,6 @@ from html.parser import HTMLParser
 from transcripts import limits
 from transcripts.documents.tables import pipe_table
 from transcripts.errors import UnreadableError
-from transcripts.source import too_deep
 
 _HIDDEN = {"script", "style", "title", "template", "noscript", "svg", "nav"}
 _HEADINGS = {f"h{level}": "#" * level + " " for level in range(1, 7)}
@@ -57,7 +56,7 @@ class _Converter(HTMLParser):
         if tag in self._depth:
             self._depth[tag] += 1
             if self._depth[tag] > limits.MAX_NESTING:
-                raise too_deep()
+                raise limits.too_deep()
         if self._depth["table"] == 1 and tag in ("tr", "td", "th"):
             self._end_cell()
             if tag == "tr" or not self._rows:

@@ -14,7 +14,6 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 from transcripts import limits
 from transcripts.documents.tables import pipe_table
 from transcripts.errors import UnreadableError
-from transcripts.source import too_deep
 
 _MAIN_PART = re.compile(r"word/document\d*\.xml")
 _CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -81,7 +80,7 @@ def _parse(package: zipfile.ZipFile, part: str) -> Element:
     for event, element in iterparse(io.BytesIO(xml), ("start", "end")):
         depth += 1 if event == "start" else -1
         if depth > limits.MAX_NESTING:
-            raise too_deep()
+            raise limits.too_deep()
         if event == "end":
             element.tag = element.tag.rpartition("}")[2]
             root: Element = element

@@ -1,10 +1,9 @@
-"""WebVTT and SRT, as Zoom, Teams, Otter and others write them, and older Teams documents."""
+"""Who says each cue of WebVTT and SRT, as Zoom, Teams, Otter and others write them."""
 
 import html
 import json
 import re
 from collections import Counter
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 from transcripts.clock import seconds
@@ -16,46 +15,40 @@ from transcripts.dialogue.words import could_name, looks_like_name
 from transcripts.draft import Draft, Piece
 from transcripts.encoding import clean
 from transcripts.errors import UnreadableError
+from transcripts.formats.cues import (
+    TIMING,
+    Cue,
+    check_ending,
+    drop_rolled_rows,
+    find_cues,
+    speaking_order,
+    untagged,
+)
 from transcripts.formats.values import at, text_of
 from transcripts.lines import Line, check_length
 from transcripts.source import Source
 
-_TIME = r"-?\d{1,3}:-?\d\d?(?::-?\d\d?)?(?:[.,]-?\d{1,7})?"
-_TIMING = re.compile(rf"({_TIME}) ?(?:--?>|[–—]>|→) ?{_TIME}(?: \w+:\S+){{0,8}}")
 _UNPADDED = re.compile(r":\d(?!\d)")
-_HALF_A_TIMING = re.compile(r"\d\d?:[\d:.,]{0,12}(?: -{0,2}>? ?[\d:.,]{0,12})?")
-_NOT_A_CUE = re.compile(r"(?:NOTE|STYLE|REGION|WEBVTT)(?: |$)")
 _VOICE = re.compile(r"<v(?:\.[^\s<>]{1,100})? ([^<>]{1,200})>")
-_TAG = re.compile(r"</?(?:[bciuv]|font|lang|ruby|rt|span)(?:[. ][^<>]{0,200})?>|<[\d:.]{5,14}>|\{\\an\d\}")
-_ENTITY = re.compile(r"&(?:\w{2,10}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 _SPEAKER_CHANGE = re.compile(r"^(?:>>|-) ?(?=[^\d-])")
 _BRACKETED_NAME = re.compile(r"\[([^\[\]]{1,80})\] (.+)")
-_TEAMS_ID = re.compile(r"([\w-]{36}/\d+)-\d+")
-
-
-@dataclass(slots=True)
-class _Cue:
-    identifier: str
-    stamp: str
-    line: int
-    rows: list[str] = field(default_factory=list)
 
 
 def read(source: Source) -> Draft | None:
     is_vtt = source.text.lstrip()[:6].upper() == "WEBVTT"
-    if not is_vtt and not any(map(_TIMING.fullmatch, source.head[:20])):
+    if not is_vtt and not any(map(TIMING.fullmatch, source.head[:20])):
         return None
     check_length(source.text)
     rows = [clean(row) for row in source.text.split("\n")]
-    cues = _cues(rows)
-    _check_ending(rows, cues)
+    cues = find_cues(rows)
+    check_ending(rows, cues)
     header = read_header(_header_lines(rows[: cues[0].line - 1 - bool(cues[0].identifier)] if cues else []))
     draft = Draft(
         "vtt" if is_vtt else "srt", title=header.title, dates=header.dates, attendees=header.attendees
     )
 
     _unpack_graph_metadata(cues, draft)
-    _drop_rolled_rows(cues)
+    drop_rolled_rows(cues)
     has_voices = any(_VOICE.search(row) for cue in cues for row in cue.rows)
     said = [_by_voice_tag(cue) for cue in cues] if has_voices else _by_name(cues, is_vtt=is_vtt)
     if (not has_voices and not is_vtt) or _named_on_first_cue_only(said):
@@ -67,52 +60,9 @@ def read(source: Source) -> Draft | None:
     starts = [
         0.0 if "-" in cue.stamp else seconds(cue.stamp, fraction_counts_ms=unpadded) or 0.0 for cue in cues
     ]
-    for index in _speaking_order(cues, starts):
+    for index in speaking_order(cues, starts):
         draft.pieces += [Piece(it.label, it.speech, starts[index], cues[index].line) for it in said[index]]
     return draft
-
-
-def _cues(rows: list[str]) -> list[_Cue]:
-    cues: list[_Cue] = []
-    in_note = False
-    for index, row in enumerate(rows):
-        starts_block = index == 0 or not rows[index - 1]
-        if timing := _TIMING.fullmatch(row):
-            cues.append(_Cue(_take_identifier(rows, index, cues), timing[1], index + 1))
-            in_note = False
-        elif starts_block and row:
-            in_note = bool(_NOT_A_CUE.match(row))
-        if row and cues and not timing and not in_note:
-            cues[-1].rows.append(row)
-    return cues
-
-
-def _take_identifier(rows: list[str], index: int, cues: list[_Cue]) -> str:
-    """The line over a timing line is the cue's id, unless it is the speech of the cue before."""
-    near = [row for row in rows[max(0, index - 2) : index] if row]
-    if not near or _TIMING.fullmatch(near[-1]):
-        return ""
-    if not cues:
-        return near[-1] if rows[index - 1] and not _NOT_A_CUE.match(near[-1]) else ""
-    above = cues[-1].rows
-    heads_block = bool(rows[index - 1]) and not rows[index - 2]
-    is_counter = (near[-1].isdigit() and cues[-1].identifier.isdigit()) or _TEAMS_ID.fullmatch(near[-1])
-    if above and above[-1] == near[-1] and (heads_block or is_counter):
-        return above.pop()
-    return near[-1] if heads_block else ""
-
-
-def _check_ending(rows: list[str], cues: list[_Cue]) -> None:
-    filled = [index for index, row in enumerate(rows) if row]
-    last = rows[filled[-1]]
-    above = rows[filled[-1] - 1]
-    follows_cue = bool(cues and len(cues[-1].rows) > 1) and (not above or above.isdigit() or "/" in above)
-    is_next_id = follows_cue and not above and cues[-1].identifier != "" and re.fullmatch(r"[\da-f/-]+", last)
-    closed = ["</v>" in cue.rows[-1] for cue in cues if cue.rows and "<v" in cue.rows[0]]
-    left_open = len(closed) > 2 and all(closed[:-1]) and not closed[-1]
-    stops_in_timing = _TIMING.fullmatch(rows[-1]) or (follows_cue and _HALF_A_TIMING.fullmatch(last))
-    if stops_in_timing or is_next_id or left_open:
-        raise UnreadableError(f"is cut off in the middle of a cue, at line {filled[-1] + 1}; export it again")
 
 
 def _header_lines(rows: list[str]) -> list[Line]:
@@ -120,7 +70,7 @@ def _header_lines(rows: list[str]) -> list[Line]:
     return [Line(number, text) for number, text in enumerate(texts, 1)]
 
 
-def _unpack_graph_metadata(cues: list[_Cue], draft: Draft) -> None:
+def _unpack_graph_metadata(cues: list[Cue], draft: Draft) -> None:
     """Microsoft Graph can give each cue as a JSON object."""
     for cue in cues:
         if cue.rows and cue.rows[0].startswith("{") and "spokenText" in (payload := " ".join(cue.rows)):
@@ -133,29 +83,15 @@ def _unpack_graph_metadata(cues: list[_Cue], draft: Draft) -> None:
             draft.dates += [date_from_value(at(fields, "startDateTime"))] if cue is cues[0] else []
 
 
-def _drop_rolled_rows(cues: list[_Cue]) -> None:
-    """Rolling captions open each cue with the last line of the one before."""
-    shown = [[_plain(row) for row in cue.rows] for cue in cues]
-    rolled = [bool(above and below and above[-1] == below[0]) for above, below in pairwise(shown)]
-    if sum(rolled) * 2 > len(rolled) and any(len(rows) > 1 for rows in shown):
-        for cue, repeats in zip(cues[1:], rolled, strict=True):
-            cue.rows = cue.rows[repeats:]
+def _by_voice_tag(cue: Cue) -> list[Opening]:
+    unnamed, *voices = _VOICE.split(" ".join(cue.rows))
+    pairs = [("", unnamed), *zip(voices[::2], voices[1::2], strict=True)]
+    return [Opening(untagged(name), None, text) for name, speech in pairs if (text := untagged(speech))]
 
 
-def _plain(text: str) -> str:
-    """Tags go first, so that an escaped "&lt;b&gt;" survives. A bare "R&D" is not an entity."""
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub("", text)).strip()
-
-
-def _by_voice_tag(cue: _Cue) -> list[Opening]:
-    untagged, *voices = _VOICE.split(" ".join(cue.rows))
-    pairs = [("", untagged), *zip(voices[::2], voices[1::2], strict=True)]
-    return [Opening(_plain(name), None, text) for name, speech in pairs if (text := _plain(speech))]
-
-
-def _by_name(cues: list[_Cue], *, is_vtt: bool) -> list[list[Opening]]:
+def _by_name(cues: list[Cue], *, is_vtt: bool) -> list[list[Opening]]:
     """The name may be the cue's id, its first line, or the start of its first line."""
-    texts = [[text for row in cue.rows if (text := _plain(row))] for cue in cues]
+    texts = [[text for row in cue.rows if (text := untagged(row))] for cue in cues]
     filled = [rows for rows in texts if rows]
     prefixes = [opening.label for rows in filled if (opening := _prefixed(rows[0]))]
     regulars = regulars_among(prefixes)
@@ -240,14 +176,3 @@ def _carry_names_forward(said: list[list[Opening]]) -> None:
         for place, opening in enumerate(openings):
             label = opening.label or label
             openings[place] = Opening(label, None, opening.speech)
-
-
-def _speaking_order(cues: list[_Cue], starts: list[float]) -> list[int]:
-    """By time, but with the pieces of one Teams utterance together though another voice cut in."""
-    began: dict[str, tuple[float, int]] = {}
-    keys = []
-    for index in sorted(range(len(cues)), key=starts.__getitem__):
-        utterance = _TEAMS_ID.fullmatch(cues[index].identifier)
-        own = (starts[index], index)
-        keys.append((began.setdefault(utterance[1], own) if utterance else own, own))
-    return [index for _, (_, index) in sorted(keys)]

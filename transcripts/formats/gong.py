@@ -15,8 +15,9 @@ from transcripts.errors import TranscriptError, UnreadableError
 from transcripts.files import is_gong_parties_file, load_bytes
 from transcripts.formats.values import at, milliseconds, objects, several_calls, text_of
 from transcripts.labels import parse_label
+from transcripts.lenient_json import parse_json
 from transcripts.model import Participant, Side
-from transcripts.source import Source, parse_json
+from transcripts.source import Source
 
 _SIDES: dict[str, Side] = {"internal": "seller", "external": "buyer"}
 _TURN_HEAD = re.compile(r"\d{1,3}:\d\d(?::\d\d)? \| [^:|]+")

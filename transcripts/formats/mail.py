@@ -12,7 +12,7 @@ from transcripts.errors import UnreadableError
 from transcripts.formats.mail_thread import Message, sender_of, split_thread
 from transcripts.labels import parse_label
 from transcripts.lines import check_length
-from transcripts.source import Source, too_deep
+from transcripts.source import Source
 
 if TYPE_CHECKING:
     import email.message
@@ -37,12 +37,12 @@ def read(source: Source) -> Draft | None:
     from email import message_from_string
 
     if text.count("boundary=") > limits.MAX_NESTING:
-        raise too_deep()
+        raise limits.too_deep()
     try:
         mail = message_from_string(text)
         body = _body(mail)
     except RecursionError:
-        raise too_deep() from None
+        raise limits.too_deep() from None
     check_length(body)
     messages = split_thread(body, Message(*sender_of(_header(mail, "from"))))
 
