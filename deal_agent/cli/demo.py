@@ -11,10 +11,10 @@ from deal_agent.cli.ingest import show_ingested
 from deal_agent.cli.output import (
     Activity,
     notify,
-    printable,
     reported_errors,
     show,
     show_json,
+    show_markdown,
     show_text,
     styled,
     table,
@@ -76,10 +76,8 @@ def _heading(title: str) -> None:
 
 
 def _show_proposal(title: str, proposal: "Proposal") -> None:
-    from rich.markdown import Markdown
-
     _heading(title)
-    show(Markdown(printable(proposal.markdown), hyperlinks=False))
+    show_markdown(proposal.markdown)
     notify(*proposal.notices)
 
 

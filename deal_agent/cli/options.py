@@ -15,6 +15,9 @@ CategoryName = Literal[
 
 Deal = Annotated[str, typer.Option("--deal", "-d", metavar="NAME", help="The deal's name.")]
 AnyDeal = Annotated[str | None, typer.Option("--deal", "-d", metavar="NAME", help="The deal's name.")]
+Scope = Annotated[
+    str | None, typer.Option("--deal", "-d", metavar="NAME", help="One deal; without it, every deal.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 Budget = Annotated[str | None, typer.Option("--budget", metavar="USD", help="Spend no more than this.")]
 Policy = Annotated[PolicyName | None, typer.Option("--policy", help="Which tiers may be used.")]

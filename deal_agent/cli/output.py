@@ -56,6 +56,12 @@ def show_text(text: str) -> None:
     typer.echo(printable(text))
 
 
+def show_markdown(page: str) -> None:
+    from rich.markdown import Markdown
+
+    show(Markdown(printable(page), hyperlinks=False))
+
+
 def show_json(result: "BaseModel | Mapping[str, object]", *, one_line: bool = False) -> None:
     from pydantic_core import to_jsonable_python
 

@@ -13,14 +13,10 @@ if TYPE_CHECKING:
     from deal_agent.ask import Answer
     from deal_agent.recall import Recollection
 
-Scope = Annotated[
-    str | None, typer.Option("--deal", "-d", metavar="NAME", help="One deal; without it, every deal.")
-]
-
 
 def recall(
     query: Annotated[str, typer.Argument(help="What to look for; - reads one query a line from stdin.")],
-    deal: Scope = None,
+    deal: options.Scope = None,
     limit: Annotated[int, typer.Option(metavar="N", min=1, help="The most results to show.")] = 10,
     explain: Annotated[bool, typer.Option("--explain", help="Show why each result ranked.")] = False,
     as_json: options.Json = False,
@@ -38,7 +34,7 @@ def recall(
 
 def ask(
     question: Annotated[str, typer.Argument(help="As you would put it to a colleague.")],
-    deal: Scope = None,
+    deal: options.Scope = None,
     budget: options.Budget = None,
     policy: options.Policy = None,
     offline: options.Offline = False,

@@ -24,13 +24,14 @@ def status_label(status: str, *, doubtful: bool = False) -> "Text":
 
 def attribution(evidence: "Evidence") -> str:
     who = "your note" if evidence.is_note else evidence.person or "unknown speaker"
-    return f"{who}{f' ({evidence.role})' if evidence.role else ''}, {evidence.citation}, {evidence.date}"
+    role = f" ({evidence.role})" if evidence.role else ""
+    changed = f"; {evidence.figure} has since changed" if evidence.superseded else ""
+    return f"{who}{role}, {evidence.citation}, {evidence.date}{changed}"
 
 
 def quoted(evidence: "Evidence") -> "Text":
     words = evidence.quote if evidence.is_note else f"“{evidence.quote}”"
-    changed = f"; {evidence.figure} has since changed" if evidence.superseded else ""
-    return styled(words) + styled(f" {attribution(evidence)}{changed}", "dim")
+    return styled(words) + styled(f" {attribution(evidence)}", "dim")
 
 
 def objections_table(objections: Sequence["Objection"], title: str | None = None) -> "Table":

@@ -127,8 +127,7 @@ def _words(step: "StepInContext") -> "Text":
 
 
 def _in_context(evidence: "Evidence", context: Sequence["Evidence"]) -> "Text":
-    changed = f"; {evidence.figure} has since changed" if evidence.superseded else ""
-    words = styled(f"{views.attribution(evidence)}{changed}\n")
+    words = styled(f"{views.attribution(evidence)}\n")
     for turn in context:
         start, end = (evidence.start, evidence.end) if turn.turn == evidence.turn else (0, 0)
         words += styled(f"{turn.speaker or 'Note'}: {turn.quote[:start]}", "dim")
