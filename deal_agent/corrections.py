@@ -45,7 +45,7 @@ def edit_objection(
         raise InputError("Nothing to change; give --summary or --category.")
     _, objection = workspace.memory.objection(objection_id)
     wording = {
-        "summary": objection.summary if summary is None else _one_line(summary),
+        "summary": objection.summary if summary is None else _checked_summary(summary),
         "category": category or objection.category,
     }
     was = f"was {objection.category}: {objection.summary}"
@@ -96,7 +96,7 @@ def add_objection(
     date: dt.date | None = None,
 ) -> Objection:
     """With a quote, the buyer must have said those words on a call. Without, it rests on the rep's note."""
-    memory, summary = workspace.memory, _one_line(summary)
+    memory, summary = workspace.memory, _checked_summary(summary)
     state = memory.reflect(memory.deals.get(deal_name))
     if quote is None:
         call = _note(workspace, state, summary, date or workspace.today())
@@ -177,7 +177,7 @@ def _raised_in(objection: Objection) -> list[Evidence]:
     ]
 
 
-def _one_line(summary: str) -> str:
+def _checked_summary(summary: str) -> str:
     if not (line := " ".join(summary.split())):
         raise InputError("The summary is empty; say in a few words what the concern is.")
     return line

@@ -2,14 +2,15 @@
 
 import re
 
+from deal_agent.values import one_line
+
 _INLINE_MARKUP = re.compile(r"[\\`*\[\]<|~]|(?<!\w)_|_(?!\w)|&(?=#?\w+;)|#(?=#*$)")
 _OPENS_A_BLOCK = re.compile(r"^(?:\d+(?=[.)] )|(?=[#>+=-]))")
 
 
 def escape(text: str) -> str:
     """One line that shows as it was said: no links, images, HTML, emphasis or control characters."""
-    line = " ".join("".join(each if each.isprintable() else " " for each in text).split())
-    return escape_opening(escape_inline(line))
+    return escape_opening(escape_inline(one_line(text)))
 
 
 def escape_inline(text: str) -> str:

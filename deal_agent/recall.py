@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pydantic import computed_field
 
 from deal_agent.errors import InputError
+from deal_agent.values import one_line
 from deal_agent.workspace import Workspace
 from memory import Deal, Record
 from memory.search import Hit, Recalled
@@ -68,7 +69,7 @@ def deals_in_scope(workspace: Workspace, deal_name: str | None) -> list[Deal]:
 
 def clean_query(query: str) -> str:
     """One line that is safe to embed, store and print, whatever bytes were typed."""
-    cleaned = " ".join("".join(each if each.isprintable() else " " for each in query).split())
+    cleaned = one_line(query)
     if not cleaned:
         raise InputError('The question is empty; say what to look for, as in "what did the CFO say?".')
     if len(cleaned) > LONGEST_QUERY:

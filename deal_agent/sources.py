@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from deal_agent.errors import InputError
+from deal_agent.values import blank_controls
 from transcripts import (
     Transcript,
     TranscriptError,
@@ -60,8 +61,7 @@ def content_of(source: Source) -> bytes:
 
 def name_of(source: Source) -> str:
     """Safe to store and print, whatever bytes the file system allowed in it."""
-    name = source.name.encode(errors="replace").decode()
-    return "".join(character if character.isprintable() else " " for character in name)
+    return blank_controls(source.name.encode(errors="replace").decode())
 
 
 def transcript_of(source: Source) -> Transcript:

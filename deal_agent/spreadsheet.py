@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Sequence
 
+from deal_agent.values import blank_controls
 from memory import Objection
 
 _HEADINGS = (
@@ -39,5 +40,5 @@ def objections_csv(objections: Sequence[Objection]) -> bytes:
 
 
 def _as_text(cell: str) -> str:
-    cell = "".join(character if character.isprintable() else " " for character in cell)
+    cell = blank_controls(cell)
     return f"'{cell}" if cell.lstrip().startswith(_STARTS_A_FORMULA) else cell

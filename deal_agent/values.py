@@ -1,4 +1,4 @@
-"""Days, amounts and names as people type them."""
+"""Days, amounts and words: as people type them, and as messages give them back."""
 
 import datetime as dt
 import re
@@ -27,15 +27,26 @@ def parse_day(text: str | dt.date, today: dt.date) -> dt.date:
 
 
 def parse_budget(amount: str | float | Decimal | None) -> Decimal | None:
-    if amount is None:
-        return None
+    return None if amount is None else parse_dollars(amount, "a budget")
+
+
+def parse_dollars(amount: str | float | Decimal, what: str) -> Decimal:
     try:
         dollars = Decimal(str(amount).strip().removeprefix("$"))
         if 0 <= dollars <= _LARGEST_BUDGET:
             return dollars
     except InvalidOperation:
         pass
-    raise InputError(f'"{amount}" is not a budget; give dollars from 0 to {_LARGEST_BUDGET:,}, as in 0.05.')
+    raise InputError(f'"{amount}" is not {what}; give dollars from 0 to {_LARGEST_BUDGET:,}, as in 0.05.')
+
+
+def blank_controls(text: str) -> str:
+    """With a space for each character that cannot be printed, line breaks among them."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(blank_controls(text).split())
 
 
 def counted(count: int, noun: str) -> str:

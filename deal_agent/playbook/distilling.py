@@ -13,7 +13,7 @@ from deal_agent.playbook.book import Playbook
 from deal_agent.playbook.model import Change, Episode, Form, Rule
 from deal_agent.playbook.observing import catch_up
 from deal_agent.playbook.privacy import Secrets
-from deal_agent.values import counted
+from deal_agent.values import counted, one_line
 from deal_agent.workspace import Workspace
 from memory import Record
 from routing import Job, JobReport, Policy, Routed
@@ -120,7 +120,7 @@ def _distil(workspace: Workspace, job: Job, episodes: Sequence[Episode]) -> int:
     with workspace.database.write():
         book = Playbook(workspace)
         for proposed in routed.output.rules:
-            text = shorten("".join(each for each in proposed.text if each.isprintable()), _LONGEST_WORDS)
+            text = shorten(one_line(proposed.text), _LONGEST_WORDS)
             cited = [
                 each for each in proposed.episodes if each in material.episodes and each in book.episodes
             ]
