@@ -21,13 +21,23 @@ _ORDINALS = (
 _SMALL = {word: n for n, word in enumerate(_ONES.split())} | {
     word: 10 * n for n, word in enumerate(_TENS.split(), 2)
 }
-_SCALES = {"k": 10**3, "thousand": 10**3, "grand": 10**3, "m": 10**6, "million": 10**6, "billion": 10**9}
+_SCALES = {"k": 10**3, "thousand": 10**3, "grand": 10**3, "m": 10**6, "million": 10**6}
+_SCALES |= {"bn": 10**9, "billion": 10**9}
 _DAY_WORDS = {word: n for n, word in enumerate(_ORDINALS.split(), 1)} | {"thirtieth": 30, "thirty first": 31}
 _DAY_WORDS |= {f"twenty {word}": 20 + n for n, word in enumerate(_ORDINALS.split()[:9], 1)}
 _MONTH_NAMES = "january february march april may june july august september october november december"
-_MONTHS = {name[:length]: n for n, name in enumerate(_MONTH_NAMES.split(), 1) for length in (3, 4, 9)}
+_MONTHS = {name[:length]: n for n, name in enumerate(_MONTH_NAMES.split(), 1) for length in (3, 9)}
+_MONTHS |= {"sept": 9}
 _CURRENCIES = {"$": "USD", "£": "GBP", "€": "EUR", "₹": "INR", "dollar": "USD", "buck": "USD", "pound": "GBP"}
 _CURRENCIES |= {"quid": "GBP", "euro": "EUR", "rupee": "INR"}
+_PARTS_OF_A_MILLION = {
+    "half a": Decimal("0.5"),
+    "a half": Decimal("0.5"),
+    "a quarter": Decimal("0.25"),
+    "quarter of a": Decimal("0.25"),
+    "a quarter of a": Decimal("0.25"),
+    "three quarters of a": Decimal("0.75"),
+}
 _DAYS_IN: dict[str, Decimal | int] = {
     "minute": Decimal(1) / 1440,
     "hour": Decimal(1) / 24,
@@ -44,12 +54,15 @@ def _any_of(words: Iterable[str]) -> str:
 
 _BELOW_100 = rf"(?:{_any_of(_TENS.split())}(?:[ -]{_any_of(_ONES.split()[1:10])})?|{_any_of(_SMALL)})"
 _BELOW_1000 = rf"(?:(?:an?|{_BELOW_100})[ -]hundred\b(?: (?:and )?{_BELOW_100})?|{_BELOW_100})"
-_SPELLED = rf"(?:{_BELOW_1000}|an?(?= (?:thousand|million)\b))(?: thousand (?:and )?{_BELOW_1000})?"
+_WHOLE = rf"(?:{_BELOW_1000}|an?(?= (?:thousand|million)\b))(?: thousand (?:and )?{_BELOW_1000})?"
+_SPELLED = rf"{_any_of(_PARTS_OF_A_MILLION)}(?= [mb]illion\b)|{_WHOLE}"
 _CODES = "USD|GBP|EUR|CAD|AUD|INR|CHF"
 _QUANTITY = re.compile(
     rf"""(?P<symbol>[$£€₹]|\b(?:{_CODES}))?(?(symbol)\ ?|(?<![\w.]))
     (?:(?P<digits>(?:\d{{1,3}}(?:,\d{{3}})+|\d{{1,15}})(?:\.\d{{1,9}})?)(?!\d)|(?P<words>(?-x:{_SPELLED})))
-    (?:\ ?(?P<scale>k|thousand|grand|million|billion|(?(symbol)m|(?!)))\b)?
+    (?P<half>\ and\ a\ half(?=\ (?:per\ ?cent|thousand|grand|[mb]illion|(?:hour|day|week|month|year)s)\b))?
+    (?:\ ?(?P<scale>k|thousand|grand|million|billion|bn|(?(symbol)m|(?!)))\b)?
+    (?P<half_a_million>(?<=illion)\ and\ a\ half\b(?!-))?
     (?:\ ?(?P<percent>%|per\ ?cent\b)
       |\ ?(?P<currency>dollar|buck|pound|quid|euro|rupee|€|{_CODES})s?(?!\w)
       |[ -](?P<working>(?:business|working)[ -])?(?:calendar\ )?(?P<period>{"|".join(_DAYS_IN)})s?\b
@@ -66,7 +79,7 @@ _DATES = [
     for pattern in (
         r"\b(?P<year>20\d\d)-(?P<month>\d\d)-(?P<day>\d\d)\b",
         rf"\b{_MONTH}\.? (?:the )?{_DAY}{_YEAR}",
-        rf"\b{_DAY} (?:of )?{_MONTH}{_YEAR}",
+        rf"\b(?!(?<=\bat )first){_DAY} (?:of )?{_MONTH}{_YEAR}",  # not "at first Jan said no"
         rf"\b(?:{_PART}[ -])?{_MONTH}{_YEAR}",
         rf"\b(?:{_PART}[ -])?Q(?P<quarter>[1-4])\b{_YEAR}",
         r"\b(?P<part>end of) (?:the |this )?(?P<period>year|quarter|month)\b",
@@ -109,6 +122,8 @@ def _figures_in(text: str, said_on: dt.date) -> list[Figure]:
 
 def _quantity(match: re.Match[str]) -> Figure:
     value = Decimal(match["digits"].replace(",", "")) if match["digits"] else _spelled(match["words"])
+    if match["half"] or match["half_a_million"]:
+        value += Decimal("0.5")
     scale = (match["scale"] or "").lower()
     value *= _SCALES.get(scale, 1)
     place = (match[0], match.start(), match.end())
@@ -123,8 +138,11 @@ def _quantity(match: re.Match[str]) -> Figure:
 
 
 def _spelled(words: str) -> Decimal:
+    words = words.lower().replace("-", " ")
+    if part := _PARTS_OF_A_MILLION.get(words):
+        return part
     total = group = 0
-    for word in re.split("[ -]", words.lower()):
+    for word in words.split():
         if word == "hundred":
             group *= 100
         elif word == "thousand":

@@ -33,7 +33,7 @@ _VERBS = r"""always|never|don'?t|do\ not|avoid|stop|offer|give|knock|take|let|al
     |remind|shorten|point|explain|sound|do"""
 _OPENS_A_REQUEST = re.compile(rf"(?:please\ |also\ |just\ )*(?:{_VERBS})\b", re.IGNORECASE | re.VERBOSE)
 _JOINT = re.compile(
-    r"(,? (?:and then|and also|and(?! running)|but|so|plus|then|or|nor|&|\+) "
+    r"(,? (?:and then|and also|(?<!hundred )and(?! running| a half )|but|so|plus|then|or|nor|&|\+) "
     r"|, | [—–-] |: (?=give|offer|knock))",
     re.I,
 )
@@ -43,7 +43,7 @@ _REJECTED_ALTERNATIVE = re.compile(
 )
 _REASON = re.compile(r",? (?:because|since|as we|like we|like (?:with|last)|so that|given that)\b.*", re.I)
 _QUOTED = re.compile(r"\"([^\"]+)\"|(?<!\w)'([^']+)'(?!\w)")
-_PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
+PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ def quoted_in(text: str) -> list[str]:
 def clauses_in(text: str, today: dt.date) -> list[Clause]:
     """Without the reasons given, which are not part of what is asked."""
     found = []
-    for sentence in wording.sentences(text.translate(_PLAIN_QUOTES).replace(";", "\n")):
+    for sentence in wording.sentences(text.translate(PLAIN_QUOTES).replace(";", "\n")):
         sentence = re.sub(r"^(?:[-*•]|\d[.)]) ", "", sentence)
         if not quoted_in(sentence):
             sentence = _REJECTED_ALTERNATIVE.sub("", _REASON.sub("", sentence))

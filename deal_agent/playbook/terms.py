@@ -164,7 +164,10 @@ def _soon(text: str) -> Iterator[Term]:
 def _fractions(text: str) -> Iterator[Term]:
     if not (DISCOUNTING.search(text) or _HALF_PRICE.search(text)):
         return
+    figures = find_figures(text, dt.date(2000, 1, 1))
     for found in _FRACTION.finditer(text):
+        if any(each.start <= found.start() and found.end() <= each.end for each in figures):
+            continue  # "twelve and a half percent"
         if re.match(r"(?i) (?:an? |of (?:the )?|1 )?(?:year|month|day|seats?|users?)\b", text[found.end() :]):
             continue
         top = int(found["top"] or {"two": 2, "three": 3}.get((found["count"] or "").lower(), 1))

@@ -17,6 +17,15 @@ SAID_ON = dt.date(2026, 2, 10)
         ("EUR 40k", "money", 40_000, "EUR"),
         ("$0.25 a message", "money", "0.25", "USD"),
         ("sixty-five thousand dollars", "money", 65_000, "USD"),
+        ("half a million dollars", "money", 500_000, "USD"),
+        ("a quarter of a million pounds", "money", 250_000, "GBP"),
+        ("three-quarters of a million", "count", 750_000, None),
+        ("one and a half million dollars", "money", 1_500_000, "USD"),
+        ("a million and a half euros", "money", 1_500_000, "EUR"),
+        ("two and a half weeks", "duration", "17.5", "week"),
+        ("$5,000 and a half-day workshop", "money", 5_000, "USD"),
+        ("12 and a half percent", "percent", "12.5", None),
+        ("$2bn", "money", 2_000_000_000, "USD"),
         ("fifteen grand", "money", 15_000, None),
         ("a hundred and twenty thousand", "count", 120_000, None),
         ("two thousand five hundred", "count", 2_500, None),
@@ -40,6 +49,7 @@ def test_quantities_read_the_same_typed_or_spoken(text, kind, value, unit):
         ("by March 1st", "2026-03-01"),
         ("the twenty-first of April", "2026-04-21"),
         ("January 15", "2027-01-15"),
+        ("Sept 5", "2026-09-05"),
         ("3 June 2028", "2028-06-03"),
         ("2026-09-30", "2026-09-30"),
         ("live by May", "2026-05-31"),
@@ -53,9 +63,15 @@ def test_a_date_without_a_year_is_the_next_such_day(text, day):
     assert figure.day.isoformat() == day
 
 
-@pytest.mark.parametrize("text", ["it may slip", "May I ask?", "Jan is away", "we march on", "our B2B arm"])
+@pytest.mark.parametrize(
+    "text", ["it may slip", "May I ask?", "Jan is away", "we march on", "our B2B arm", "At first Jan said no"]
+)
 def test_words_that_only_look_like_figures_are_not(text):
     assert find_figures(text, SAID_ON) == []
+
+
+def test_marc_is_not_a_month():
+    assert [figure.kind for figure in find_figures("We asked Marc 3 times", SAID_ON)] == ["count"]
 
 
 @pytest.mark.parametrize(

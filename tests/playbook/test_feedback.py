@@ -4,6 +4,7 @@ from deal_agent import playbook
 from deal_agent.errors import InputError
 from deal_agent.facts.approving import record_fact, retire_facts
 from deal_agent.forget import forget_deal
+from deal_agent.playbook.book import Playbook
 from deal_agent.playbook.reading import read_correction
 from deal_agent.pricing.deciding import add_line, give_discount, set_term
 from deal_agent.proposal import ProposeOptions, propose, review
@@ -176,7 +177,20 @@ def test_a_rule_goes_with_the_last_episode_that_taught_it(workspace, new_deal):
 def test_empty_or_endless_feedback_is_turned_down(workspace, text):
     with pytest.raises(InputError, match="Feedback"):
         playbook.give_feedback(workspace, text)
-    assert playbook.list_episodes(workspace) == []
+    assert Playbook(workspace).episodes == {}
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("Never offer more than twelve and a half percent off", 12.5),
+        ("Never offer more than 12 and a half per cent off", 12.5),
+        ("Never allow more than a hundred and twenty days to pay", 120),
+    ],
+)
+def test_a_figure_with_and_in_it_is_one_limit(workspace, text, value):
+    [change] = playbook.give_feedback(workspace, text).changes
+    assert change.rule.limit.value == value
 
 
 def test_a_price_below_list_is_brought_within_a_limit_on_discounts(workspace, new_deal):
