@@ -44,7 +44,7 @@ _NO_DATE = re.compile(
     re.IGNORECASE,
 )
 _EXCEPTION = re.compile(r"\b(?:unless|except|without)\b", re.IGNORECASE)
-CONDITION = re.compile(r"\b(?:unless|except|if|when(?:ever)?|for|on|to (?!them|pay))\b.*", re.IGNORECASE)
+_CONDITION = re.compile(r"\b(?:unless|except|if|when(?:ever)?|for|on|to (?!them|pay))\b.*", re.IGNORECASE)
 _EVERYWHERE = re.compile(
     r"(?:for|on|to) (?:any\w*|every\w*|all|a|the)\b ?"
     r"(?:deal|customer|proposal|price|list price|quote|buyer)?s?$",
@@ -119,5 +119,5 @@ def _shorter_than(text: str, length: Term) -> int | None:
 
 def _condition(text: str, term: Term) -> str:
     scene = re.match(r"(?i)(?:when(?:ever)?|if|for|on|with)\b[^,]*(?=,)", text)
-    found = scene or CONDITION.search(text, term.end)
+    found = scene or _CONDITION.search(text, term.end)
     return found[0] if found and not _EVERYWHERE.match(found[0]) else ""

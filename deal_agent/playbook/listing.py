@@ -5,7 +5,7 @@ from pathlib import Path
 from deal_agent.errors import InputError
 from deal_agent.markdown import escape
 from deal_agent.playbook.book import Playbook
-from deal_agent.playbook.model import Episode, Form, Question, Rule, RuleKind, RuleList
+from deal_agent.playbook.model import Form, Rule, RuleKind, RuleList
 from deal_agent.playbook.observing import catch_up
 from deal_agent.playbook.terms import bound
 from deal_agent.workspace import Workspace
@@ -30,21 +30,6 @@ def list_rules(workspace: Workspace, *, everything: bool = False) -> RuleList:
 
 def get_rule(workspace: Workspace, rule_id: str) -> Rule:
     return _current(workspace).rule(rule_id)
-
-
-def list_episodes(workspace: Workspace, deal_name: str | None = None) -> list[Episode]:
-    """Oldest first, whether or not they taught anything."""
-    deal = workspace.memory.deals.get(deal_name) if deal_name else None
-    return [each for each in _current(workspace).episodes.values() if deal is None or each.deal_id == deal.id]
-
-
-def open_questions(workspace: Workspace, deal_name: str) -> tuple[Question, ...]:
-    """What the next draft would ask, with any earlier answer. `proposal.answer_gap` takes the reply."""
-    from deal_agent.proposal import ProposeOptions, propose
-
-    catch_up(workspace)
-    draft = propose(workspace, deal_name, ProposeOptions(policy="offline", dry_run=True))
-    return tuple(question for question in draft.playbook.questions if not question.reused)
 
 
 def enforced_as(rule: Form) -> str:

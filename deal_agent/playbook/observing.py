@@ -6,7 +6,7 @@ from deal_agent.critic import Reason
 from deal_agent.facts import approved_facts
 from deal_agent.playbook import phrases
 from deal_agent.playbook.book import Playbook
-from deal_agent.playbook.clauses import quoted_in
+from deal_agent.playbook.clauses import PLAIN_QUOTES, quoted_in
 from deal_agent.playbook.likeness import same_question
 from deal_agent.playbook.model import Episode, Form, Learned, Rule
 from deal_agent.playbook.privacy import Secrets, is_a_concession
@@ -146,7 +146,7 @@ def _lessons_of(fault: Reason, secrets: Secrets) -> Iterator[Form]:
     if fault.check != "critic":
         return
     spoken = [turn.text for call in secrets.state.calls for turn in call.turns]
-    for phrase in quoted_in(fault.message.translate(str.maketrans("‘’“”", "''\"\""))):
+    for phrase in quoted_in(fault.message.translate(PLAIN_QUOTES)):
         is_theirs = secrets.given_away_by(phrase) or any(phrases.contains(turn, phrase) for turn in spoken)
         if len(phrases.telling(phrase)) > 1 and not is_theirs:
             yield Form(kind="avoid", text=f'Do not write "{phrase}".', phrase=phrase.lower())

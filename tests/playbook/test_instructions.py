@@ -2,7 +2,8 @@ import pytest
 
 from deal_agent.errors import InputError, RefusedError
 from deal_agent.facts import record_fact
-from deal_agent.playbook import get_rule, give_feedback, list_episodes
+from deal_agent.playbook import get_rule, give_feedback
+from deal_agent.playbook.book import Playbook
 from deal_agent.pricing.deciding import give_discount, show_price
 from deal_agent.proposal import ProposeOptions, list_proposals, propose
 
@@ -239,7 +240,7 @@ def test_an_override_of_a_fact_is_recorded_but_invents_no_claim(workspace, sourc
     assert "net 90" in proposal.customer_markdown
     assert "6 weeks" not in proposal.customer_markdown
     assert "are FedRAMP" not in proposal.customer_markdown
-    overridden = {each.about for each in list_episodes(workspace, "Acme") if each.kind == "override"}
+    overridden = {each.about for each in Playbook(workspace).episodes.values() if each.kind == "override"}
     assert overridden == {sources["payment"], sources["lead"], sources["fedramp"]}
 
 

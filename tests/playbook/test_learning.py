@@ -5,6 +5,7 @@ from deal_agent.brief import brief
 from deal_agent.config import Config
 from deal_agent.facts.approving import retire_facts
 from deal_agent.forget import forget_call
+from deal_agent.playbook.book import Playbook
 from deal_agent.proposal import ProposeOptions, answer_gap, propose
 from deal_agent.workspace import Workspace
 from evals.loopback import LoopbackProvider
@@ -27,11 +28,17 @@ def only_rule(workspace):
     return rule
 
 
+def still_asked(workspace, deal):
+    """The grade of each question that the next draft leaves to a person."""
+    questions = propose(workspace, deal, ProposeOptions(save=False)).playbook.questions
+    return [question.grade for question in questions if not question.reused]
+
+
 def test_an_answer_for_all_deals_is_not_asked_again(workspace, new_deal):
     first, second = new_deal("Acme", ASKS), new_deal("Birch", ASKS_AGAIN)
-    assert [each.grade for each in playbook.open_questions(workspace, "Birch")] == ["ASK_HUMAN"]
+    assert still_asked(workspace, "Birch") == ["ASK_HUMAN"]
     answer_gap(workspace, first["Offline use"], "Offline use is not supported.", meets=False, all_deals=True)
-    assert playbook.open_questions(workspace, "Birch") == ()
+    assert still_asked(workspace, "Birch") == []
     proposal = propose(workspace, "Birch")
     assert (proposal.answers[0].objection, proposal.status) == (second["Signal"], "READY")
     assert only_rule(workspace).id in proposal.document.block(proposal.answers[0].block).sources
@@ -94,7 +101,7 @@ def test_an_answer_about_one_system_does_not_answer_for_another(workspace, new_d
     asked = new_deal("Acme", "Priya: {technical ERP|It has to sync invoices with NetSuite every night.}")
     answer_gap(workspace, asked["ERP"], "We cannot sync with NetSuite.", meets=False, all_deals=True)
     new_deal("Birch", "Omar: {technical ERP|It has to sync invoices with Workday every night.}")
-    assert [each.grade for each in playbook.open_questions(workspace, "Birch")] == ["ASK_HUMAN"]
+    assert still_asked(workspace, "Birch") == ["ASK_HUMAN"]
 
 
 def test_a_retired_answer_stops_being_suggested(workspace, new_deal):
@@ -137,7 +144,7 @@ def test_forgetting_a_call_drops_what_it_taught(workspace, facts):
     call = add_call(workspace, "Acme", "2026-01-12", SETTLED)
     assert only_rule(workspace)
     forget_call(workspace, call.id)
-    assert (playbook.list_rules(workspace).rules, playbook.list_episodes(workspace)) == ((), [])
+    assert (playbook.list_rules(workspace).rules, Playbook(workspace).episodes) == ((), {})
 
 
 def hosted(workspace, provider):
