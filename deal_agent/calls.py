@@ -46,7 +46,7 @@ class CorrectedCall(Record):
 def list_calls(workspace: Workspace, deal_name: str | None = None) -> list[CallSummary]:
     memory = workspace.memory
     summaries = []
-    for deal in [memory.deals.get(deal_name)] if deal_name else memory.deals.all():
+    for deal in memory.deals.all() if deal_name is None else [memory.deals.get(deal_name)]:
         with memory.database.read():
             calls = memory.calls.of_deal(deal.id)
             readers = memory.readings.readers(calls)

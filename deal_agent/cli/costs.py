@@ -9,11 +9,9 @@ from deal_agent.cli import options
 from deal_agent.cli.groups import command_group
 from deal_agent.cli.output import open_workspace, show, show_json, show_text, table
 from deal_agent.errors import InputError
-from deal_agent.values import dollars
+from deal_agent.values import counted, dollars, parse_dollars
 
 if TYPE_CHECKING:
-    from decimal import Decimal
-
     from rich.table import Table
 
     from deal_agent.costs import CostGroup, Costs, Run
@@ -57,12 +55,11 @@ def reconcile(
 ) -> None:
     """Replace the worst case of requests whose outcome was unknown with what they really cost."""
     from deal_agent import costs as spending
-    from deal_agent.values import counted
 
     with open_workspace() as workspace:
         if bool(ids) == every:
             raise InputError("Which requests? Give either their ids or --all.")
-        amount = _amount(billed)
+        amount = parse_dollars(billed, "a sum billed")
         done = spending.reconcile(workspace, None if every else ids, amount)
     if as_json:
         show_json({"reconciled": done, "billed_usd": float(amount)})
@@ -82,7 +79,7 @@ def cap(
     with open_workspace() as workspace:
         typed: dict[spending.Scope, str | None] = {"deal": per_deal, "month": per_month}
         changes = {
-            scope: None if text.lower() == "none" else _amount(text)
+            scope: None if text.lower() == "none" else parse_dollars(text, "a budget")
             for scope, text in typed.items()
             if text is not None
         }
@@ -97,14 +94,6 @@ def cap(
         )
         show_text(f"Team cap per {scope}: {cap}")
     return None
-
-
-def _amount(text: str) -> "Decimal":
-    from deal_agent.values import parse_budget
-
-    amount = parse_budget(text)
-    assert amount is not None
-    return amount
 
 
 def _runs(runs: Sequence["Run"]) -> "Table":

@@ -42,7 +42,7 @@ def close(
     from deal_agent import playbook
 
     with open_workspace() as workspace:
-        day = workspace.day(date or None)
+        day = workspace.day(date)
         learned = playbook.close(
             workspace, deal, None if result == "open" else result, reason=reason, day=day
         )

@@ -62,7 +62,8 @@ class FileIngest:
         if deal is None and not self.options.dry_run:
             deal = self.memory.deals.ensure(self.deal_name)
         deal = deal or Deal(id="", name=self.deal_name)
-        call_id = self.memory.calls.new_id()
+        # Notices suggest commands, and on a dry run no call will have the id.
+        call_id = "CALL" if self.options.dry_run else self.memory.calls.new_id()
         call = Call(
             id=call_id,
             deal_id=deal.id,

@@ -28,7 +28,7 @@ _NOT_ENFORCED = (
 def give_feedback(workspace: Workspace, text: str, deal_name: str | None = None) -> Learned:
     """Record a correction. Its rules hold for every deal, unless they name a buyer."""
     text = typed(text, "Feedback")
-    deal = workspace.memory.deals.get(deal_name) if deal_name else None
+    deal = None if deal_name is None else workspace.memory.deals.get(deal_name)
     correction = read_correction(text, workspace.today())
     forms = [_scoped(workspace, form, deal) for form in correction.forms]
     with workspace.database.write():
@@ -93,6 +93,8 @@ def close(
     """Record that a deal was won or lost, or with None that it is open again."""
     deal, database = workspace.memory.deals.get(deal_name), workspace.database
     reason = typed(reason, "A reason") if reason else None
+    if day and day > workspace.today():
+        raise InputError(f"{day} has not come yet; give today or an earlier day.")
     with database.write():
         catch_up(workspace)
         if result:
@@ -180,6 +182,11 @@ def _notices(workspace: Workspace, change: Change) -> Iterator[str]:
         return
     if rule.deal_id:
         yield f"{rule.id} names a buyer, so it holds for that deal alone."
+    elif meant := _THIS_DEAL.search(rule.text):
+        yield (
+            f'{rule.id} says "{meant[0]}", but holds for every deal; to narrow it, run '
+            f"`deal-agent playbook retire {rule.id}`, and give the feedback again with --deal NAME."
+        )
     if rule.kind == "guidance":
         yield _NOT_ENFORCED.format(rule.id)
     if rule.condition:

@@ -47,6 +47,21 @@ def test_a_deal_without_its_flag_and_a_mistyped_subcommand_each_get_the_fix(run)
     assert "Did you mean 'resolve'" in run("objections", "reslove", "o-222222", exit_code=2).stderr
 
 
+@pytest.mark.parametrize("command", [("calls",), ("feedback", "Never offer this customer more than 5% off")])
+def test_an_empty_deal_name_does_not_mean_every_deal(run, command):
+    assert "needs a name" in run(*command, "--deal", "", exit_code=2).stderr
+
+
+def test_a_rule_about_this_customer_says_so_if_it_holds_for_all(run):
+    feedback = ("feedback", "Never offer this customer more than 5% off")
+    assert "holds for every deal" in run(*feedback).stderr
+    assert "holds for every deal" not in run(*feedback, "--deal", "Acme").stderr
+
+
+def test_a_deal_cannot_be_closed_on_a_day_still_to_come(run):
+    assert "has not come yet" in run("close", "won", "-d", "Acme", "--date", "2999-01-01", exit_code=2).stderr
+
+
 def test_the_list_of_deals_shows_how_each_ended(run):
     run("close", "lost", "--deal", "Acme")
     assert run("deals").stdout.split()[-1] == "lost"

@@ -158,7 +158,9 @@ def test_one_bad_file_does_not_stop_a_folder(run, write):
 
 
 def test_a_dry_run_stores_nothing(run, write):
-    assert "local tier" in run("ingest", write(), "--deal", "Acme", "--dry-run").stdout
+    planned = run("ingest", write(), "--deal", "Acme", "--dry-run")
+    assert "local tier" in planned.stdout
+    assert "calls edit CALL --date" in planned.stderr
     assert run.json("deals")["deals"] == []
 
 
