@@ -11,11 +11,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from deal_agent.config import Config
 from deal_agent.reader.training.calls import calls_of
 from deal_agent.reader.training.corpus import load_deals
 from deal_agent.recall import Recollection, recall
 from deal_agent.workspace import Workspace
-from memory import Call, Reading
+from memory import Call, Database, Reading
 from memory.likeness import fingerprint
 
 TURNS = 1000
@@ -28,6 +29,11 @@ class Question:
     text: str
     answers: frozenset[tuple[int, str]]
     """Each answering turn's position in its call, and its text."""
+
+
+def scratch_workspace(home: Path) -> Workspace:
+    """Not `Workspace.open`, which would seed the team's real ledger if DEAL_AGENT_DATABASE_URL is set."""
+    return Workspace(Database.at(home / "ledger.db"), Config(), home=home)
 
 
 def seed(workspace: Workspace) -> list[Question]:
@@ -92,7 +98,7 @@ def _store(workspace: Workspace, deal_name: str, call: Call) -> None:
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as home, Workspace.open(Path(home)) as workspace:
+    with tempfile.TemporaryDirectory() as home, scratch_workspace(Path(home)) as workspace:
         figures = measure(workspace, seed(workspace))
         print(json.dumps({"embedder": workspace.embedder and workspace.embedder.name, **figures}, indent=2))
 

@@ -14,6 +14,7 @@ from pydantic_ai.models.openai import OpenAIChatModel
 
 import deal_agent
 from deal_agent.config import Config
+from deal_agent.demo import DEAL
 from deal_agent.facts.sheets import add_sheets
 from deal_agent.ingest import IngestOptions, ingest
 from deal_agent.proposal import propose
@@ -24,7 +25,6 @@ from memory import Call
 
 _DEMO = Path(deal_agent.__file__).parent / "demo"
 _SHEET = _DEMO / "product-sheet.md"
-_DEAL = "Nexus Health Systems"
 _SELLER = "Dana Whitlock"
 
 
@@ -53,13 +53,13 @@ def _speech(calls: list[Call], side: str) -> str:
 def run(workspace: Workspace, files: list[Path]) -> dict[str, Any]:
     add_sheets(workspace, [_SHEET])
     with _overheard() as extractions:
-        ingested = ingest(workspace, _DEAL, files, IngestOptions(sellers=[_SELLER]))
+        ingested = ingest(workspace, DEAL, files, IngestOptions(sellers=[_SELLER]))
     with _overheard() as drafts:
-        proposal = propose(workspace, _DEAL)
+        proposal = propose(workspace, DEAL)
     if ingested.failures or not (extractions and drafts):
         raise SystemExit(f"The model was not heard from: {ingested.failures or proposal.notices}")
 
-    calls = workspace.memory.calls.of_deal(workspace.memory.deals.get(_DEAL).id)
+    calls = workspace.memory.calls.of_deal(workspace.memory.deals.get(DEAL).id)
     sources = Sources(_speech(calls, "buyer"), _speech(calls, "seller"), _SHEET.read_text(encoding="utf-8"))
     offered, stored = quotes_in(extractions), workspace.memory.readings.evidence(calls)
     written = own_sentences(drafts, sources)
