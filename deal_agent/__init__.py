@@ -48,6 +48,9 @@ __all__ = [
 
 if not TYPE_CHECKING:  # so that type checkers still catch a misspelt name
 
+    def __dir__() -> list[str]:
+        return __all__
+
     def __getattr__(name: str) -> object:
         """Loads the API on first use: the command imports this package too, and must start quickly."""
         if name not in __all__:

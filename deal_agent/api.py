@@ -85,6 +85,7 @@ class DealAgent:
         speakers: Mapping[str, str] | None = None,
         notes: bool = False,
         reread: bool = False,
+        allow_duplicate: bool = False,
         budget: Dollars | None = None,
         policy: Policy | None = None,
         strict: bool = False,
@@ -98,6 +99,7 @@ class DealAgent:
             speakers=speakers or {},
             notes=notes,
             reread=reread,
+            allow_duplicate=allow_duplicate,
             budget=parse_budget(budget),
             policy=_policy(policy),
             strict=strict,
@@ -143,8 +145,16 @@ class DealAgent:
         *,
         budget: Dollars | None = None,
         policy: Policy | None = None,
+        strict: bool = False,
     ) -> Answer:
-        return ask(self._workspace, question, deal, budget=parse_budget(budget), policy=_policy(policy))
+        return ask(
+            self._workspace,
+            question,
+            deal,
+            budget=parse_budget(budget),
+            policy=_policy(policy),
+            strict=strict,
+        )
 
     @public_errors()
     def brief(self, deal: str) -> Brief:
@@ -175,8 +185,8 @@ class DealAgent:
 
     @public_errors()
     def write(self, proposal: Proposal, path: str | os.PathLike[str], *, copy: Copy = "customer") -> None:
-        """As Markdown, HTML or DOCX, by the file's name."""
-        write_proposal(proposal, Path(path), _one_of(copy, Copy))
+        """As Markdown, HTML or DOCX, by the file's name. An edited file of that name is kept beside it."""
+        write_proposal(proposal, Path(path), _one_of(copy, Copy), home=self._workspace.home)
 
     @public_errors()
     def answer(self, gap: str, text: str, *, cannot: bool = False, all_deals: bool = False) -> Fact:

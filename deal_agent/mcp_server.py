@@ -21,6 +21,7 @@ from deal_agent.research.library import list_briefs
 from deal_agent.research.model import ResearchBrief
 from deal_agent.sources import Upload
 from deal_agent.workspace import Workspace
+from memory import Record
 
 Deal = Annotated[str, Field(description="The deal's name.")]
 AnyDeal = Annotated[str | None, Field(description="The deal's name; leave it out for every deal.")]
@@ -34,11 +35,20 @@ _READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
 _ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False)
 
 
+class DealList(Record):
+    deals: tuple[DealSummary, ...]
+
+
+class BriefList(Record):
+    briefs: tuple[ResearchBrief, ...]
+
+
 def build_server(workspace: Workspace) -> MCPServer:
     """No tool takes a path, a budget or an override: a client's model cannot read files or loosen a limit."""
     server = MCPServer("deal-agent", instructions=_INSTRUCTIONS, log_level="WARNING")
     tools = _Tools(workspace)
-    for reader in (tools.list_deals, tools.list_objections, tools.recall, tools.brief, tools.research_briefs):
+    listings = (tools.list_deals, tools.list_objections, tools.list_research_briefs)
+    for reader in (*listings, tools.recall, tools.brief):
         server.add_tool(reader, annotations=_READS)
     for worker in (tools.ingest_text, tools.ask, tools.propose):
         server.add_tool(worker, annotations=_ADDS)
@@ -77,9 +87,9 @@ class _Tools:
         return result
 
     @_tool_errors()
-    def list_deals(self) -> list[DealSummary]:
+    def list_deals(self) -> DealList:
         """Every deal, with its number of calls and open objections."""
-        return list_deals(self._workspace)
+        return DealList(deals=tuple(list_deals(self._workspace)))
 
     @_tool_errors()
     def list_objections(self, deal: Deal, as_of: Day = None) -> ObjectionList:
@@ -100,9 +110,10 @@ class _Tools:
         return brief(self._workspace, deal)
 
     @_tool_errors()
-    def research_briefs(self, deal: AnyDeal = None) -> list[ResearchBrief]:
+    def list_research_briefs(self, deal: AnyDeal = None) -> BriefList:
         """The competitor and market briefs that the critic approved, oldest first."""
-        return [each for each in list_briefs(self._workspace, deal) if each.verdict == "APPROVED"]
+        briefs = list_briefs(self._workspace, deal)
+        return BriefList(briefs=tuple(each for each in briefs if each.verdict == "APPROVED"))
 
     @_tool_errors()
     def ask(self, question: str, deal: AnyDeal = None) -> Answer:

@@ -33,8 +33,8 @@ def test_a_real_client_takes_a_deal_from_transcript_to_proposal(run):
             assert "SOC 2 Type II" in (await call("brief", deal="Acme"))["markdown"]
             assert (await call("ask", question="What is open?", deal="Acme"))["found"]
             assert (await call("propose", deal="Acme"))["answers"][0]["objection"] == objection["id"]
-            assert (await call("list_deals"))["result"][0]["name"] == "Acme"
-            assert (await call("research_briefs"))["result"] == []
+            assert (await call("list_deals"))["deals"][0]["name"] == "Acme"
+            assert (await call("list_research_briefs"))["briefs"] == []
 
             mistake = await client.call_tool("brief", {"deal": "Acne"})
             assert mistake.is_error

@@ -6,6 +6,7 @@ import pytest
 import deal_agent
 from deal_agent import Config, DealAgent, InputError, RefusedError, Upload
 from evals.loopback import Fault, LoopbackProvider
+from tests.deals.calls import LONG_CALL
 
 CALL = Upload(
     "Dana: What do you think?\n"
@@ -64,6 +65,25 @@ def test_a_gap_is_answered_and_the_deal_closed():
         assert agent.deals()[0].outcome.result == "won"
         agent.close_deal("Acme", "open")
         assert agent.deals()[0].outcome is None
+
+
+def test_a_call_that_looks_like_another_export_can_be_stored_all_the_same():
+    again = Upload(LONG_CALL + "Dana Whitlock: Goodbye.\n")
+    with DealAgent.in_memory() as agent:
+        agent.ingest(Upload(LONG_CALL), deal="Acme")
+
+        assert agent.ingest(again, deal="Acme").files[0].outcome == "duplicate"
+        assert agent.ingest(again, deal="Acme", allow_duplicate=True).files[0].outcome == "stored"
+
+
+def test_a_strict_question_is_refused_when_its_budget_is_too_small():
+    with (
+        LoopbackProvider([Fault.BAD_KEY]) as provider,
+        DealAgent.in_memory(Config(models=provider.models())) as agent,
+    ):
+        agent.ingest(CALL, deal="Acme", sellers="Dana", policy="offline")
+        with pytest.raises(RefusedError):
+            agent.ask("What is open?", "Acme", budget=0, strict=True)
 
 
 def test_the_api_and_the_command_share_a_ledger(run):
