@@ -4,7 +4,7 @@ import calendar
 import datetime as dt
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
@@ -117,7 +117,16 @@ def _figures_in(text: str, said_on: dt.date) -> list[Figure]:
         if not any(taken[figure.start : figure.end]):
             taken[figure.start : figure.end] = b"\1" * (figure.end - figure.start)
             figures.append(figure)
-    return sorted(figures, key=lambda figure: figure.start)
+    figures.sort(key=lambda figure: figure.start)
+    return [_as_a_range(low, high, text) for low, high in zip(figures, [*figures[1:], None], strict=False)]
+
+
+def _as_a_range(low: Figure, high: Figure | None, text: str) -> Figure:
+    """In "$60-70k", the thousands are those of both ends."""
+    if high is None or low.kind != "money" or text[low.end : high.start] not in ("-", "–", " to "):
+        return low
+    scale = next((size for word, size in _SCALES.items() if re.search(rf"(?i)[\d ]{word}\b", high.text)), 1)
+    return replace(low, value=low.value * scale) if low.value * scale < high.value else low
 
 
 def _quantity(match: re.Match[str]) -> Figure:

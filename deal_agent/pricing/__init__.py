@@ -12,7 +12,7 @@ from deal_agent.pricing.model import (
 )
 from deal_agent.pricing.money import format_money
 from deal_agent.pricing.quoting import price_deal
-from deal_agent.pricing.schedule import schedule_deal
+from deal_agent.pricing.schedule import schedule_deal, sizes_of
 
 __all__ = [
     "BudgetFit",
@@ -26,4 +26,5 @@ __all__ = [
     "format_money",
     "price_deal",
     "schedule_deal",
+    "sizes_of",
 ]

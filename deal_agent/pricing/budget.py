@@ -1,5 +1,7 @@
 """Sets the price against the budget that the buyer last gave."""
 
+import datetime as dt
+import math
 import re
 from dataclasses import dataclass
 from typing import Literal
@@ -8,7 +10,7 @@ from deal_agent.facts.concerns import Concern
 from deal_agent.pricing.model import BudgetFit, Inputs, Pricing
 from deal_agent.pricing.money import format_money, to_cents
 from deal_agent.pricing.segments import figures_in, months_in
-from memory import DealState, Evidence
+from memory import DealState, Evidence, Objection
 from memory.figures import Figure
 from memory.limits import stated_limit
 
@@ -18,30 +20,55 @@ _OVER_YEARS = re.compile(r"\b(?:over|across|for|last) (?:the |all )?(?:first |ne
 _YEARLY = re.compile(r"(?: \w+)?(?: (?:a|per|each) (?:year|annum)| annually)", re.IGNORECASE)
 # People who have "ninety-five" for a $100,000 product mean thousands.
 _SHORTHAND_RATIO = 30
+_RECORDING = '`objections add "The budget is AMOUNT" --category price` records it.'
 
 
 @dataclass(frozen=True)
 class Budget:
     figure: Figure
-    evidence: Evidence
+    words: str
+    evidence: Evidence | None
+    """None where the rep recorded it."""
     source: str
     """The id of the objection or need."""
+    given: tuple[dt.date, float, int]
+    """When, for finding the latest."""
+    later: Evidence | None = None
+    """They have since named another amount, which may be our price or may be a new budget."""
 
 
 def stated_budget(state: DealState) -> Budget | None:
     objections = [
         each for each in state.objections if each.category == "price" and each.status != "dismissed"
     ]
-    concerns = [Concern.of(each) for each in objections if not each.doubtful]
-    found = [Budget(c.limit, c.limit_evidence, c.id) for c in concerns if c.limit and c.limit_evidence]
+    found = [budget for each in objections if not each.doubtful and (budget := _budget_in(each))]
     for need in state.observed("need"):
         if (figure := stated_limit(need.quote, "price", need.date)) and figure.kind == "money":
-            found.append(Budget(figure, need, need.id))
-    return max(
-        found,
-        key=lambda each: (each.evidence.date, each.evidence.call_number, each.evidence.turn),
-        default=None,
-    )
+            found.append(Budget(figure, need.quote, need, need.id, _when(need)))
+    return max(found, key=lambda each: each.given, default=None)
+
+
+def _budget_in(objection: Objection) -> Budget | None:
+    concern = Concern.of(objection)
+    figure, said = concern.limit, concern.limit_evidence
+    if figure is None:
+        return None
+    if said is None:
+        return Budget(figure, concern.text, None, objection.id, (concern.said_on, math.inf, 0))
+    since = (each for each in reversed(objection.mentions) if each.call_number > said.call_number)
+    later = next((each for each in since if _names_another_amount(each.quote, figure)), None)
+    return Budget(figure, said.quote, said, objection.id, _when(said), later)
+
+
+def _when(said: Evidence) -> tuple[dt.date, float, int]:
+    return said.date, said.call_number, said.turn
+
+
+def _names_another_amount(quote: str, budget: Figure) -> bool:
+    """A lower one. Above the budget, it is nearly always our price that they are repeating."""
+    spoken = [each.value for kind in ("money", "count") for each in figures_in(quote, kind)]
+    amounts = {value * scale for value in spoken for scale in (1, 1000)}
+    return budget.value not in amounts and any(budget.value / 2 < each < budget.value for each in amounts)
 
 
 def budget_fit(budget: Budget | None, pricing: Pricing) -> tuple[BudgetFit | None, list[str]]:
@@ -49,8 +76,11 @@ def budget_fit(budget: Budget | None, pricing: Pricing) -> tuple[BudgetFit | Non
     if pricing.total is None or pricing.first_year is None:
         return None, []
     if budget is None:
-        return None, ["What is their budget? None was heard on a call."]
-    figure, quote = budget.figure, budget.evidence.quote
+        return None, [f"What is their budget? None was heard on a call. {_RECORDING}"]
+    if budget.later:
+        doubt = f'Is their budget still "{budget.figure.text}"? They later said "{budget.later.quote}".'
+        return None, [f"{doubt} {_RECORDING}"]
+    figure, quote = budget.figure, budget.words
     if figure.unit and pricing.currency and figure.unit != pricing.currency:
         return None, [f'Their budget of "{figure.text}" is not in {pricing.currency}; what rate applies?']
     if per_unit := _PER_UNIT.match(quote, figure.end):
@@ -91,7 +121,7 @@ def budget_fit(budget: Budget | None, pricing: Pricing) -> tuple[BudgetFit | Non
         difference=abs(amount - price),
         working=f"{ours} {covers} is {place} the budget of {theirs}.",
         objection=budget.source,
-        inputs=Inputs(evidence=(budget.evidence,)),
+        inputs=Inputs(evidence=(budget.evidence,) if budget.evidence else ()),
     )
     return fit, questions
 

@@ -93,5 +93,5 @@ class Concessions:
 def _how_to_approve(percent: Decimal) -> str:
     return (
         "No fact allows it; record the approval with "
-        f'`facts add --text "Discounts of up to {format_number(percent)}% are approved." --deal NAME`.'
+        f'`facts add --text "Discounts of up to {format_number(percent)}% are approved." --deal DEAL`.'
     )

@@ -7,12 +7,12 @@ from decimal import Decimal
 
 from deal_agent.facts.quantities import Quantity, same_unit
 from deal_agent.facts.sizes import A_FEW, quantities_heard, size_in
-from deal_agent.pricing.lines import plural
+from deal_agent.pricing.lines import plural, singular
 from deal_agent.pricing.money import format_number
 from deal_agent.pricing.price_list import Item
 from deal_agent.wording import listed
 from memory import DealState
-from memory.search.words import stem, stems
+from memory.search.words import stem, stems, words
 
 # A deal is one of each of these, unless the buyer counts several.
 _THE_DEAL_ITSELF = stems(
@@ -29,6 +29,7 @@ _NO_OCCUPATION = stems(
 )
 _PER_YEAR = {"week": 52, "month": 12, "year": 1}
 _MOST_SUGGESTED = 3
+_LEAST_FLAT_FEE, _LEAST_FEE_NAMED_FOR_A_THING = 20, 50
 
 
 class Counts:
@@ -38,7 +39,7 @@ class Counts:
 
     def heard(self, item: Item) -> Quantity | None:
         """In the period for which the item is charged, where it is charged by use."""
-        unit = item.sized_by
+        unit = item.sized_by or self._named_in(item)
         size = (size_in(unit, self.sizes) or self._by_another_name(unit)) if unit else None
         if size is None or size.per is None or not (item.extra or item.period == "once"):
             return size
@@ -53,16 +54,43 @@ class Counts:
         if item.unit:
             is_one = stem(item.unit.rpartition(" ")[2]) in _THE_DEAL_ITSELF
             return Decimal(1) if is_one and item.period == "once" and item.is_a_service else None
-        return Decimal(1) if item.sized_by is None else Decimal(0) if len(item.rates) == 1 else None
+        if item.sized_by is None:
+            return None if self.is_for_each(item) else Decimal(1)
+        return Decimal(0) if len(item.rates) == 1 else None
+
+    def is_for_each(self, item: Item) -> bool:
+        """Its price names no unit, and is plainly no flat fee."""
+        return not item.sized_by and bool(item.rates[0].amount < _LEAST_FLAT_FEE or self._named_in(item))
+
+    def unit_of(self, item: Item) -> str | None:
+        """What a price that names no unit is for each of, where the item's name shows it."""
+        return singular(noun) if (noun := self._named_in(item)) else None
+
+    def _named_in(self, item: Item) -> str | None:
+        """The buyer counts what it is named for: "Standing desks: $600", or "Crate storage: $8 a month"."""
+        if item.sized_by or item.is_a_service or item.is_plan:
+            return None
+        is_small, named = item.rates[0].amount < _LEAST_FEE_NAMED_FOR_A_THING, words(item.name)
+        counted = (each.nouns[-1] for each in self.sizes if each.amount > A_FEW)
+        plurals = (noun for noun in counted if noun.endswith("s"))
+        return next(
+            (noun for noun in plurals if noun in named or (is_small and singular(noun) in named)), None
+        )
 
     def question(self, item: Item, command: str) -> str:
-        unit = item.sized_by or "unit"
+        unit = item.sized_by or self.unit_of(item) or "unit"
         alike = [each for each in self.sizes if each.counts(unit)]
         stated = [each for each in self.sizes if each.nouns[-1].endswith("s") and not each.in_passing]
         stated = [each for each in stated if each.amount > A_FEW]
         hints = list(dict.fromkeys(map(_in_words, reversed(alike or stated))))[:_MOST_SUGGESTED]
         heard = f" The calls mention {listed(hints)}." if hints else ""
         by_use = " --period month" if item.period == "once" and any(each.per for each in alike) else ""
+        if unit == "unit" and not item.sized_by:
+            often = ", with `--period month` if that many recur" if item.period == "once" else ""
+            return (
+                f"What is {item.name} charged on, and how many?{heard} "
+                f"`{command} --unit WORD --quantity N` sets it{often}."
+            )
         counted = plural(unit) + (" a month" if by_use else "")
         return f"How many {counted} is {item.name} for?{heard} `{command} --quantity N{by_use}` sets it."
 

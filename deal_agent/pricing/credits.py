@@ -4,10 +4,9 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from deal_agent.pricing.segments import figures_in
+from deal_agent.pricing.segments import figures_in, months_in
 
-_COUNTS = "one two three four five six seven eight nine ten eleven twelve".split()
-_COUNT = rf"(?P<count>\d{{1,2}}|an?|first|{'|'.join(_COUNTS)})"
+_COUNT = r"(?P<count>\d{1,2}|[a-z]+)"
 _FREE_MONTHS = [
     re.compile(rf"\b{pattern}\b(?! (?:of |trial|pilot|support|training))", re.IGNORECASE)
     for pattern in (
@@ -32,10 +31,9 @@ class Credit:
 
 def credit_in(text: str) -> Credit | None:
     for pattern in _FREE_MONTHS:
-        if found := pattern.search(text):
-            count = found["count"].lower()
-            months = int(count) if count.isdigit() else _COUNTS.index(count) + 1 if count in _COUNTS else 1
-            return Credit(*found.span(), months=months) if months else None
+        for found in pattern.finditer(text):
+            if (months := _months(found["count"])) is not None:
+                return Credit(*found.span(), months=months) if months else None
     thousands = [each for each in figures_in(text, "count") if re.search(r"(?i)k$|thousand", each.text)]
     for figure in (*figures_in(text, "money"), *thousands):
         after = _OFF.match(text, figure.end)
@@ -44,3 +42,9 @@ def credit_in(text: str) -> Credit | None:
             currency = figure.unit if figure.kind == "money" else None
             return Credit(figure.start, end, figure.value, currency) if figure.value else None
     return None
+
+
+def _months(count: str) -> int | None:
+    if count.lower() in ("a", "an", "first"):
+        return 1
+    return next((months_in(each) for each in figures_in(f"{count} months", "duration")), None)

@@ -67,8 +67,8 @@ def confirm_price(workspace: Workspace, deal: str, lines: list[str] | None = Non
     for line in quotation.lines:
         if line.id in wanted and not line.confirmed:
             earlier = quotation.decisions.get(line.id)
-            quantity, period = (earlier.quantity, earlier.period) if earlier else (None, None)
-            decisions.append(_listed(quotation, quotation.items[line.id], quantity, period))
+            kept = (earlier.quantity, earlier.period, earlier.unit) if earlier else ()
+            decisions.append(_listed(quotation, quotation.items[line.id], *kept))
     return _decide(workspace, quotation, *decisions)
 
 
@@ -85,6 +85,7 @@ def add_line(
     """Put in an item of the price list, by name or id, or with `price` a line of your own."""
     quotation = _quotation(workspace, deal)
     count = None if quantity is None else _quantity(str(quantity))
+    unit = " ".join((unit or "").split()) or None
     priced = {key: each for key, each in quotation.decisions.items() if each.price is not None}
     typed = {key: each for key, each in priced.items() if key != REPS_DISCOUNT}
     known = {key: each.description or "" for key, each in typed.items()}
@@ -92,7 +93,9 @@ def add_line(
     if price is None:
         key = _find(name, known, "item")
         if key in quotation.items:
-            return _decide(workspace, quotation, _listed(quotation, quotation.items[key], count, period))
+            return _decide(
+                workspace, quotation, _listed(quotation, quotation.items[key], count, period, unit)
+            )
         changes = {"quantity": count or typed[key].quantity, "period": period or typed[key].period}
         return _decide(workspace, quotation, typed[key].model_copy(update=changes))
     name = " ".join(name.split())
@@ -100,16 +103,17 @@ def add_line(
         raise InputError('A line needs a name, as in `price add "Data migration" --price 2500`.')
     key = _same_item(name, known) or short_id("l", name.casefold())
     amount, currency = _money(str(price), quotation)
-    base = _listed(quotation, quotation.items[key], count, None) if key in quotation.items else typed.get(key)
-    listed_unit = quotation.items[key].unit if key in quotation.items else base.unit if base else None
-    is_flat = key in quotation.items and not listed_unit and not unit and quotation.items[key].sized_by
+    item = quotation.items.get(key)
+    base = _listed(quotation, item, count) if item else typed.get(key)
+    listed_unit = (item.unit if item else None) or (base.unit if base else None)
+    is_flat = item and not listed_unit and not unit and item.sized_by
     decision = PriceDecision(
         subject=key,
         description=known.get(key, name),
         quantity=Decimal(1) if is_flat else count or (base.quantity if base else None),
         price=amount,
         currency=currency,
-        unit=" ".join((unit or "").split()) or listed_unit,
+        unit=unit or listed_unit,
         period=period or (base.period if base else "once"),
         heard=base.quantity if base and is_flat else None,
     )
@@ -200,14 +204,28 @@ def _decide(workspace: Workspace, quotation: Quotation, *decisions: PriceDecisio
 
 
 def _listed(
-    quotation: Quotation, item: Item, quantity: Decimal | None, period: Period | None
+    quotation: Quotation,
+    item: Item,
+    quantity: Decimal | None = None,
+    period: Period | None = None,
+    unit: str | None = None,
 ) -> PriceDecision:
-    heard = quotation.counts.heard(item)
+    """`unit` says what the price is for each of, where the price list does not."""
+    earlier = quotation.decisions.get(item.id)
+    unit = (
+        None
+        if item.sized_by
+        else unit or (earlier.unit if earlier else None) or quotation.counts.unit_of(item)
+    )
+    sold = item.per(unit) if unit else item
+    heard = quotation.counts.heard(sold)
     if quantity is None:
-        quantity = heard.amount if heard else quotation.counts.assumed(item)
+        quantity = heard.amount if heard else quotation.counts.assumed(sold)
+    if quantity is None and sold.sized_by:
+        raise InputError(f"No call says how many {plural(sold.sized_by)} they have; add --quantity N.")
     if quantity is None:
         raise InputError(
-            f"No call says how many {plural(item.sized_by or 'unit')} they have; add --quantity N."
+            f"The price list does not say what {item.name} is charged on; add --unit WORD, or --quantity N."
         )
     if period not in (None, item.period) and item.period != "once":
         raise InputError(
@@ -218,7 +236,8 @@ def _listed(
         subject=item.id,
         description=item.name,
         quantity=quantity,
-        period=period or period_of_use(item, heard),
+        unit=unit,
+        period=period or period_of_use(sold, heard),
         currency=item.currency,
         listed=tuple(rate.amount for rate in item.rates),
         heard=heard.amount if heard else None,

@@ -223,4 +223,6 @@ def working_of(percent: Decimal, base: Decimal, amount: Decimal, currency: str |
 
 
 def _counts(line: LineItem, band: Band) -> bool:
-    return line.unit is not None and (band.unit in (None, "units") or same_unit(line.unit, band.unit or ""))
+    if band.unit in (None, "units"):
+        return line.unit is not None or line.quantity > 1
+    return same_unit(line.unit or line.description, band.unit or "")

@@ -43,6 +43,12 @@ def plural(unit: str) -> str:
     return f"{unit[:-1]}ies" if unit.endswith("y") and unit[-2:-1] not in "aeiou" else f"{unit}s"
 
 
+def singular(noun: str) -> str:
+    """The word whose plural this is."""
+    endings = (noun.removesuffix("es"), f"{noun.removesuffix('ies')}y", noun.removesuffix("s"))
+    return next((each for each in endings if each != noun and plural(each) == noun), noun)
+
+
 def price_in_words(item: Item) -> str:
     """As in "$30 per user a month", or "from $25 per user a month" where it has tiers."""
     return ("from " if len(item.rates) > 1 else "") + rate_in_words(min(item.rates, key=lambda r: r.amount))
@@ -91,7 +97,8 @@ def price_item(
             remarks.append(f"for {size} {plural(item.sized_by)}")
     rates = [each.rate for each in charges if each.rate]
     cited = tuple(dict.fromkeys([*(rate.fact.id for rate in rates), *facts]))
-    line = line_of(item.id, item.name, charges, period, months, item.currency, remarks)
+    by_use = bool(rates) and rates[0].period == "once"
+    line = line_of(item.id, item.name, charges, period, months, item.currency, remarks, by_use=by_use)
     return line.model_copy(
         update={
             "condition": rates[0].fact.condition,
@@ -109,12 +116,14 @@ def line_of(
     months: int,
     currency: str | None,
     remarks: Sequence[str] = (),
+    *,
+    by_use: bool = False,
 ) -> LineItem:
+    """`by_use` means that the quantity recurs, as with orders a month, and not the price of each."""
     amount = to_cents(sum((each.quantity * each.price for each in charges), Decimal(0)))
     total = over_months(amount, period, months)
     working = " + ".join(each.in_words(currency) for each in charges)
     if period != "once":
-        by_use = len(charges) == 1 and charges[0].rate and charges[0].rate.period == "once"
         counted, times, price = working.rpartition(" × ")
         if len(charges) > 1:
             working = f"({working}) a {period}"
@@ -133,6 +142,7 @@ def line_of(
         unit=simple.unit if block == 1 else f"{block:,} {plural(simple.unit or '')}",
         unit_price=simple.price,
         period=period,
+        by_use=by_use and period != "once",
         amount=amount,
         total=total,
         working=working + "".join(f" ({remark})" for remark in remarks),

@@ -34,6 +34,8 @@ class LineItem(Record):
     """What one of `quantity` is, such as "user"; None for a flat fee."""
     unit_price: Decimal
     period: Period
+    by_use: bool = False
+    """`quantity` is how many are used in each period, as with orders a month."""
     amount: Decimal
     """For one period, before discounts."""
     total: Decimal
@@ -64,7 +66,7 @@ class Uncounted(Record):
     description: str
     price: str
     """As in "$6 per call"."""
-    reason: Literal["by use", "quantity unknown"]
+    reason: Literal["by use", "quantity unknown", "not chosen"]
     inputs: Inputs
 
 

@@ -53,6 +53,14 @@ class Item:
         """The same in a revised price list, so that the rep's quantity outlives a change of price."""
         return short_id("l", self.name.casefold(), self.unit, self.period, self.currency)
 
+    def per(self, unit: str) -> "Item":
+        """For a price list that does not say what its price buys."""
+        return replace(self, rates=tuple(replace(rate, unit=rate.unit or unit) for rate in self.rates))
+
+    def at_its_lowest(self) -> "Item":
+        """A range of prices, as its lower end."""
+        return replace(self, rates=tuple(replace(rate, up_to=None) for rate in self.rates))
+
     @property
     def unit(self) -> str | None:
         return self.rates[0].unit
@@ -97,15 +105,20 @@ class Item:
     @property
     def is_contingent(self) -> bool:
         """It is charged only if something happens."""
-        first = self.rates[0]
         by_the_hour = self.period == "once" and self.unit in ("hour", "day") and self.is_a_service
-        is_overage = first.marginal and first.band is None
-        return is_overage or by_the_hour or bool(_ONLY_IF_IT_HAPPENS.search(f"{self.name} {self.unit or ''}"))
+        return (
+            self.is_overage
+            or by_the_hour
+            or bool(_ONLY_IF_IT_HAPPENS.search(f"{self.name} {self.unit or ''}"))
+        )
+
+    @property
+    def is_overage(self) -> bool:
+        return self.rates[0].marginal and self.rates[0].band is None
 
     @property
     def is_optional(self) -> bool:
-        first = self.rates[0]
-        return first.optional or (first.marginal and first.band is None and self.period != "once")
+        return self.rates[0].optional or (self.is_overage and self.period != "once")
 
     @property
     def is_plan(self) -> bool:

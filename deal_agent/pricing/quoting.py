@@ -1,9 +1,9 @@
 """Prices a deal from the price list, the calls and the rep's decisions."""
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import partial
 
 from deal_agent.facts.quantities import Quantity
 from deal_agent.pricing.budget import stated_budget
@@ -23,8 +23,9 @@ from deal_agent.pricing.model import TERM, Inputs, LineItem, Period, Pricing, Un
 from deal_agent.pricing.money import format_number
 from deal_agent.pricing.price_list import Item, minimum_charge, minimum_term, read_price_list
 from deal_agent.pricing.remedies import remedies
-from deal_agent.pricing.suggestions import suggest_items, with_prices
+from deal_agent.pricing.suggestions import suggest_items, which_of, with_prices
 from deal_agent.pricing.totals import totalled
+from deal_agent.values import for_deal, shell_word
 from deal_agent.workspace import Workspace
 from memory import DealState
 from memory.facts import Fact
@@ -60,6 +61,7 @@ class Quotation:
             key: each for key, each in decisions.items() if key.startswith("l-") and each.action == "set"
         }
         self._questions: list[str] = []
+        self._unchosen: list[Item] = []
         self.passed_over: list[Item] = []
         self.currency = self._currency()
         self.selling = self._items_sold()
@@ -72,7 +74,9 @@ class Quotation:
         return Quotation(self.state, self.facts, decisions, self.counts)
 
     def pricing(self) -> Pricing:
-        pricing = self._reckoned()
+        pricing, deal = self._reckoned(), self.state.deal.name
+        asked = tuple(for_deal(question, deal) for question in pricing.questions)
+        pricing = pricing.model_copy(update={"questions": asked})
         if pricing.budget is None or pricing.budget.fits:
             return pricing
 
@@ -100,15 +104,30 @@ class Quotation:
         return totalled(pricing.model_copy(update=parts), self.facts, self.decisions, self._budget)
 
     def _uncounted(self) -> Iterator[Uncounted]:
-        priced = {line.id for line in self.lines}
+        priced = {line.id: line for line in self.lines}
+        # On a rate card, "each additional item" is billed beside the rates that are in the total.
+        by_use = {
+            item.rates[0].fact.section
+            for item in self.selling
+            if item.id in priced and priced[item.id].by_use
+        }
         for item in self.items.values():
             is_sold, rate = item in self.selling, item.extra or item.rates[0]
             inputs = Inputs(facts=(rate.fact.id,))
+            whole = partial(
+                Uncounted, id=item.id, description=item.name, price=price_in_words(item), inputs=inputs
+            )
             if is_sold and item.id not in priced:
-                price = price_in_words(item)
-                yield Uncounted(
-                    id=item.id, description=item.name, price=price, reason="quantity unknown", inputs=inputs
-                )
+                yield whole(reason="quantity unknown")
+            elif item in self._unchosen:
+                yield whole(reason="not chosen")
+            elif (
+                not is_sold
+                and item.is_overage
+                and rate.fact.section in by_use
+                and item.id not in self.decisions
+            ):
+                yield whole(reason="by use")
             elif is_sold and item.extra:
                 unit = item.extra.unit or "unit"
                 most = format_number(item.rates[0].covers(unit) or Decimal(0))
@@ -128,7 +147,7 @@ class Quotation:
 
     def _adding(self, item: Item) -> str:
         is_unique = sum(each.name.casefold() == item.name.casefold() for each in self.items.values()) == 1
-        return f"price add {shlex.quote(item.name) if is_unique else item.id}"
+        return f"price add {shell_word(item.name) if is_unique else item.id}"
 
     def _currency(self) -> str | None:
         decided = [each.currency for each in self._set.values() if each.currency]
@@ -143,7 +162,9 @@ class Quotation:
         typed_by_hand = any(
             each.price is not None and key not in self.items for key, each in self._set.items()
         )
-        self._questions += [] if typed_by_hand else suggestion.questions
+        for choice in () if typed_by_hand else suggestion.choices:
+            self._questions.append(which_of(choice))
+            self._unchosen += choice
         undecided = (item for item in suggestion.passed_over if item.id not in self.decisions)
         self.passed_over = [item for item in undecided if seen(item) not in self.decisions]
         suggested = [item for item in suggestion.items if item.id not in self.decisions]
@@ -189,7 +210,10 @@ class Quotation:
             )
 
     def _listed_line(self, item: Item) -> LineItem | None:
-        decision, heard = self._set.get(item.id), self.counts.heard(item)
+        decision = self._set.get(item.id)
+        unit = None if item.sized_by else (decision.unit if decision else None) or self.counts.unit_of(item)
+        sold = item.per(unit) if unit else item
+        heard = self.counts.heard(sold)
         if decision and decision.price is not None:
             line = self._typed_line(decision, decision.price)
             return line.model_copy(update={"list_total": self._at_list(item, decision, heard)})
@@ -199,13 +223,13 @@ class Quotation:
             return None
         said = (heard.evidence,) if heard and heard.evidence and heard.amount == quantity else ()
         try:
-            return price_item(
-                item,
+            line = price_item(
+                sold,
                 quantity,
                 self.months,
-                period=decision.period if decision else period_of_use(item, heard),
+                period=decision.period if decision else period_of_use(sold, heard),
                 inputs=Inputs(evidence=said, set_by=decision.actor if decision else None),
-                confirmed=decision is not None and self._still_stands(decision, item, heard),
+                confirmed=decision is not None and self._still_stands(decision, sold, heard),
             )
         except NoRateError as error:
             self._questions.append(
@@ -213,18 +237,20 @@ class Quotation:
                 f"`{self._adding(item)} --price AMOUNT` sets one."
             )
             return None
+        return line.model_copy(update={"id": item.id})
 
     def _at_list(self, item: Item, decision: PriceDecision, heard: Quantity | None) -> Decimal | None:
         """What the price list charges for what the rep priced; None where it has no rate for that."""
-        is_like_for_like = decision.unit == item.unit and (item.unit or not item.sized_by)
+        is_like_for_like = not item.sized_by or (item.unit is not None and decision.unit == item.unit)
         size = decision.heard or (heard.amount if heard else self.counts.assumed(item))
         quantity = (decision.quantity or Decimal(1)) if is_like_for_like else size
-        period = decision.period if item.period == "once" and item.unit else None
+        period = decision.period if item.period == "once" and decision.unit else None
         if quantity is None:
             return None
         try:
+            lowest = item.at_its_lowest()
             return price_item(
-                item, quantity, self.months, period=period, inputs=Inputs(), confirmed=True
+                lowest, quantity, self.months, period=period, inputs=Inputs(), confirmed=True
             ).total
         except NoRateError:
             return None
@@ -247,7 +273,9 @@ class Quotation:
     def _typed_line(self, decision: PriceDecision, price: Decimal) -> LineItem:
         charge = Charge(decision.quantity or Decimal(1), price, decision.unit)
         name, period = decision.description or "", decision.period or "once"
-        line = line_of(decision.subject, name, [charge], period, self.months, self.currency)
+        item = self.items.get(decision.subject)
+        by_use = bool(item and item.period == "once" and decision.unit)
+        line = line_of(decision.subject, name, [charge], period, self.months, self.currency, by_use=by_use)
         return line.model_copy(update={"confirmed": True, "inputs": Inputs(set_by=decision.actor)})
 
     def _what_is_sold(self) -> str:

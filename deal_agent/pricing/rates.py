@@ -9,7 +9,7 @@ from deal_agent.facts.quantities import Band, band_in, counts_in_digits, same_un
 from deal_agent.facts.questions import as_a_price_entry
 from deal_agent.facts.wording import any_phrase
 from deal_agent.pricing.model import Period
-from deal_agent.pricing.segments import Segment, segments, term_in
+from deal_agent.pricing.segments import Segment, figures_in, segments, term_in
 from memory.facts import Fact
 
 SET_UP = any_phrase(
@@ -208,8 +208,10 @@ def _rate(segment: Segment, fact: Fact, previous: Rate | None) -> Rate:
 
 
 def _top_of_range(segment: Segment) -> Decimal | None:
-    found = re.match(rf"[-–]({_AMOUNT})", segment.after)
-    return _number(found[1]) if found and _number(found[1]) > segment.figure.value else None
+    following = figures_in(segment.after, "count") if segment.after.startswith(("-", "–")) else []
+    return next(
+        (each.value for each in following if each.start == 1 and each.value > segment.figure.value), None
+    )
 
 
 def _allowances(cells: str) -> list[tuple[Decimal, str]]:

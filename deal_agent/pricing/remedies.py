@@ -6,6 +6,7 @@ from decimal import ROUND_CEILING, Decimal
 from deal_agent.pricing.discounts import REPS_DISCOUNT, Rule
 from deal_agent.pricing.model import TERM, Discount, Pricing, Remedy
 from deal_agent.pricing.money import format_number
+from deal_agent.values import for_deal
 from memory.price_decisions import PriceDecision
 
 WhatIf = Callable[[Sequence[PriceDecision]], Pricing]
@@ -56,7 +57,9 @@ def _remedy(
         yield Remedy(
             price=then.budget.price,
             fits=then.budget.fits,
-            working=f"With {words}: {then.budget.working} `price discount {typed}` applies it.",
+            working=for_deal(
+                f"With {words}: {then.budget.working} `price discount {typed}` applies it.", now.deal
+            ),
             facts=facts,
         )
 

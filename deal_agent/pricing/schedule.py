@@ -5,9 +5,11 @@ from collections.abc import Sequence
 
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.lead_times import LeadTime, governing_lead_time
+from deal_agent.facts.quantities import Quantity
 from deal_agent.facts.sizes import current_sizes
 from deal_agent.facts.wording import any_phrase
-from deal_agent.pricing.model import Inputs, Schedule
+from deal_agent.pricing.model import Inputs, LineItem, Schedule
+from deal_agent.values import for_deal
 from memory import DealState
 from memory.facts import Fact
 
@@ -20,19 +22,24 @@ _NO_LEAD_TIME = (
     "How long is it from signature to go-live? "
     '`facts add --text "Implementation takes 6 weeks from signature."` records it.'
 )
+_RECORDING = '`objections add "Live by DAY" --category timeline` records it.'
 
 
-def schedule_deal(state: DealState, facts: Sequence[Fact], today: dt.date) -> Schedule:
+def schedule_deal(
+    state: DealState, facts: Sequence[Fact], today: dt.date, lines: Sequence[LineItem] = ()
+) -> Schedule:
+    """The lead time follows the quantities in `lines`, and otherwise those heard on the calls."""
     concern = _current_deadline(state, today)
     deadline = concern.deadline if concern else None
     allowed = (deadline - today).days if deadline else concern.days_allowed if concern else None
-    lead = governing_lead_time(facts, current_sizes(state), allowed)
+    lead = governing_lead_time(facts, sizes_of(state, lines), allowed)
     questions = [] if lead else [_NO_LEAD_TIME]
     if concern is None:
-        questions.append("When must they be live? No deadline was heard on a call.")
+        questions.append("When must they be live? No deadline was heard on a call. " + _RECORDING)
     elif deadline and deadline < today:
         questions.append(
-            f"What is their deadline now? The one that they gave, {_written(deadline)}, has passed."
+            f"What is their deadline now? The one that they gave, {_written(deadline)}, has passed. "
+            + _RECORDING
         )
     elif concern.limit and concern.limit.unit in ("month", "quarter") and concern.limit.kind == "date":
         questions += _about_a_vague_date(concern.limit.text, concern.limit.day)
@@ -53,8 +60,17 @@ def schedule_deal(state: DealState, facts: Sequence[Fact], today: dt.date) -> Sc
             facts=(lead.fact.id,) if lead else (),
             evidence=(concern.limit_evidence,) if concern and concern.limit_evidence else (),
         ),
-        questions=tuple(questions),
+        questions=tuple(for_deal(question, state.deal.name) for question in questions),
     )
+
+
+def sizes_of(state: DealState, lines: Sequence[LineItem]) -> list[Quantity]:
+    """What is being sold outranks what the buyer has: an order may be for part of their estate."""
+    goods = ("units",) if all(line.period == "once" for line in lines) else ()
+    counted = (line for line in lines if line.quantity > 1)
+    sold = [Quantity(line.quantity, (line.unit or line.description, *goods)) for line in counted]
+    heard = (size for size in current_sizes(state) if not any(s.counts(n) for s in sold for n in size.nouns))
+    return [*sold, *heard]
 
 
 def _current_deadline(state: DealState, today: dt.date) -> Concern | None:

@@ -14,7 +14,6 @@ from deal_agent.pricing.price_list import Item, telling_words
 from memory import DealState
 
 _MOST_NAMED = 6
-_LEAST_FLAT_FEE = 20  # anything less is charged for each of something
 _A_BASE_FEE = re.compile(r"\b(?:platform|base|core|subscription|licen[cs]e)\b", re.IGNORECASE)
 _GRANDER = re.compile(r"expedit|fast|accelerat|rush|express|premium|on-?site|white.glove", re.IGNORECASE)
 
@@ -22,8 +21,8 @@ _GRANDER = re.compile(r"expedit|fast|accelerat|rush|express|premium|on-?site|whi
 @dataclass
 class Suggestion:
     items: list[Item] = field(default_factory=list)
-    questions: list[str] = field(default_factory=list)
-    """Until these are answered there is no total."""
+    choices: list[Sequence[Item]] = field(default_factory=list)
+    """Until the rep has chosen within each, there is no total."""
     passed_over: list[Item] = field(default_factory=list)
     """Nothing marks them optional, and nothing shows that this buyer needs them."""
 
@@ -41,7 +40,7 @@ def suggest_items(
     for group in groups.values():
         if not any(item in chosen for item in group):
             _choose(group, mentions, counts, suggestion, is_all=len(groups) == 1)
-    if not (chosen or suggestion.items or suggestion.questions) and products:
+    if not (chosen or suggestion.items or suggestion.choices) and products:
         _choose(products, mentions, counts, suggestion, is_all=True)
     wanted = " ".join(each.quote for each in state.evidence if each.kind in ("need", "objection"))
     suggestion.items += [item for item in items if item.is_optional and _asked_for(item, wanted)]
@@ -55,9 +54,9 @@ def suggest_items(
         suggestion.passed_over = [item for item in left if not _GRANDER.search(item.name)]
         unchosen = [item for group in groups.values() if not set(group) & set(sold) for item in group]
         spent = sum((_yearly_cost(item, counts) for item in suggestion.items), Decimal(0))
-        doubts = [i for i in unchosen if i in left and _may_be_the_main_cost(i, sold, spent)]
+        doubts = [i for i in unchosen if i in left and _may_be_the_main_cost(i, sold, spent, counts)]
         if doubts and not chosen:
-            suggestion.questions.append(_which(doubts))
+            suggestion.choices.append(doubts)
             suggestion.passed_over = [item for item in suggestion.passed_over if item not in doubts]
     return suggestion
 
@@ -85,17 +84,17 @@ def _choose(
     elif is_main and not first.is_plan and (discussed := mentions.most_discussed(possible)):
         suggestion.items.append(discussed)
     elif is_main:
-        suggestion.questions.append(_which(possible))
+        suggestion.choices.append(possible)
 
 
-def _may_be_the_main_cost(item: Item, sold: Sequence[Item], spent: Decimal) -> bool:
+def _may_be_the_main_cost(item: Item, sold: Sequence[Item], spent: Decimal, counts: Counts) -> bool:
     """A service plan is no price for the machine that it services, nor one rate for a whole rate card."""
     has_no_subscription = all(each.period == "once" for each in sold)
-    is_a_rate = item.period != "once" or (not item.unit and item.rates[0].amount < _LEAST_FLAT_FEE)
+    is_a_rate = item.period != "once" or counts.is_for_each(item)
     return item.rates[0].amount > spent or (has_no_subscription and is_a_rate)
 
 
-def _which(items: Sequence[Item]) -> str:
+def which_of(items: Sequence[Item]) -> str:
     return f"Which are they buying: {with_prices(items)}? `price add NAME` puts it in."
 
 

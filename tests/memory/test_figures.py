@@ -93,3 +93,16 @@ def test_marc_is_not_a_month():
 def test_the_buyers_own_limit_is_told_from_other_figures(category, quote, limit):
     found = stated_limit(quote, category, SAID_ON)
     assert (found and found.text) == limit
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("$60-70k", [60_000, 70_000]),
+        ("£2 to £3 million", [2_000_000, 3_000_000]),
+        ("$500 to $2k", [500, 2_000]),
+        ("$1,400-1,800", [1_400, 1_800]),
+    ],
+)
+def test_both_ends_of_a_range_share_its_thousands(text, values):
+    assert [figure.value for figure in find_figures(text, SAID_ON)] == values

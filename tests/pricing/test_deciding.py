@@ -235,7 +235,7 @@ def test_a_price_over_budget_shows_what_each_discount_would_make_it(price, works
     ]
     assert remedies[-1]["working"] == (
         "With 17% off, which needs approval: $10,960 in the first year is $40 under the budget of $11,000. "
-        "`price discount 17` applies it."
+        "`deal-agent price discount 17 --deal North` applies it."
     )
     assert (
         "in place of “1 month free”" in price("discount", "1 month free")["budget"]["remedies"][-1]["working"]

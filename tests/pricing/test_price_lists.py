@@ -307,7 +307,7 @@ def test_a_fee_that_cannot_be_counted_keeps_the_total_open_and_is_named(deal_of)
     ]
     assert pricing.questions[0] == (
         "How many buildings is Installation for? The calls mention 60 printers (call 1) and 10 users "
-        "(call 1). `price add Installation --quantity N` sets it."
+        f'(call 1). `deal-agent price add Installation --quantity N --deal "{pricing.deal}"` sets it.'
     )
 
 
