@@ -11,11 +11,13 @@ from deal_agent.ingest.one_file import notices_if_in_future
 from deal_agent.reading import read_call
 from deal_agent.speakers import doubtable_sellers, notices_if_no_buyer, people_named, stated_sides
 from deal_agent.values import shell_word
+from deal_agent.wording import listed
 from deal_agent.workspace import Workspace
 from memory import Call, Evidence, Record, Speaker
 from memory.calls import with_speakers
 from memory.readings import quote_from
 from routing import JobReport, Policy
+from transcripts import is_anonymous
 
 
 class CallSummary(Record):
@@ -101,6 +103,7 @@ def edit_call(
         job = workspace.router.job("ingest", deal_id=deal.id, policy=policy)
         reading, notices = read_call(workspace, job, corrected, deal)
         notices += notices_if_no_buyer(corrected) or _notices_of_other_sellers(corrected, sellers, buyers)
+        notices += _notices_of_other_calls(corrected, memory.calls.of_deal(deal.id), [*sellers, *buyers])
     if date:
         notices += notices_if_in_future(call.id, date, workspace.today())
     with memory.database.write():
@@ -144,6 +147,28 @@ def _notices_of_other_sellers(call: Call, sellers: Sequence[str], buyers: Sequen
         f"run `deal-agent calls edit {call.id} --buyer {shell_word(name)}`."
         for name in others
     ]
+
+
+def _notices_of_other_calls(call: Call, calls: Sequence[Call], named: Sequence[str]) -> list[str]:
+    """A wrong side is passed on to later calls. Reading those again may cost money, so it is only offered."""
+    sides = {
+        call.speakers[name].person: call.speakers[name].side
+        for name in people_named(named, list(call.speakers))
+    }
+    notices = []
+    for other in (each for each in calls if each.id != call.id):
+        wrong = {
+            name: side
+            for name, speaker in other.speakers.items()
+            if not is_anonymous(name) and (side := sides.get(speaker.person)) and side != speaker.side
+        }
+        if wrong:
+            options = " ".join(f"--{side} {shell_word(name)}" for name, side in wrong.items())
+            notices.append(
+                f"Call {other.number} has {listed(wrong)} on the other side; "
+                f"`deal-agent calls edit {other.id} {options}` corrects it."
+            )
+    return notices
 
 
 def _corrected_speakers(

@@ -1,5 +1,6 @@
 """The local tier's answer. It counts, lists and quotes what is stored, and infers nothing."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -7,21 +8,25 @@ from deal_agent import wording
 from deal_agent.ask.answer import NOTHING, Citation, Composed, Point
 from deal_agent.ask.gather import Gathered
 from deal_agent.ask.passages import from_passages, passage_points
-from deal_agent.ask.points import competitor_point, finding_point, objection_point
+from deal_agent.ask.points import competitor_point, finding_point, objection_point, turn_point
+from deal_agent.facts.quantities import nouns_after
+from deal_agent.facts.sizes import quantities_heard, size_in
 from deal_agent.values import counted
 from memory import DealState, Evidence, Kind, Objection
 from memory.readings import quote_from
+from memory.search.words import terms
 
 Found = Sequence[tuple[DealState, Objection]]
 
 _MOST_IN_A_SENTENCE = 3
+_ABOUT_THE_WHOLE = "how many they have got need want run now currently total all altogether there"
 _NOUNS: dict[str, str] = {"commitment": "promise", "pain": "problem", "need": "need", "question": "question"}
 
 
 def compose(gathered: Gathered) -> Composed:
     if not gathered.states:
         return _no_deals(gathered)
-    composed = _listing(gathered) or from_passages(gathered)
+    composed = _size(gathered) or _listing(gathered) or from_passages(gathered)
     if gathered.intent.asks_speech and (titles := gathered.unknown_titles):
         nobody = f"No speaker is known to be the {wording.listed(titles)}."
         others = " This is what others said." if composed.points else ""
@@ -34,6 +39,25 @@ def _no_deals(gathered: Gathered) -> Composed:
     if standing in ("won", "lost"):
         return Composed(f"No deal is recorded as {standing}; `deal-agent close` records one.", found=False)
     return Composed(f"There are no {'open ' if standing else ''}deals in memory.", found=False)
+
+
+def _size(gathered: Gathered) -> Composed | None:
+    """ "How many sites do they have?" takes the figure that the price would, and not the best-worded one."""
+    question, state = gathered.intent.search, gathered.states[0]
+    asked = re.search(r"(?i)\bhow many(?= )", question)
+    is_plain = not (
+        gathered.intent.wanted or gathered.query.period or gathered.query.people or gathered.across_deals
+    )
+    nouns = nouns_after(question, asked.end()) if asked and is_plain else ()
+    # Any further subject, as in "How many sites lost power?", asks about a part of them.
+    if not nouns or set(terms(question)) - set(terms(f"{' '.join(nouns)} {_ABOUT_THE_WHOLE}")):
+        return None
+    size = size_in(nouns[-1], quantities_heard(state))
+    if size is None or size.evidence is None:
+        return None
+    latest = turn_point(state, size.evidence, gathered.query.terms)
+    points = [latest, *passage_points(gathered, gathered.hits, [latest], most=2)]
+    return Composed(f"The current figure: {wording.said(size.evidence)}", points)
 
 
 def _listing(gathered: Gathered) -> Composed | None:

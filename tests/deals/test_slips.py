@@ -8,6 +8,7 @@ import pytest
 from deal_agent.ingest import one_file
 from evals.loopback import Fault, LoopbackProvider
 from tests.deals.calls import CALL, LONG_CALL
+from tests.support import add_call
 
 DAY = ("--date", "2026-01-05")
 
@@ -166,3 +167,15 @@ def test_a_date_that_is_still_to_come_is_kept_and_questioned(run, ingest, write)
 def test_a_date_that_contradicts_the_file_is_kept_and_questioned(ingest, write, follow):
     result = ingest(write("Date: 5 March 2026\n\n" + CALL), *DAY, "--seller", "Dana")
     assert (result["date"], follow(result["notices"])["call"]["date"]) == ("2026-01-05", "2026-03-05")
+
+
+def test_correcting_the_seller_names_the_later_call_that_inherited_the_mistake(run, follow, workspace):
+    for day, script in (("2026-01-05", "Hello there."), ("2026-01-12", "Good morning again.")):
+        add_call(workspace, "Swap", day, f"Dana: {script}\nPriya: What brings you here on {day}?")
+    edited = run.json("calls", "edit", "1", "--deal", "Swap", "--seller", "Priya", "--buyer", "Dana")
+    second = follow(edited["notices"])
+    assert (second["call"]["number"], second["notices"]) == (2, [])
+    assert {each["name"]: each["side"] for each in second["call"]["speakers"]} == {
+        "Dana": "buyer",
+        "Priya": "seller",
+    }

@@ -149,3 +149,10 @@ def test_the_command_shows_the_answer_its_quotes_and_its_cost(acme, run):
     assert "$60,000 has since changed" in " ".join(shown.split())
     assert "Local tier, $0.00" in shown
     assert run.json("ask", "What is their budget?")["points"][0]["citations"][0]["deal"] == "Acme"
+
+
+def test_a_count_that_changed_is_answered_with_the_current_one(workspace):
+    add_call(workspace, "Inns", "2026-01-05", "Dana: How many hotels do you have?\nAna: We have 12 hotels.")
+    add_call(workspace, "Inns", "2026-02-05", "Ana: We bought two, so we run 14 hotels now.")
+    assert "14 hotels" in ask(workspace, "How many hotels do they have?", "Inns").answer
+    assert "current figure" not in ask(workspace, "How many hotels flooded?", "Inns").answer
