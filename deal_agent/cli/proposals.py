@@ -101,16 +101,17 @@ def proposals(context: typer.Context, deal: options.AnyDeal = None, as_json: opt
     if context.invoked_subcommand:
         return None
     from deal_agent.proposal import list_proposals
+    from deal_agent.values import for_deal
 
     with open_workspace() as workspace:
         result = list_proposals(workspace, options.required_deal(deal))
     if as_json:
         return show_json(result)
     if not result.proposals:
-        return show_text(f"{result.deal} has no proposal yet; `deal-agent propose` drafts one.")
+        return show_text(for_deal(f"{result.deal} has no proposal yet; `propose` drafts one.", result.deal))
     rows = table("Version", "Id", "Date", "Status", "Gaps", "Written by", "Cost", "Sent", title=result.deal)
     for each in result.proposals:
-        author = each.origin or f"{each.tier} tier" + ("" if each.memory else ", no memory")
+        author = each.origin or f"{each.tier} tier" + ("" if each.with_memory else ", no memory")
         cells = (each.version, each.id, each.date, each.status, each.gaps, author, dollars(each.cost_usd))
         rows.add_row(*map(str, cells), str(each.sent_on or ""))
     return show(rows)
@@ -209,7 +210,7 @@ def review(
 
 def answer(
     gap: Annotated[str, typer.Argument(metavar="ID", help="The gap's id, as the review copy lists it.")],
-    text: Annotated[str, typer.Argument(help="The approved answer, as the customer should read it.")],
+    text: Annotated[str, typer.Argument(help="The answer as the customer should read it, or a fact's id.")],
     cannot: Annotated[bool, typer.Option("--cannot", help="The answer is an honest no.")] = False,
     all_deals: Annotated[bool, typer.Option("--all-deals", help="It holds for every deal.")] = False,
     as_json: options.Json = False,
@@ -229,12 +230,15 @@ def answer(
 def _deliver(
     proposal: "Proposal", output: Path | None, copy: CopyName | None, private: bool, as_json: bool
 ) -> None:
+    from deal_agent.config import default_home
     from deal_agent.proposal.files import write_proposal
     from deal_agent.proposal.rendering import to_markdown
 
     if output:
         with reported_errors():
-            write_proposal(proposal, output, copy or "customer", private=private)
+            kept = write_proposal(proposal, output, copy or "customer", private=private, home=default_home())
+        if kept:
+            notify(f"{output} was edited or came from elsewhere, so it is kept as {kept}.")
     if as_json:
         show_json(proposal)
     elif output:

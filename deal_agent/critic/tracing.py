@@ -9,6 +9,8 @@ from functools import lru_cache
 
 from deal_agent.critic import wording
 from deal_agent.critic.model import Case, Claim, Reason, Severity, Source, Voice
+from deal_agent.facts.quantities import nouns_after, same_unit
+from deal_agent.facts.wording import has_price
 from memory.figures import Figure, find_figures
 
 # Twelve months are 360 days to the parser, and a year is 365.
@@ -49,6 +51,19 @@ def same_figure(stated: Figure, given: Figure) -> bool:
     if stated.kind == given.kind == "money" and stated.unit and given.unit and stated.unit != given.unit:
         return False
     return stated.value == given.value and (stated.kind == given.kind or stated.kind == "count")
+
+
+def _counts_another_thing(stated: Figure, claim: str, given: Figure, source: str) -> bool:
+    """ "Ten stores" does not rest on "ten sensors", or on "10%"."""
+    ours, theirs = (
+        [noun for noun in nouns_after(text, figure.end) if noun.endswith("s")]
+        for text, figure in ((claim, stated), (source, given))
+    )
+    if stated.kind != "count" or not ours:
+        return False
+    if given.kind in ("money", "percent"):
+        return True
+    return given.kind == "count" and bool(theirs) and not same_unit(ours[0], theirs[0])
 
 
 def _voice(claim: Claim, clause: str) -> Voice:
@@ -102,7 +117,11 @@ class _Clause:
         for given in figures_in(source.text, source.date or self.case.today):
             # People say "sixty thousand" and leave out the currency.
             spoken = source.kind == "evidence" and (stated.kind, given.kind) == ("money", "count")
-            if same_figure(stated, given) or (spoken and stated.value in (given.value, given.value * 1000)):
+            if spoken and stated.value in (given.value, given.value * 1000):
+                return True
+            if same_figure(stated, given) and not _counts_another_thing(
+                stated, self.text, given, source.text
+            ):
                 return True
         return False
 
@@ -122,9 +141,20 @@ class _Clause:
                 yield self._untraced("name", name, elsewhere, "reject" if self.voice == "offer" else "note")
 
     def _concessions(self) -> Iterator[Reason]:
-        for concession in sorted(wording.concessions(self.text) - wording.concessions(self.grounds)):
-            if self.voice == "offer":
+        for concession in sorted(wording.concessions(self.text) if self.voice == "offer" else ()):
+            giving = [part for part in self.grounds.splitlines() if concession in wording.concessions(part)]
+            if not giving or (concession == wording.FREE and self._frees_something_else(giving)):
                 yield self._reason("concession", "reject", f"offers {concession} that no approved fact gives")
+
+    def _frees_something_else(self, giving: Sequence[str]) -> bool:
+        """Free replacements are no ground for free installation."""
+        about = wording.subject(self.text) - wording.stems(" ".join(["free charge", *self.case.names]))
+        granted = wording.subject(" ".join(giving))
+        facts = (source.text for source in self.case.sources.values() if source.kind == "fact")
+        charged = {
+            word for text in facts if has_price(text) for word in wording.subject(text.partition(" — ")[0])
+        }
+        return bool(about) and (about.isdisjoint(granted) or bool((about - granted) & charged))
 
     def _promise(self) -> Iterator[Reason]:
         if self.voice != "offer":

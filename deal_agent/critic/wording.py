@@ -68,8 +68,16 @@ _ADMITS = any_phrase(
     unable to, not able to, needs approval, falls? short, (?:confirm|check|find out) whether"""
 )
 _ASSURES = re.compile(r"\b(?:will|shall|guarantee)\b(?! (?:not|confirm|check|find))|['’]ll\b", re.IGNORECASE)
-_CONCESSIONS = {
-    "something free": any_phrase(
+FREE = "something free"
+EASIER_PAYMENT = {
+    "quarterly payment": any_phrase(
+        r"(?:bill|invoic|pay|paid)\w*[^.;]{0,40} quarterly, quarterly (?:bill|invoic|payment|instal)\w*"
+    ),
+    "payment in arrears": any_phrase("in arrears"),
+    "payment by instalments": any_phrase("instal+ments"),
+}
+_CONCESSIONS = EASIER_PAYMENT | {
+    FREE: any_phrase(
         r"(?<!-)(?<!feel )free, no (?:\w+ )?(?:charge|cost|fee)s?, not charge, waive\w*, complimentary"
     ),
     "a discount": any_phrase(

@@ -57,6 +57,7 @@ def record_fact(
     product: str | None = None,
     internal: bool = False,
     valid_until: dt.date | None = None,
+    section: str | None = None,
 ) -> Fact:
     """Approve one statement, for one deal or for all. Recording it again changes nothing.
 
@@ -78,6 +79,7 @@ def record_fact(
             approver=workspace.actor,
             valid_until=valid_until or wording.expiry_in(text),
             internal=internal,
+            section=section,
             answers=answers.strip().lower() if answers else None,
             meets=meets if answers else None,
         )

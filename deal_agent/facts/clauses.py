@@ -21,7 +21,8 @@ _REASSURES = re.compile(
     r"\b(?:not|no|never|cannot)(?: \w+){0,2} "
     r"(?:access|limits?|caps?|minimums?|lock-in|fees?|charges?|downtime)\b"
     r"|\bnever (?:used|shared|sold)|\bnot (?:used|shared|sold|required|needed)"
-    r"|\b(?:may|can) exclude|\bexcluded from (?:\w+ ){0,2}(?:training|aggregat|analytics|billing|the cap)",
+    r"|\b(?:may|can) exclude"
+    r"|\bexclude[sd]?\b.* from (?:\w+ ){0,3}(?:model|training|aggregat|analytics|billing|the cap)",
     re.IGNORECASE,
 )
 

@@ -7,14 +7,14 @@ from deal_agent.facts.clauses import affirmed
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.features import Sheet
 from deal_agent.facts.lead_times import governing_lead_time, lead_times_in
+from deal_agent.facts.quantities import Quantity
 from deal_agent.facts.ranking import WEIGHTS, Candidate, Ranker
+from deal_agent.facts.sections import overview_of
 from deal_agent.facts.shortfalls import Gap, near_miss, recorded_answer, shortfall
-from deal_agent.facts.sizes import current_sizes
 from deal_agent.facts.standards import standards_in
 from deal_agent.facts.wording import any_phrase
 from deal_agent.reader.arrays import load_weights
 from deal_agent.workspace import Workspace
-from memory import DealState
 from memory.facts import Fact
 
 __all__ = ["WITHOUT_EMBEDDER", "Concern", "Gap", "Match", "match_facts", "near_miss", "ranked_facts"]
@@ -24,6 +24,8 @@ WITHOUT_EMBEDDER = "Facts were matched by their words alone, without the embeddi
 MOST_FACTS = 3
 PLAUSIBLE, RELEVANT = 0.4, 2.0
 """The odds below which a fact is no answer: by words alone, which are seldom sure, and with the matcher."""
+WORTH_A_LOOK = 0.1
+"""With these odds, a fact that is no answer is still shown to the rep."""
 NEARLY_AS_GOOD = 0.25
 """A further fact is shown only with this share of the best one's odds."""
 TOO_DOUBTFUL = 0.47
@@ -45,17 +47,21 @@ class Match:
     confidence: float = 1.0
     """That the first fact is on the right subject, or, with no facts, that none is."""
 
+    @property
+    def is_on_the_subject(self) -> bool:
+        """The first fact may be shown beside the concern, whether or not it meets it."""
+        return bool(self.facts) and (self.gap != "unknown" or self.confidence >= SURE)
+
 
 def match_facts(
     workspace: Workspace,
     concerns: Sequence[Concern],
     facts: Sequence[Fact],
     *,
-    state: DealState | None = None,
+    sizes: Sequence[Quantity] = (),
 ) -> list[Match]:
-    """One match for each concern, in the same order. `state` lets a lead time follow the deal's size."""
-    sizes = tuple(current_sizes(state)) if state else ()
-    dated = [replace(c, today=c.today or workspace.today(), sizes=sizes or c.sizes) for c in concerns]
+    """One match for each concern, in the same order. `sizes` let a lead time follow the deal's size."""
+    dated = [replace(c, today=c.today or workspace.today(), sizes=tuple(sizes) or c.sizes) for c in concerns]
     ranker = _ranker(workspace, facts) if concerns else None
     return [judge(concern, facts, ranker) for concern in dated]
 
@@ -82,6 +88,8 @@ def judge(concern: Concern, facts: Sequence[Fact], ranker: Ranker | None) -> Mat
     best = public[0].odds if public else 0.0
     least = RELEVANT if ranker and ranker.by_meaning else PLAUSIBLE
     likely = [each.fact for each in public[:MOST_FACTS] if each.odds >= max(least, best * NEARLY_AS_GOOD)]
+    # What a sheet opens with resembles every concern, and settles few.
+    likely.sort(key=lambda fact: fact == overview_of(facts))
     confidence = best / (1 + best)
     if confidence >= SURE and _is_about_bad_timing(concern, likely):
         concern = replace(concern, limit=None, limit_evidence=None)
@@ -91,13 +99,15 @@ def judge(concern: Concern, facts: Sequence[Fact], ranker: Ranker | None) -> Mat
         if hidden:
             reason = f"Only an internal fact, {hidden.id}, bears on this."
             return Match(concern, (), "needs approval", reason, confidence=1 - confidence)
-        nearest = f"; the closest is {public[0].fact.id}" if best >= PLAUSIBLE else ""
-        reason = f"No approved fact speaks to this{nearest}."
+        nearest = f" The closest is {_offered(public[0].fact, concern)}" if best >= WORTH_A_LOOK else ""
+        reason = f"No approved fact clearly speaks to this.{nearest}"
         return Match(concern, (), "unknown", reason, confidence=1 - confidence)
     if found := shortfall(concern, chosen):
         if found.fact and found.gap == "cannot" and confidence < SURE:
             # A no on some other subject must not reach the customer as a no to this.
-            reason = f"The closest fact, {found.fact.id}, says no, but may be about something else."
+            reason = (
+                f"The closest fact says no, but may be about something else: {_offered(found.fact, concern)}"
+            )
             return Match(concern, (found.fact,), "unknown", reason, confidence=confidence)
         limits = [fact for fact in chosen if fact == chosen[0] or shortfall(concern, [fact])]
         limits.sort(key=lambda fact: fact != found.fact)
@@ -108,10 +118,17 @@ def judge(concern: Concern, facts: Sequence[Fact], ranker: Ranker | None) -> Mat
         key=lambda fact: (bool(shortfall(concern, [fact])), ranker.doubt(concern, fact) >= TOO_DOUBTFUL),
     )
     if ranker.doubt(concern, chosen[0]) >= TOO_DOUBTFUL:
-        reason = f"The closest fact, {chosen[0].id}, states a limit that may fall short of this."
+        reason = (
+            f"The closest fact states a limit that may fall short of this: {_offered(chosen[0], concern)}"
+        )
         return Match(concern, tuple(chosen[:1]), "unknown", reason, confidence=confidence)
     reason = "An approved fact answers this." if confidence >= SURE else "This is the closest fact; check it."
     return Match(concern, tuple(chosen), None, reason, confidence=confidence)
+
+
+def _offered(fact: Fact, concern: Concern) -> str:
+    cannot = "" if affirmed(fact.text) else " --cannot"
+    return f"“{fact.text}” `deal-agent answer {concern.id} {fact.id}{cannot}` makes it the answer."
 
 
 def _ranker(workspace: Workspace, facts: Sequence[Fact]) -> Ranker | None:

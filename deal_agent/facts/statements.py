@@ -32,7 +32,8 @@ _NAMES_A_PLAN = wording.any_phrase(
 _TO_THE_REP = wording.any_phrase(
     r"""^(?:ask|check|confirm|consult|talk|speak) .* before (?:you )?(?:quot|promis|offer|commit)\w*
     ^(?:do not|don['’]t|never) (?:promise|quote|pitch|commit to|oversell)
-    ^(?:sales )?(?:reps?|aes?|account executives?) (?:should|must)"""
+    ^(?:sales )?(?:reps?|aes?|account executives?) (?:should|must)
+    ^no (?:other|further|larger) \w+ (?:is|are) (?:approved|authori[sz]ed)"""
 )
 _LABEL = re.compile(r"(?P<label>[A-Z][\w&/ -]{1,30})[:.] (?=[A-Z])")
 _NAMES_ITS_SUBJECT = re.compile(r"[A-Z][^:.]{1,60}: [$£€₹]|[^.]+\? ")

@@ -10,6 +10,7 @@ from typing import Literal
 
 from deal_agent.facts.quantities import nouns_after
 from deal_agent.facts.wording import any_phrase
+from deal_agent.reader.sentences import split_sentences
 from memory.figures import Figure, find_figures
 from memory.search.words import STOP_WORDS, stem, words
 
@@ -89,7 +90,7 @@ def compare(said: str, fact: str) -> list[Comparison]:
 def restated(said: str, fact: str) -> str | None:
     """The figure, where the fact is only the term that the buyer names: "your six-truck minimum"."""
     ours = _figures_in(fact)
-    for sentence in re.split(r"(?<=[.?!]) ", said):
+    for sentence in (said[start:end] for start, end in split_sentences(said)):
         if not _OURS.search(sentence) or _ASKING.search(sentence):
             continue
         for figure in _figures_in(sentence):

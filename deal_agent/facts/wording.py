@@ -37,14 +37,18 @@ REFUSAL = any_phrase(
     (?:we|it) (?:have|has|hold|offer) no(?! (?:limit|cap|minimum|extra|additional|hidden|fee|charge|access))
     unsupported, unavailable, discontinued, out of scope, non-?(?:cancell?able|refundable|negotiable)
     no longer (?:offered|sold|supported|available), not part of
-    excludes?(?! (?:vat|tax|gst|sales tax)|.* from .*(?:model|analytics))
-    (?:is|are) excluded(?! from .*(?:model|analytics)), best[- ]efforts?
+    excludes?(?! (?:vat|tax|gst|sales tax)), (?:is|are) excluded, best[- ]efforts?
     no (?:provision for|right to|early termination|refunds?|termination for convenience)"""
 )
 NEEDS_APPROVAL = any_phrase(
     r"""(?:needs?|requires?|subject to|only with|with) (?:(?!your|customer|client)[\w'’-]+ ){0,4}approval
     (?:needs?|requires?|subject to|with) (?:(?!your|customer|client)[\w'’-]+ ){0,4}sign-?off
     must be (?:approved|signed off), case[- ]by[- ]case, at (?:our|the \w+['’]s) discretion, by exception"""
+)
+HOW_IT_IS_PAID = any_phrase(
+    r"""net[ -]?\d+, payable, payment (?:terms|is), (?:invoices|payments) are due, in arrears, instal+ments
+    (?:billed|invoiced|billing|invoic(?:e|es|ing)|pay|paid) (?:is |are )?(?:annual|monthly|quarterly)(?:ly)?
+    (?:annual|monthly|quarterly) (?:billing|invoic\w+|payments?)"""
 )
 LIMITING_HEADING = any_phrase(
     r"""not, no, (?:do|does|wo|ca)n['’]t, cannot, never, unsupported, unavailable, limitations?, exclu\w+

@@ -1,8 +1,7 @@
 """Assembles a document from a dossier and the passages that a drafter wrote for it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from deal_agent.critic import Source, Voice
 from deal_agent.proposal import figures, price_section, prose, sent, story, summary, terms
@@ -10,19 +9,10 @@ from deal_agent.proposal.builder import Builder
 from deal_agent.proposal.discretion import stands_alone, states_a_want
 from deal_agent.proposal.document import Audience, Block, Document, Gap
 from deal_agent.proposal.dossier import Dossier
+from deal_agent.proposal.open_points import OpenPoints
 from deal_agent.proposal.passages import OPENING, Passage, Writing
-from deal_agent.proposal.topics import Topic
-from memory import Category, Evidence
-from transcripts import is_anonymous
-
-# What names an open point whose own words would say too much.
-_UNQUOTED: dict[Category | None, str] = {
-    "price": "The commercial terms that you asked about.",
-    "competitor": "How our offer compares, like for like.",
-    "authority": "What your approvers need from us, and by when.",
-}
-
-Key = TypeVar("Key")
+from deal_agent.proposal.topics import Topic, grouped
+from memory import Evidence
 
 
 @dataclass(frozen=True)
@@ -62,6 +52,7 @@ class _Composer:
         self.doubtful = [topic for topic in written if topic.doubtful]
         self.certain = [topic for topic in written if not topic.doubtful]
         self.pending = [topic for topic in self.certain if self.passages[topic.id].pending]
+        self.open_points = OpenPoints(dossier, self.passages, self.pending)
 
     def compose(self) -> Composition:
         dossier, page = self.dossier, self.page
@@ -95,7 +86,12 @@ class _Composer:
             sections=page.sections(),
             sources=sources,
             gaps=tuple(gaps),
-            questions=(*terms.questions(dossier), *dropped, *dossier.guidance.questions),
+            questions=(
+                *terms.questions(dossier),
+                *self.open_points.questions(),
+                *dropped,
+                *dossier.guidance.questions,
+            ),
             provisional=not dossier.pricing.confirmed
             or dossier.deadline_has_passed
             or dossier.guidance.provisional,
@@ -110,8 +106,7 @@ class _Composer:
         else:
             summary.opening(page, dossier, [topic for topic in self.certain if topic not in self.pending])
         summary.headline(page, dossier)
-        open_points = len(_grouped(self.pending, self._open_point_key))
-        summary.standing(page, dossier, self.certain, self.passages, open_points)
+        summary.standing(page, dossier, self.certain, self.passages, len(self.open_points))
 
     def _solution(self) -> None:
         page, dossier = self.page, self.dossier
@@ -121,20 +116,20 @@ class _Composer:
         stated |= {fact.id for topic in dossier.topics for fact in terms.settled_by(topic, dossier)}
         stated |= set(dossier.schedule.inputs.facts)
         if (overview := story.overview(dossier)) and overview.id not in stated:
-            page.add(prose.statement(overview.text), "offer", [overview.id])
+            page.add(prose.statement(overview), "offer", [overview.id])
             stated.add(overview.id)
         stated |= {
             fact.id for fact in dossier.facts if not (fact.answers or story.is_a_feature(fact, dossier))
         }
         needs = [t for t in dossier.topics if t.kind == "need" and t.id in self.passages and not t.doubtful]
         met = [topic for topic in needs if not self.passages[topic.id].gap]
-        for topics in _grouped(met, lambda topic: self.passages[topic.id].text):
+        for topics in grouped(met, lambda topic: self.passages[topic.id].text):
             cited = self.passages[topics[0].id].sources
             if cited and cited[0] not in stated:
                 self._answer(topics, "customer", kind="bullet")
                 stated.update(cited)
         for fact in story.features(dossier, without=stated):
-            page.add(prose.statement(fact.text), "offer", [fact.id], kind="bullet")
+            page.add(prose.statement(fact), "offer", [fact.id], kind="bullet")
 
     def _additions(self, place: str, kind: str = "paragraph") -> None:
         answered = {each for topic in self.certain for each in self.passages[topic.id].sources}
@@ -153,7 +148,7 @@ class _Composer:
 
         same_answer = [
             sorted(group, key=lambda topic: -len(self.passages[topic.id].text))
-            for group in _grouped(topics, fullest)
+            for group in grouped(topics, fullest)
         ]
         by_heading: dict[str, list[list[Topic]]] = {}
         for group in same_answer:
@@ -168,7 +163,7 @@ class _Composer:
             # Below another's quote, an answer with none would seem to answer that one.
             for group in sorted(groups, key=self._is_introduced):
                 self._concern(group, audience)
-                self._answer(group, audience)
+                self._answer(group, audience, heading=heading)
 
     def _is_introduced(self, topics: Sequence[Topic]) -> bool:
         return bool(self.passages[topics[0].id].need or _quoted(topics))
@@ -193,9 +188,12 @@ class _Composer:
                 private = audience == "customer" and not need and not shown and topic is first
                 self.page.quote(_current(topic), "private" if private else "internal")
 
-    def _answer(self, topics: Sequence[Topic], audience: Audience, kind: str = "paragraph") -> None:
+    def _answer(
+        self, topics: Sequence[Topic], audience: Audience, kind: str = "paragraph", heading: str | None = None
+    ) -> None:
         passage = self.passages[topics[0].id]
-        text, cited = passage.text, [*passage.sources, *(topic.said[-1].id for topic in topics if topic.said)]
+        text = prose.under(heading, passage.text)
+        cited = [*passage.sources, *(topic.said[-1].id for topic in topics if topic.said)]
         ids = [topic.id for topic in topics]
         if not text:
             text = (
@@ -206,52 +204,9 @@ class _Composer:
         self.answers |= dict.fromkeys(ids, block)
 
     def _open_points(self) -> None:
-        page, dossier = self.page, self.dossier
-        page.section("open", "Still to confirm")
-        groups = _grouped(self.pending, self._open_point_key)
-        if not groups:
-            return
-        which = "this" if len(groups) == 1 else "each"
-        text = f"{dossier.owner} will answer {which} in writing by {prose.day(dossier.reply_by)}."
-        ids = tuple(topic.id for topic in self.pending)
-        self.answers |= dict.fromkeys(ids, page.add(text, "label", [figures.REPLY], covers=ids))
-        for topics in groups:
-            self._open_point(topics)
-
-    def _open_point_key(self, topic: Topic) -> str:
-        passage = self.passages[topic.id]
-        return passage.text or passage.need or (topic.quote.words if topic.quote else topic.heading)
-
-    def _open_point(self, topics: Sequence[Topic]) -> None:
-        page, topic, passage = self.page, topics[0], self.passages[topics[0].id]
-        lead = topic.heading if topic.category else None
-        spoken = [each.said[-1].id for each in topics if each.said]
-        if passage.text:
-            is_unsaid = passage.gap == "needs approval" and "approv" not in passage.text
-            approval = "Going further needs approval on our side." if is_unsaid else ""
-            text = " ".join(filter(None, [passage.need, passage.text, approval]))
-            ids = tuple(each.id for each in topics)
-            block = page.add(
-                text, "offer", [*self._behind(topic), *spoken], kind="bullet", lead=lead, covers=ids
-            )
-            self.answers |= dict.fromkeys(ids, block)
-        elif passage.need:
-            block = page.add(passage.need, "need", [each.id for each in topic.said], kind="bullet", lead=lead)
-        elif topic.quote and stands_alone(topic.quote.words):
-            block = page.quote(topic.quote, kind="bullet", lead=lead)
-        else:
-            text = _UNQUOTED.get(topic.category) or self._raised(topic)
-            block = page.add(text, "label", spoken, kind="bullet", lead=lead)
-        self.authors[block.id] = [each.id for each in topics]
-
-    def _raised(self, topic: Topic) -> str:
-        """Enough for the buyer to know which point is meant."""
-        if not topic.said:
-            return "The point that you raised."
-        said = topic.said[-1]
-        who = said.person if said.person and not is_anonymous(said.person) else "you"
-        when = "" if self.dossier.state.call(said.call).date_assumed else f" on {prose.day(said.date)}"
-        return f"The point that {who} raised{when}."
+        for topics, block, answer in self.open_points.write(self.page):
+            self.authors[block.id] = ids = [topic.id for topic in topics]
+            self.answers |= dict.fromkeys(ids, answer)
 
     def _unanswered_needs(self) -> None:
         self.page.section("needs", "Other needs that no approved fact meets")
@@ -280,10 +235,3 @@ def _current(topic: Topic) -> Evidence:
 
 def _quoted(topics: Sequence[Topic]) -> Topic | None:
     return next((topic for topic in topics if topic.quote and stands_alone(topic.quote.words)), None)
-
-
-def _grouped(topics: Iterable[Topic], key: Callable[[Topic], Key]) -> list[list[Topic]]:
-    groups: dict[Key, list[Topic]] = {}
-    for topic in topics:
-        groups.setdefault(key(topic), []).append(topic)
-    return list(groups.values())

@@ -1,5 +1,6 @@
 """Decides which of the buyer's words can be put in a document that will be forwarded around their company."""
 
+import datetime as dt
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -66,7 +67,16 @@ _WANTING = re.compile(
 _IN_CONFIDENCE = re.compile(
     r"between (?:us|you and me|ourselves)|off the record|in confidence|n['’]t (?:quote|repeat)", re.I
 )
-_FEWEST_TELLING_WORDS, _MOST_WORDS = 3, 48
+# Never at a "but", which would take back what came before it.
+_FRESH_CLAUSE = re.compile(
+    r"(?:,| [—–]) (?=(?:(?:and|so) )?(?:it|that|there|we|i|they|you)\b(?!.*\bbut\b))", re.I
+)
+_OPENS_WITH_ITS_SUBJECT = re.compile(r"(?:I|We|It|There|They|You)\b")
+_WAITS_FOR_THE_REST = re.compile(
+    r"\b(?:if|when|unless|until|although|though|because|what|said|say|thought|think)\b|\b(?:is|was|like)$",
+    re.I,
+)
+_FEWEST_TELLING_WORDS, _FEWEST_WORDS_OF_AN_OPENING, _MOST_WORDS = 3, 9, 48
 
 
 @dataclass(frozen=True)
@@ -96,7 +106,7 @@ class Discretion:
         # A buyer may be called a credit union.
         return bool(_POLITICS.search(text.replace(self.deal_name, "")))
 
-    def is_private(self, text: str, said: Evidence) -> bool:
+    def is_private(self, text: str, said_on: dt.date) -> bool:
         if self.rival_in(text) or not self.colleagues.isdisjoint(re.findall(r"\w+", text)):
             return True
         if any(pattern.search(text) for pattern in (_RIVALRY, _FINANCES, _POLITICS, _COLLEAGUES)):
@@ -104,7 +114,7 @@ class Discretion:
         return any(
             figure.kind == "money"
             or (figure.kind == "count" and _reads_as_money(text, figure.text, figure.end))
-            for figure in find_figures(text, said.date)
+            for figure in find_figures(text, said_on)
         )
 
     def quotable(self, said: Evidence, state: DealState) -> str | None:
@@ -113,10 +123,12 @@ class Discretion:
         if said.superseded or said.side != "buyer" or _IN_CONFIDENCE.search(turn):
             return None
         runs: list[list[str]] = [[]]
+        openings: list[str] = []
         for start, end in split_sentences(said.quote):
             words = said.quote[start:end]
-            if self.is_private(words, said) or _UNPRINTABLE.search(words) or _STUMBLES.search(words):
+            if not self._is_printable(words, said):
                 runs.append([])
+                openings += self._opening_of(words, said)
             elif not runs[-1] and len(wording.stems(words)) < _FEWEST_TELLING_WORDS - 1:
                 continue  # "There is, yes" answered a question that the reader will not see
             elif len(" ".join([*runs[-1], words]).split()) <= _MOST_WORDS:
@@ -125,7 +137,28 @@ class Discretion:
                 runs.append([words])
         texts = (tidied(" ".join(run)) for run in runs)
         fit = [text for text in texts if len(wording.stems(text)) >= _FEWEST_TELLING_WORDS]
+        fit = fit or [tidied(each) for each in openings]
         return max(fit, key=lambda text: (stands_alone(text), len(text)), default=None)
+
+    def _is_printable(self, words: str, said: Evidence) -> bool:
+        return not (
+            self.is_private(words, said.date) or _UNPRINTABLE.search(words) or _STUMBLES.search(words)
+        )
+
+    def _opening_of(self, sentence: str, said: Evidence) -> list[str]:
+        """Speech runs on. What came before a stumble or an aside can be quoted, if it is a whole thought."""
+        if self.confides(sentence) or self.rival_in(sentence) or _RIVALRY.search(sentence):
+            return []
+        openings = (sentence[: each.start()] for each in _FRESH_CLAUSE.finditer(sentence))
+        whole = [
+            each
+            for each in openings
+            if _FEWEST_WORDS_OF_AN_OPENING <= len(each.split()) <= _MOST_WORDS
+            and self._is_printable(each, said)
+            and _OPENS_WITH_ITS_SUBJECT.match(tidied(each))
+            and not _WAITS_FOR_THE_REST.search(each)
+        ]
+        return whole[-1:]
 
 
 def tidied(words: str) -> str:

@@ -12,7 +12,7 @@ from deal_agent.proposal import prose
 from deal_agent.proposal.discretion import Discretion
 from deal_agent.proposal.document import Document, Party
 from deal_agent.proposal.options import Guidance, ProposeOptions
-from deal_agent.proposal.topics import Topic, at_our_price, find_topics
+from deal_agent.proposal.topics import Topic, find_topics
 from deal_agent.workspace import Workspace
 from memory import DealState, Speaker
 from memory.facts import Fact
@@ -73,6 +73,20 @@ class Dossier:
             due -= dt.timedelta(days=1)
         return due
 
+    def sizes_the_price(self, topic: Topic) -> bool:
+        """ "We need 120 seats" is answered by the price table."""
+        sizes = [each.span for line in self.pricing.lines for each in line.inputs.evidence]
+        return any(said.span.overlap(size) for said in topic.said for size in sizes)
+
+    def is_outdated(self, topic: Topic) -> bool:
+        """Its deadline has gone by, or the rep has since recorded another deadline or budget."""
+        concern, budget = topic.match.concern, self.pricing.budget
+        current = budget if topic.category == "price" else self.schedule
+        if concern.deadline and concern.deadline < self.today:
+            return True
+        is_recorded = current is not None and current.objection is not None and not current.inputs.evidence
+        return is_recorded and concern.limit_evidence is not None
+
     def valid_until(self, cited: Iterable[str]) -> dt.date:
         """An offer cannot outlast a fact that it rests on."""
         ids = set(cited)
@@ -117,7 +131,7 @@ def gather(
     sender, addressee = _sender(workspace, state), _addressee(state)
     discretion = Discretion.of(state, _names(state, facts, sender, addressee))
     pricing = price_deal(workspace, state, facts)
-    topics = at_our_price(find_topics(workspace, state, facts, discretion), pricing, facts)
+    topics = find_topics(workspace, state, facts, pricing, discretion)
     matched = [fact for topic in topics for fact in topic.match.facts]
     products = Counter(fact.product for fact in matched or facts if fact.product and not fact.internal)
     return Dossier(
@@ -125,7 +139,7 @@ def gather(
         facts=facts,
         topics=topics,
         pricing=pricing,
-        schedule=schedule_deal(state, facts, workspace.today()),
+        schedule=schedule_deal(state, facts, workspace.today(), pricing.lines),
         sender=sender,
         addressee=addressee,
         product=products.most_common(1)[0][0] if products else None,
@@ -144,7 +158,7 @@ def fact_source(fact: Fact) -> Source:
     return Source(
         id=fact.id,
         kind="fact",
-        text=prose.statement(fact.text),
+        text=prose.statement(fact),
         label=origin,
         condition=fact.condition,
         internal=fact.internal,

@@ -37,7 +37,7 @@ def draft(workspace: Workspace, state: DealState, options: ProposeOptions | None
     playbook = steering.account(composition.document, verdicts[-1], is_hosted=not local)
     proposal = Proposal(
         deal=state.deal.name,
-        memory=options.remembering,
+        with_memory=options.remembering,
         document=composition.document,
         answers=_answers(dossier, writing, composition),
         verdict=verdicts[-1],

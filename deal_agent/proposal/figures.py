@@ -10,12 +10,13 @@ from deal_agent.pricing.lines import plural
 from deal_agent.pricing.money import format_number
 from deal_agent.proposal import prose
 from deal_agent.proposal.dossier import Dossier
+from deal_agent.reader.lexicon import is_ordinary
 from deal_agent.values import counted
 from deal_agent.wording import listed
 from transcripts import Side
 
 TOTAL, BUDGET, FIT = "n-total", "n-budget", "n-fit"
-SCHEDULE, WINDOW, FINISH = "n-schedule", "n-window", "n-finish"
+SCHEDULE, WINDOW, FINISH, PASSED = "n-schedule", "n-window", "n-finish", "n-passed"
 REPLY, CALLS, SCOPE = "n-reply", "n-calls", "n-scope"
 
 _TAKES_AN_ARTICLE = re.compile(
@@ -88,19 +89,33 @@ def _scope(dossier: Dossier) -> Iterator[Source]:
         return
     main, *rest = pricing.lines
     extras = [line for line in rest if not re.search(r"(?i)\b(?:fee|charge)s?$", line.description)]
-    also = f", with {listed(_named(prose.run_on(line.description)) for line in extras)}" if extras else ""
+    also = f", with {listed(_named(prose.run_on(_thing(line))) for line in extras)}" if extras else ""
     inputs = tuple(figure_id(line.id) for line in pricing.lines)
     text = f"We propose {_sized(main, dossier.product)}{also}."
     yield Source(id=SCOPE, kind="figure", text=text, label="The lines of the price", inputs=inputs)
 
 
 def _sized(line: LineItem, product: str | None) -> str:
-    name = line.description
-    if line.unit and name.casefold().endswith(line.unit):  # "Platform seat", by the seat
+    name, number = _thing(line), format_number(line.quantity)
+    if is_ordinary(name.split()[0]) and not re.search(r"(?i)\b(?:plan|tier|edition)$", name):
+        name = prose.run_on(name)
+    if line.quantity <= 1 or (line.unit or "")[:1].isdigit():
+        return _named(name)
+    if line.unit is None:
+        return f"{number} × {name}"
+    if line.period == "once" and (
+        name.casefold().endswith(line.unit) or name.casefold().endswith(plural(line.unit))
+    ):
+        return f"{number} {plural(name)}"
+    if name.casefold().endswith(line.unit):  # "Platform seat", by the seat
         name = product or name[: -len(line.unit)].strip() or "a subscription"
-    is_counted = line.unit and line.quantity > 1 and not line.unit[0].isdigit()
-    size = f" for {format_number(line.quantity)} {plural(line.unit or '')}" if is_counted else ""
-    return _named(name) + size
+    return f"{_named(name)} for {number} {plural(line.unit)}" + (f" a {line.period}" if line.by_use else "")
+
+
+def _thing(line: LineItem) -> str:
+    """A line's name without a qualifier such as that of "Storage, first tonne"."""
+    head, _, rest = line.description.partition(", ")
+    return line.description if " and " in rest else head
 
 
 def _named(name: str) -> str:
@@ -136,6 +151,11 @@ def _schedule(dossier: Dossier) -> Iterator[Source]:
         yield from _figure(
             WINDOW, f"That is within the {schedule.deadline_stated} you need.", schedule.inputs
         )
+    if schedule.deadline and dossier.deadline_has_passed:
+        text = (
+            f"The date you gave us, {prose.day(schedule.deadline)}, has passed, so a new one is to be agreed."
+        )
+        yield from _figure(PASSED, text, schedule.inputs)
     if schedule.deadline is None or dossier.deadline_has_passed:
         if schedule.earliest_finish:
             text = (

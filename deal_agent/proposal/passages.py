@@ -56,12 +56,11 @@ def write_locally(dossier: Dossier) -> Writing:
     derived = figures.derived_figures(dossier)
     passages: dict[str, Passage] = {}
     shortfalls = cycle(SHORTFALLS)
-    counted = {each.id for line in dossier.pricing.lines for each in line.inputs.evidence}
     for topic in dossier.topics:
         if topic.kind not in ("open", "need"):
             continue
-        if topic.kind == "need" and topic.match.gap == "unknown" and topic.id in counted:
-            continue  # "We need 120 seats" is answered by the price table.
+        if topic.kind == "need" and topic.match.gap == "unknown" and dossier.sizes_the_price(topic):
+            continue
         passage = _from_facts(topic)
         # A fact is stated once: concerns that it answers equally share a passage.
         shown = [each for each in passages.values() if each.text and _shown_with(each, topic, dossier)]
@@ -101,10 +100,16 @@ def with_additions(passages: Mapping[str, Passage], additions: Sequence[Addition
 def figure_for(topic: Topic, dossier: Dossier, derived: Mapping[str, Source]) -> Source | None:
     """The fit with the budget, or the sign-by date, where this is the objection that set the limit."""
     budget = dossier.pricing.budget
-    if budget and budget.objection == topic.id and (budget.fits or dossier.pricing.confirmed):
+    is_the_budget = budget and (
+        budget.objection == topic.id or (topic.category == "price" and dossier.is_outdated(topic))
+    )
+    if budget and is_the_budget and (budget.fits or dossier.pricing.confirmed):
         return derived.get(figures.FIT)
-    if dossier.schedule.objection != topic.id:
+    is_about_a_date = topic.category == "timeline" and dossier.is_outdated(topic)
+    if dossier.schedule.objection != topic.id and not is_about_a_date:
         return None
+    if dossier.deadline_has_passed:
+        return derived.get(figures.PASSED)
     return derived.get(figures.SCHEDULE) or (None if topic.match.gap else derived.get(figures.WINDOW))
 
 
@@ -116,7 +121,7 @@ def _from_facts(topic: Topic) -> Passage:
 def _worth_stating(topic: Topic, stated: Collection[str]) -> Sequence[Fact]:
     """The best fact, and one more if it speaks to a part of the concern that the best leaves out."""
     match = topic.match
-    if not match.facts or match.gap == "unknown":
+    if not match.is_on_the_subject or (match.gap == "unknown" and topic.kind != "open"):
         return ()
     best, *others = match.facts
     asked, first = wording.subject(match.concern.text), wording.subject(best.text)
@@ -137,7 +142,7 @@ def _same_answer(earlier: Passage, later: Passage) -> bool:
 
 
 def _stating(passage: Passage, facts: Sequence[Fact]) -> Passage:
-    text = prose.statements(fact.text for fact in facts)
+    text = prose.statements(facts)
     return replace(passage, text=text, sources=[fact.id for fact in facts])
 
 
@@ -147,6 +152,9 @@ def _with_figure(passage: Passage, topic: Topic, figure: Source, dossier: Dossie
     if figure.id == figures.FIT and budget:
         inputs = [fact_id for line in dossier.pricing.lines for fact_id in line.inputs.facts]
         gap, reason = (None if budget.fits else "needs approval"), budget.working
+    elif figure.id == figures.PASSED:
+        text = f"{passage.text} {figure.text}".strip()
+        return replace(passage, text=text, sources=[*passage.sources, figure.id])
     else:
         inputs = list(dossier.schedule.inputs.facts)
         gap, reason = (

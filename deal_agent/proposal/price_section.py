@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 
 from deal_agent.critic import wording
-from deal_agent.facts.wording import any_phrase
+from deal_agent.facts.wording import HOW_IT_IS_PAID
 from deal_agent.pricing import Pricing, format_money
-from deal_agent.pricing.price_list import minimum_term, read_price_list
+from deal_agent.pricing.price_list import minimum_charge, minimum_term, read_price_list
 from deal_agent.proposal import figures, prose
 from deal_agent.proposal.builder import Builder
 from deal_agent.proposal.dossier import Dossier
@@ -15,28 +15,25 @@ from deal_agent.values import counted
 from memory.facts import Fact
 
 _LIST_PRICES_SHOWN = 8
-_HOW_IT_IS_PAID = any_phrase(
-    r"""net[ -]?\d+, payable, payment (?:terms|is), (?:billed|invoiced) (?:annually|monthly|quarterly)
-    (?:invoices|payments) are due"""
-)
 _LEFT_OUT = {"by use": "Charged as used", "quantity unknown": "Not yet in the total"}
 
 
 def price(page: Builder, dossier: Dossier) -> None:
     page.section("price", "Price")
     pricing, stated = dossier.pricing, page.stated()
-    if pricing.total is None:
+    # Without the main item, a sum of the small ones would mislead.
+    if pricing.total is None or any(charge.reason == "not chosen" for charge in pricing.uncounted):
         _list_prices(page, dossier)
         return
     _table(page, pricing, pricing.total)
     for charge in pricing.uncounted:
         page.state(figures.figure_id(charge.id), lead=_LEFT_OUT[charge.reason])
-    if terms := [fact for fact in _terms_of_sale(dossier) if fact.id not in stated]:
-        page.add(prose.statements(fact.text for fact in terms), "offer", [fact.id for fact in terms])
+    if terms := [fact for fact in _terms_of_sale(dossier, stated) if fact.id not in stated]:
+        page.add(prose.statements(terms), "offer", [fact.id for fact in terms])
     for fact in dossier.facts:
         offers = [figures.figure_id(offer.id) for offer in pricing.offers if fact.id in offer.inputs.facts]
         if offers and not fact.internal and fact.id not in stated:
-            text = f"{prose.statement(fact.text)} That discount is not included in the total."
+            text = f"{prose.statement(fact)} That discount is not included in the total."
             page.add(text, "offer", [fact.id, *offers], lead="Also available")
     if pricing.budget and pricing.budget.fits and figures.FIT not in stated:
         page.state(figures.FIT)
@@ -71,17 +68,23 @@ def _basis(working: str, condition: str | None, description: str) -> str:
     return basis if is_said else f"{basis} ({prose.run_on(condition or '')})"
 
 
-def _terms_of_sale(dossier: Dossier) -> list[Fact]:
-    """Why the term is as long as it is, and when the money is due: a finance reader asks both."""
+def _terms_of_sale(dossier: Dossier, stated: set[str]) -> list[Fact]:
+    """Why the term is as long as it is, the least that can be billed, and when the money is due."""
     least, months = minimum_term(dossier.facts), dossier.pricing.term_months
     paying = [
         fact
         for fact in _on_offer(dossier)
-        if _HOW_IT_IS_PAID.search(fact.text)
+        if HOW_IT_IS_PAID.search(fact.text)
         and not (fact.answers or is_commercial(fact, dossier.today) or wording.limits(fact.text))
     ]
     paying.sort(key=lambda fact: fact.deal_id is None)
-    return list(dict.fromkeys([*([least[1]] if least and least[0] == months else []), *paying[:1]]))
+    # The usual terms would contradict those given above, or repeat the ones that the buyer turned down.
+    is_said = any(fact.id in stated and HOW_IT_IS_PAID.search(fact.text) for fact in dossier.facts)
+    if is_said or any(topic.is_about_payment for topic in dossier.topics):
+        paying = [fact for fact in paying if fact.deal_id and not is_said]
+    floor = minimum_charge(dossier.facts) if any(line.by_use for line in dossier.pricing.lines) else None
+    term = least[1] if least and least[0] == months else None
+    return list(dict.fromkeys(filter(None, [term, floor.fact if floor else None, *paying[:1]])))
 
 
 def _on_offer(dossier: Dossier) -> list[Fact]:
@@ -99,7 +102,7 @@ def _list_prices(page: Builder, dossier: Dossier) -> None:
         which = "our list prices" if len(shown) == len(priced) else "some of our list prices"
         page.add(f"These are {which}. A total will follow once the scope is agreed.", "label")
         for fact in shown:
-            page.add(prose.statement(fact.text), "offer", [fact.id], kind="bullet")
+            page.add(prose.statement(fact), "offer", [fact.id], kind="bullet")
 
 
 def _is_a_price(fact: Fact) -> bool:

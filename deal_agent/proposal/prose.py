@@ -6,7 +6,11 @@ from collections.abc import Iterable
 
 from deal_agent.facts.questions import without_question
 from deal_agent.facts.rows import SUBJECT_MARK
+from deal_agent.facts.sections import subject_of
 from deal_agent.facts.wording import LIMITING_HEADING
+from deal_agent.pricing.lines import singular
+from deal_agent.reader.lexicon import is_ordinary
+from memory.facts import Fact
 
 _PRICE_CELL = re.compile(
     r"(?:(?:list |unit )?(?:price|cost|rate|fee)|(?:price |cost |rate |fee )?(?P<basis>per [a-z ]+)|)(?:: )?"
@@ -17,6 +21,13 @@ _BASIS_CELL = re.compile(
     r"(?:(?:basis|billing|unit|quantity|frequency): )?(?P<basis>per [a-z ]+|one[- ](?:off|time))",
     re.IGNORECASE,
 )
+_COUNT_CELL = re.compile(
+    r"(?!min|max)(?P<things>(?:[a-z]+ )?[a-z]+s)(?P<period> (?:a|per) (?:month|year))?: "
+    r"(?P<count>(?:up to )?\d[\d,]*(?: [mb]illion)?)",
+    re.IGNORECASE,
+)
+_SIZE = re.compile(r"[^:]+: (?P<size>(?:[a-z ]+ )?\d[^:]* [a-z]+s)", re.IGNORECASE)
+_FIGURE_CELL = re.compile(r"(?P<column>[^:]+): (?P<value>\d[^:.]*[a-z]s?)")
 _LABEL = re.compile(r"[^:.]{1,40}: ")
 _COLUMN_NAME = re.compile(r"(?<=[—;] )[A-Z][a-z]+(?: [a-z]+)*(?=: )")
 # A fact keeps the heading that it stood under. These say where it was in the sheet, and nothing about it.
@@ -29,6 +40,7 @@ _LIMITS_SIGNPOST = re.compile(
     r"(?:known )?(?:limitations?|limits)(?: \([^\d()]*\))?: (?=.*\b(?:no|not|only|is|are|must|requires?)\b)",
     re.IGNORECASE,
 )
+_ROADMAP = re.compile(r"^(?:product )?road ?map: ", re.IGNORECASE)
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 
 
@@ -49,12 +61,44 @@ def sentence(text: str) -> str:
     return text if text.rstrip('"”’)').endswith((".", "!", "?", "…")) else text.rstrip(",;:") + "."
 
 
-def statement(fact: str) -> str:
+def statement(fact: Fact) -> str:
     """A line of a product sheet as a customer should read it."""
-    fact = without_question(fact)
-    signpost = _SIGNPOST.match(fact) or _LIMITS_SIGNPOST.match(fact)
-    text = _price_first(fact[signpost.end() :] if signpost else fact)
-    return sentence(_COLUMN_NAME.sub(lambda name: name[0].lower(), text))
+    text = _ROADMAP.sub("Planned, and not available today: ", without_question(fact.text))
+    signpost = _SIGNPOST.match(text) or _LIMITS_SIGNPOST.match(text)
+    text = _price_first(text[signpost.end() :] if signpost else text)
+    return sentence(_COLUMN_NAME.sub(lambda name: name[0].lower(), _looked_up(text, subject_of(fact))))
+
+
+def under(heading: str | None, text: str) -> str:
+    """Without a label that only repeats the heading above it."""
+    label, mark, rest = text.partition(": ")
+    return sentence(rest) if mark and heading and label.casefold() == heading.casefold() else text
+
+
+def _looked_up(text: str, table: str | None) -> str:
+    """A row that is looked up by size: "Lead times for 1-9 pallets: 2 weeks (stock); 5 weeks (bespoke)"."""
+    subject, mark, rest = text.removesuffix(".").partition(SUBJECT_MARK)
+    size, cells = _SIZE.fullmatch(subject), [_FIGURE_CELL.fullmatch(cell) for cell in rest.split("; ")]
+    if not (table and mark and size and all(cells)):
+        return text
+    found = (f"{cell['value']} ({run_on(_in_sentence_case(cell['column']))})" for cell in cells if cell)
+    return f"{table} for {size['size']}: {'; '.join(found)}"
+
+
+def _in_sentence_case(column: str) -> str:
+    first, *rest = column.split()
+    return " ".join(
+        [first, *(word.lower() if word.istitle() and is_ordinary(word) else word for word in rest)]
+    )
+
+
+def _as_a_count(cell: str) -> str:
+    """ "Users: 10" is "10 users"."""
+    found = _COUNT_CELL.fullmatch(cell)
+    if found is None:
+        return run_on(cell)
+    things = found["things"].lower()
+    return f"{found['count']} {singular(things) if found['count'] == '1' else things}{found['period'] or ''}"
 
 
 def _price_first(text: str) -> str:
@@ -67,11 +111,11 @@ def _price_first(text: str) -> str:
         return text
     bases = list(filter(None, map(_BASIS_CELL.fullmatch, cells)))
     basis = [each["basis"].lower() for each in (priced, *bases) if each["basis"]]
-    others = [run_on(cell) for cell in cells if cell not in [each[0] for each in (priced, *bases)]]
+    others = [_as_a_count(cell) for cell in cells if cell not in [each[0] for each in (priced, *bases)]]
     return f"{subject}: {'; '.join([' '.join([priced['price'], *basis]), *others])}{stop}{notes}"
 
 
-def statements(facts: Iterable[str]) -> str:
+def statements(facts: Iterable[Fact]) -> str:
     """Neighbours from under one heading give it once, unless it is what makes them a no."""
     parts, label = [], None
     for text in map(statement, facts):
@@ -85,5 +129,5 @@ def statements(facts: Iterable[str]) -> str:
 def run_on(heading: str) -> str:
     """A heading as it reads in the middle of a sentence."""
     first, *rest = heading.split()
-    is_a_name = not first.partition("-")[0].istitle() or any(word.istitle() for word in rest[:1])
+    is_a_name = not re.split("[-/]", first)[0].istitle() or any(word.istitle() for word in rest[:1])
     return heading if is_a_name else heading[0].lower() + heading[1:]

@@ -45,7 +45,8 @@ class Proposal(Record):
     deal: str
     origin: str | None = None
     """The file that a person wrote; None for a draft."""
-    memory: bool
+    with_memory: bool
+    """False for a draft from the approved facts alone."""
     document: Document
     answers: tuple[Answer, ...]
     verdict: Verdict

@@ -61,7 +61,7 @@ def review(
     proposal = Proposal(
         deal=deal.name,
         origin=name,
-        memory=options.memory,
+        with_memory=options.memory,
         document=document,
         answers=(),
         verdict=verdict,

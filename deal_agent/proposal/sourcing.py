@@ -40,9 +40,10 @@ class Sourcing:
         if block.voice == "quote":
             words = wording.plain(block.text)
             holders = [each.id for each in self.sources.values() if words in wording.plain(each.text)]
-            # A quote under a lead is an open point, listed with its owner; one alone answers nothing.
+            # A quote in a list is an open point, which has an owner; one alone answers nothing.
+            is_listed = block.kind != "quote"
             listed = [
-                t.id for t in self._dossier.topics if block.lead and any(m.id in holders for m in t.said)
+                t.id for t in self._dossier.topics if is_listed and any(m.id in holders for m in t.said)
             ]
             return block.model_copy(update={"sources": tuple(holders[-2:]), "covers": tuple(listed)})
         cited = [each for sentence in self._claims(block) for each in self._sources_of(sentence)]

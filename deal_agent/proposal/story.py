@@ -6,6 +6,8 @@ from pathlib import Path
 
 from deal_agent.critic import wording
 from deal_agent.critic.tracing import figures_in
+from deal_agent.facts.discussed import discussed
+from deal_agent.facts.sections import describes_the_product, overview_of
 from deal_agent.proposal.builder import Builder
 from deal_agent.proposal.discretion import stands_alone, states_a_want
 from deal_agent.proposal.dossier import Dossier
@@ -18,22 +20,24 @@ _QUOTED = {
     "need": (2, "This is what you are looking for:"),
 }
 _FEATURES, _FEATURES_WITHOUT_CALLS = 5, 10
-_A_FRAGMENT = 7  # words
+_OPENING_LINES = 2
+_A_FRAGMENT = 9  # words
 _NO_FEATURE = re.compile(r"(?:[^:]+: )?No \w+(?: \w+)? ?[—–.]|.*\b(?:[Pp]ayment terms|[Nn]et \d+|deposit)\b")
 _FIRST_PERSON = re.compile(r"\b(?:we|our|us|i|my)\b", re.IGNORECASE)
 
 
 def situation(page: Builder, dossier: Dossier, *, quoted_later: Sequence[Topic]) -> None:
     page.section("situation", "What you told us")
-    # "We need 120 seats" is an input to the price, and no aim.
-    sizes = [each.span for line in dossier.pricing.lines for each in line.inputs.evidence]
     for kind, (most, introduction) in _QUOTED.items():
         topics = [t for t in dossier.topics if t.kind == kind and not t.doubtful and t not in quoted_later]
-        quotes = [topic.quote for topic in topics if topic.quote and stands_alone(topic.quote.words)]
-        quotes = [q for q in quotes if _FIRST_PERSON.search(q.words) or len(q.words.split()) > _A_FRAGMENT]
+        said = [t.quote for t in topics if t.quote and not (kind == "need" and dossier.sizes_the_price(t))]
+        said = [q for q in said if _FIRST_PERSON.search(q.words) or len(q.words.split()) > _A_FRAGMENT]
+        quotes = [quote for quote in said if stands_alone(quote.words)]
         if kind == "need":
-            aims = (quote for quote in quotes if states_a_want(quote.words))
-            quotes = [quote for quote in aims if not any(map(quote.evidence.span.overlap, sizes))]
+            quotes = [quote for quote in quotes if states_a_want(quote.words)]
+        else:
+            # Under this introduction, "it" can only be how things are today.
+            quotes = quotes or [quote for quote in said if re.match(r"It\b", quote.words)]
         if chosen := sorted(quotes, key=_force, reverse=True)[:most]:
             page.add(introduction, "label")
             for quote in sorted(chosen, key=quotes.index):
@@ -41,8 +45,11 @@ def situation(page: Builder, dossier: Dossier, *, quoted_later: Sequence[Topic])
 
 
 def overview(dossier: Dossier) -> Fact | None:
-    """A sheet that opens by naming the product is saying what it is."""
-    for fact in _describing(dossier)[:1]:
+    """A sheet says what the product is in its introduction, or by opening with the product's name."""
+    describing = _describing(dossier)
+    if (found := overview_of(dossier.facts)) in describing:
+        return found
+    for fact in describing[:1]:
         name = dossier.product or dossier.sender.company or Path(fact.source or "").stem
         if fact.text.split()[0].casefold() in re.findall(r"\w+", name.casefold()):
             return fact
@@ -50,13 +57,24 @@ def overview(dossier: Dossier) -> Fact | None:
 
 
 def features(dossier: Dossier, *, without: Collection[str]) -> list[Fact]:
-    """Those that relieve a pain which the buyer described; with no calls to go on, the sheet's first."""
+    """Those that relieve a pain, then those that the calls dwelt on; with no calls, the sheet's first."""
     unsaid = [fact for fact in _describing(dossier) if fact.id not in without]
     if not dossier.topics:
         return unsaid[:_FEATURES_WITHOUT_CALLS]
     pains = [topic.match for topic in dossier.topics if topic.kind == "pain" and not topic.match.gap]
-    relief = {fact.id for match in pains for fact in match.facts[:1]}
-    return [fact for fact in unsaid if fact.id in relief][:_FEATURES]
+    relief = [fact for match in pains for fact in match.facts[:1] if fact in unsaid]
+    # Beside a fact that falls short, its neighbours came up as part of the problem.
+    in_doubt = {fact.section for topic in dossier.topics if topic.match.gap for fact in topic.match.facts}
+    candidates = [f for f in unsaid if describes_the_product(f) and f.section not in in_doubt - {None}]
+    talked_of = discussed(candidates, dossier.facts, dossier.state)
+    # A sheet with no introduction says what the product is in its first lines.
+    first = (
+        []
+        if overview(dossier)
+        else [f for f in _describing(dossier)[:_OPENING_LINES] if f.section and f in unsaid]
+    )
+    chosen = list(dict.fromkeys([*first, *relief, *talked_of]))[:_FEATURES]
+    return [fact for fact in unsaid if fact in chosen]
 
 
 def is_a_feature(fact: Fact, dossier: Dossier) -> bool:

@@ -8,7 +8,8 @@ from deal_agent.proposal.builder import Builder
 from deal_agent.proposal.document import Block
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.passages import Passage
-from deal_agent.proposal.topics import AREAS, Topic
+from deal_agent.proposal.titles import AREAS
+from deal_agent.proposal.topics import Topic
 from deal_agent.wording import listed
 
 _SUBJECTS_NAMED = 4
@@ -74,4 +75,4 @@ def _subject(topic: Topic) -> str:
     """A heading that is a plain noun reads well in a list. A summary in someone's own words may not."""
     is_a_noun = topic.heading in _IN_A_SENTENCE or re.fullmatch(r"[\w-]+(?: [\w-]+){0,2}", topic.heading)
     heading = topic.heading if is_a_noun else AREAS[topic.category]
-    return _IN_A_SENTENCE.get(heading) or prose.run_on(heading)
+    return _IN_A_SENTENCE.get(heading) or prose.run_on(re.split(" and | & ", heading)[0])

@@ -33,7 +33,7 @@ def agreed(page: Builder, dossier: Dossier) -> list[Gap]:
         details = {"kind": "bullet", "lead": topic.heading, "audience": audience, "covers": (topic.id,)}
         stated = page.stated(audience)
         if fresh := [fact for fact in facts if fact.id not in stated]:
-            text = prose.statements(fact.text for fact in fresh)
+            text = prose.statements(fresh)
             page.add(text, "offer", [*(fact.id for fact in fresh), *(each.id for each in steps)], **details)
         if reply and not topic.match.decided and (term := _unapproved(reply, dossier)):
             if not dossier.discretion.rival_in(term):
@@ -58,6 +58,9 @@ def settled_by(topic: Topic, dossier: Dossier) -> list[Fact]:
     echoed = [fact for fact in public if _shared(spoken, fact.text, today) >= _ECHO]
     echoed.sort(key=lambda fact: -_shared(spoken, fact.text, today))
     candidates = [*echoed[:2], *(() if topic.match.gap else topic.match.facts[:1])]
+    # The usual terms of payment did not settle it if the buyer was promised others.
+    promised = wording.concessions(spoken) & wording.EASIER_PAYMENT.keys()
+    candidates = [fact for fact in candidates if promised <= wording.concessions(fact.text)]
     term = next((fact for fact in candidates if not has_price(fact, today)), None)
     named = wording.stems(f"{spoken} {term.text if term else ''}")
 
@@ -105,7 +108,7 @@ def timeline(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None:
     schedule = dossier.schedule
     stated = page.stated()
     lead = [fact for fact in dossier.facts if fact.id in schedule.inputs.facts and not fact.internal]
-    parts = {fact.id: prose.statement(fact.text) for fact in lead}
+    parts = {fact.id: prose.statement(fact) for fact in lead}
     if not dossier.sign_by:
         reckoned = (page.sources.get(each) for each in (figures.SCHEDULE, figures.FINISH))
         parts |= {source.id: source.text for source in reckoned if source}

@@ -1,38 +1,26 @@
 """The things that a proposal must speak to, each with its evidence and the facts that bear on it."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, TypeVar
 
 from deal_agent.critic import wording
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.matching import Match, match_facts
-from deal_agent.pricing import Pricing
+from deal_agent.facts.wording import HOW_IT_IS_PAID, any_phrase
+from deal_agent.pricing import Pricing, sizes_of
 from deal_agent.pricing.price_list import read_price_list
 from deal_agent.proposal.discretion import Discretion, stands_alone
-from deal_agent.reader.headings import is_general, is_stock, topic_of
+from deal_agent.proposal.titles import AREAS, title_for
 from deal_agent.workspace import Workspace
 from memory import Category, DealState, Evidence, Objection
 from memory.facts import Fact
-from memory.figures import find_figures
-
-AREAS: dict[Category | None, str] = {
-    "technical": "Technical fit",
-    "security": "Security and compliance",
-    "adoption": "Roll-out and adoption",
-    "timeline": "Timing",
-    "trust": "Track record and support",
-    "legal": "Contract terms",
-    "price": "Cost",
-    "competitor": "Comparing your options",
-    "authority": "Your approval process",
-    None: "Your requirement",
-}
-"""Headings that give nothing away, in the order that a proposal takes them."""
 
 NEVER_QUOTED: tuple[Category, ...] = ("price", "competitor", "authority")
-_LONGEST_HEADING = 6  # words
+_UP_FRONT = any_phrase(r"pay\w* (?:\w+ ){0,4}(?:up ?front|in advance), prepay\w*, deposit")
+
+Key = TypeVar("Key")
 
 
 @dataclass(frozen=True)
@@ -63,13 +51,20 @@ class Topic:
         return self.match.concern.category
 
     @property
+    def is_about_payment(self) -> bool:
+        """When the money is due, as against how much."""
+        return self.objection is not None and any(
+            HOW_IT_IS_PAID.search(each.quote) or _UP_FRONT.search(each.quote) for each in self.said
+        )
+
+    @property
     def words(self) -> str:
         """The concern as it was last put."""
         return self.said[-1].quote if self.said else self.match.concern.summary
 
 
 def find_topics(
-    workspace: Workspace, state: DealState, facts: Sequence[Fact], discretion: Discretion
+    workspace: Workspace, state: DealState, facts: Sequence[Fact], pricing: Pricing, discretion: Discretion
 ) -> list[Topic]:
     objections = [objection for objection in state.objections if objection.status != "dismissed"]
     objections.sort(key=lambda objection: list(AREAS).index(objection.category))
@@ -81,11 +76,19 @@ def find_topics(
     ]
     subjects: list[Objection | Evidence] = [*objections, *remarks]
     concerns = [_concern(subject, workspace.today()) for subject in subjects]
-    matches = match_facts(workspace, concerns, facts, state=state)
+    matches = match_facts(workspace, concerns, facts, sizes=sizes_of(state, pricing.lines))
+    matches = _at_our_price(matches, pricing, facts)
     return [topic_for(*pair, state, discretion) for pair in zip(subjects, matches, strict=True)]
 
 
-def at_our_price(topics: Sequence[Topic], pricing: Pricing, facts: Sequence[Fact]) -> list[Topic]:
+def grouped(topics: Iterable[Topic], key: Callable[[Topic], Key]) -> list[list[Topic]]:
+    groups: dict[Key, list[Topic]] = {}
+    for topic in topics:
+        groups.setdefault(key(topic), []).append(topic)
+    return list(groups.values())
+
+
+def _at_our_price(matches: Sequence[Match], pricing: Pricing, facts: Sequence[Fact]) -> list[Match]:
     """An answer gives the plan and the tier that the total uses, and never a neighbour on the price list."""
     items, by_id = read_price_list(facts), {fact.id: fact for fact in facts}
     used = {line.id: by_id[line.inputs.facts[0]] for line in pricing.lines if line.inputs.facts}
@@ -98,22 +101,27 @@ def at_our_price(topics: Sequence[Topic], pricing: Pricing, facts: Sequence[Fact
         if rate.fact.id not in cited and (ours := used.get(item.id) or (plan if item.is_plan else None))
     }
 
-    def corrected(topic: Topic) -> Topic:
-        if topic.category != "price" or topic.match.decided:
-            return topic
-        chosen = tuple(dict.fromkeys(instead.get(fact.id, fact) for fact in topic.match.facts))
-        return replace(topic, match=replace(topic.match, facts=chosen))
+    plans = [item for item in items if item.is_plan]
+    unchosen = {rate.fact for item in plans for rate in item.rates if plan is None and len(plans) > 1}
 
-    return [corrected(topic) for topic in topics]
+    def corrected(match: Match) -> Match:
+        if match.concern.category != "price" or match.decided:
+            return match
+        chosen = tuple(dict.fromkeys(instead.get(fact.id, fact) for fact in match.facts))
+        if match.concern.limit and unchosen.intersection(chosen):
+            chosen = tuple(fact for fact in chosen if fact not in unchosen)
+            if not chosen:
+                return Match(match.concern, (), "unknown", "There is no total until the plan is chosen.")
+        return replace(match, facts=chosen)
+
+    return [corrected(match) for match in matches]
 
 
 def topic_for(subject: Objection | Evidence, match: Match, state: DealState, discretion: Discretion) -> Topic:
     mentions = subject.mentions if isinstance(subject, Objection) else (subject,)
     said = tuple(mention for mention in mentions if not mention.superseded)
     quote = None if subject.category in NEVER_QUOTED else _best_quote(said, match, state, discretion)
-    heading = _heading(subject, said, discretion)
-    if said and subject.category not in NEVER_QUOTED and (is_stock(heading) or heading in AREAS.values()):
-        heading = _fitting(quote.words if quote else said[-1].quote, match, subject.category)
+    heading = title_for(subject, quote.words if quote else said[-1].quote if said else "", match, discretion)
     if isinstance(subject, Objection):
         kind: Literal["open", "resolved"] = "open" if subject.is_open else "resolved"
         return Topic(kind, match, heading, said, quote, subject.doubtful, subject)
@@ -146,20 +154,3 @@ def _best_quote(
         )
 
     return max(quotes, key=merit, default=None)
-
-
-def _fitting(words: str, match: Match, category: Category | None) -> str:
-    """The reader headed the first mention, but these are the words that the customer will read."""
-    answer = match.facts[0].text if match.facts and match.gap != "unknown" else ""
-    return topic_of(words, category, answer=answer) or AREAS[category]
-
-
-def _heading(subject: Objection | Evidence, said: Sequence[Evidence], discretion: Discretion) -> str:
-    """The subject of a summary such as "Data residency: patient records", if it is safe and short."""
-    heading = subject.summary.partition(":")[0].strip()
-    is_a_title = 0 < len(heading.split()) <= _LONGEST_HEADING and heading[-1].isalnum()
-    if isinstance(subject, Evidence) or subject.category in ("competitor", "authority") or not is_a_title:
-        return AREAS[subject.category]
-    if not said or discretion.is_private(heading, said[-1]) or find_figures(heading, said[-1].date):
-        return AREAS[subject.category]
-    return AREAS[subject.category] if is_general(heading) else heading

@@ -7,6 +7,7 @@ from deal_agent.critic import Outcome, remember
 from deal_agent.errors import InputError
 from deal_agent.proposal.rendering import Copy, to_markdown
 from deal_agent.proposal.result import Proposal, Status
+from deal_agent.values import for_deal
 from deal_agent.workspace import Workspace
 from memory import Deal, Record
 from memory.proposals import Proposals, StoredProposal
@@ -18,10 +19,11 @@ class Version(Record):
     version: int
     date: dt.date
     status: Status
-    verdict: Outcome
+    outcome: Outcome
+    """The critic's."""
     gaps: int
     tier: Tier
-    memory: bool
+    with_memory: bool
     origin: str | None
     cost_usd: float
     sent_on: dt.date | None
@@ -66,9 +68,11 @@ def list_proposals(workspace: Workspace, deal_name: str) -> VersionList:
                 id=stored.id,
                 version=stored.version,
                 date=proposal.document.date,
-                verdict=proposal.verdict.outcome,
+                outcome=proposal.verdict.outcome,
                 gaps=len(proposal.document.gaps),
-                **proposal.model_dump(include={"status", "tier", "memory", "origin", "cost_usd", "sent_on"}),
+                **proposal.model_dump(
+                    include={"status", "tier", "with_memory", "origin", "cost_usd", "sent_on"}
+                ),
             )
         )
     return VersionList(deal=deal.name, proposals=tuple(versions))
@@ -91,6 +95,10 @@ def mark_sent(
 ) -> Proposal:
     """Record that the buyer has this version, so that later drafts say what they change."""
     stored = _find(workspace, which, deal_name)
+    if which is None and not (newest := get_proposal(workspace, stored.id)).verdict.approved:
+        raise InputError(
+            f"The newest version, {newest.version}, is {newest.status}; give the number of the one sent."
+        )
     Proposals(workspace.database).mark_sent(stored, day or workspace.today(), workspace.actor)
     return get_proposal(workspace, stored.id)
 
@@ -111,7 +119,7 @@ def compare_proposals(
             p for p in Proposals(workspace.database).of_deal(second.deal_id) if p.version < second.version
         ]
         if not earlier:
-            raise InputError("There is only one version so far; `deal-agent propose` drafts another.")
+            raise InputError("There is only one version so far, and so nothing to compare it with.")
         first = earlier[-1]
     deal = workspace.memory.deals.get(second.deal_id)
     old, new = (to_markdown(_restored(each, deal), copy).splitlines() for each in (first, second))
@@ -136,7 +144,7 @@ def _find(workspace: Workspace, which: str | int | None, deal_name: str | None) 
         raise InputError("Which proposal? Give its id, or --deal NAME and a version number.")
     versions = store.of_deal(deal.id)
     if not versions:
-        raise InputError(f"{deal.name} has no proposal yet; `deal-agent propose` drafts one.")
+        raise InputError(for_deal(f"{deal.name} has no proposal yet; `propose` drafts one.", deal.name))
     if wanted := [each for each in versions if name.removeprefix("v") in ("", str(each.version))]:
         return wanted[-1]
     raise InputError(f'{deal.name} has no version "{which}"; its newest is {versions[-1].version}.')

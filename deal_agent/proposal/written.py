@@ -30,7 +30,7 @@ def read_written(markdown: str) -> list[Block]:
             block = block.model_copy(update={"cells": tuple(cells)})
         elif quoted := _QUOTATION.fullmatch(text):
             details = {
-                "kind": kind if quoted["lead"] else "quote",
+                "kind": kind if quoted["lead"] or kind == "bullet" else "quote",
                 "voice": "quote",
                 "lead": quoted["lead"],
                 "text": quoted["words"],

@@ -61,13 +61,13 @@ def topic_of(text: str, category: Category | None, *, answer: str = "") -> str |
     own = _topics()[category] if category else {}
     others = {title: cues for each in _SPOKEN_OF_OPENLY for title, cues in _topics()[each].items()}
     support = {title: (_cues(text, cues), _cues(answer, cues)) for title, cues in (own | others).items()}
-    if answer:
-        # One stray word, such as "proprietary", must not head an answer about something else.
-        support = {title: cues for title, cues in support.items() if cues[1] or cues[0] > 1}
+    agreed = [title for title, (said, answered) in support.items() if said and answered]
+    # Failing that the answer decides: a stray "three years" must not head an answer about exports.
+    answered = [title for title, cues in support.items() if cues[1]]
     # The category may be wrong, so another's heading is taken where there are two cues for it.
-    fitting = [title for title in own if support.get(title, (0, 0))[0]]
-    fitting = fitting or [title for title, cues in support.items() if sum(cues) > 1 and (cues[0] or answer)]
-    return max(fitting, key=support.__getitem__, default=None)
+    said = [title for title, cues in support.items() if cues[0] > (bool(answer) or title not in own)]
+    fitting = agreed or answered or said
+    return max(fitting, key=lambda title: (title in own, support[title]), default=None)
 
 
 def _general(category: Category) -> str:

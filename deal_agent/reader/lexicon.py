@@ -50,6 +50,12 @@ def lexicon() -> Lexicon:
     return Lexicon(**{name: frozenset(words.split()) for name, words in stored.items()})
 
 
+def is_ordinary(word: str) -> bool:
+    """It is no name, whatever its capitals."""
+    known, word = lexicon().ordinary, word.lower()
+    return word in known or word.removesuffix("s") in known or word.endswith(("ing", "tion", "ment", "ity"))
+
+
 def stems(text: str) -> set[str]:
     """The starts of the words that say what a text is about."""
     return {word.removesuffix("s")[:STEM] for word in words_of(text) if word not in lexicon().filler}

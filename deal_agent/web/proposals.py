@@ -52,7 +52,7 @@ def compare(site: Here, proposal_id: str) -> Response:
     """A post, because the other draft may cost money. It is not kept as a version."""
     proposal = get_proposal(site.workspace, proposal_id)
     options = ProposeOptions(
-        memory=not proposal.memory, save=False, policy="offline" if proposal.tier == "local" else None
+        memory=not proposal.with_memory, save=False, policy="offline" if proposal.tier == "local" else None
     )
     task = site.tasks.start(
         f"Drafting {'with' if options.memory else 'without'} memory",

@@ -153,3 +153,22 @@ def test_forgetting_a_call_erases_the_proposals_and_verdicts_that_drew_on_it(wor
     forget_call(workspace, workspace.memory.calls.of_deal(workspace.memory.deals.get("Acme").id)[1].id)
     assert list_proposals(workspace, "Acme").proposals == ()
     assert Verdicts(workspace.database).all() == []
+
+
+def test_a_draft_replaces_an_earlier_one_but_never_a_file_that_was_edited(run, workspace, acme, tmp_path):
+    folder = tmp_path / "out"
+    folder.mkdir()
+    file = folder / "offer.md"
+    run("propose", "--deal", "Acme", "-o", file)
+    run("proposals", "show", "--deal", "Acme", "-o", file, "--copy", "review")
+    assert list(folder.iterdir()) == [file]
+    file.write_text("My own wording.")
+    assert "kept as" in run("proposals", "show", "--deal", "Acme", "-o", file).stderr
+    assert (folder / "offer (kept 1).md").read_text() == "My own wording."
+    assert "## Summary" in file.read_text()
+
+
+def test_a_rejected_trial_edit_is_not_marked_as_sent_by_default(run, workspace, acme):
+    review(workspace, "Acme", edited(workspace, "$68,000", "$61,000"))
+    assert "is REJECTED" in run("proposals", "sent", "--deal", "Acme", exit_code=2).stderr
+    assert run.json("proposals", "sent", "1", "--deal", "Acme")["sent_on"]

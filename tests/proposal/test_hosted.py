@@ -245,4 +245,7 @@ def test_pasted_transcripts_stand_in_for_memory(hosted, acme, facts):
     proposal = propose(workspace, "Acme", ProposeOptions(transcripts=calls))
     assert "basement wards" in provider.requests[0].instructions
     assert not any(each in provider.requests[0].text for each in acme.values())
-    assert ([answer.text for answer in proposal.answers], proposal.memory) == ([facts["audit"].text], False)
+    assert ([answer.text for answer in proposal.answers], proposal.with_memory) == (
+        [facts["audit"].text],
+        False,
+    )

@@ -8,6 +8,7 @@ from deal_agent.pricing.deciding import add_line
 from deal_agent.proposal import answer_gap, propose, prose
 from deal_agent.reader.headings import topic_of
 from deal_agent.sources import Upload
+from memory.facts import Fact
 from tests.support import add_call
 
 SHEET = """
@@ -69,6 +70,13 @@ def test_only_the_rep_sees_what_a_discount_would_make_a_price_that_is_over_budge
         ("I still have no Type II report.", "technical", "", "Certification"),
         ("Our contract renewal is in the spring.", "legal", "", None),
         ("Can it sync each night?", "adoption", "Rosters sync nightly.", "Integration"),
+        (
+            "Give it three years and we could not move.",
+            "legal",
+            "Everything can be exported.",
+            "Data portability",
+        ),
+        ("The heat cannot get out of the cabinet.", "technical", "", None),
     ],
 )
 def test_a_heading_describes_the_words_below_it(words, category, answer, heading):
@@ -93,15 +101,22 @@ def test_a_quote_is_printed_only_as_far_as_it_stands_alone(workspace, words, pri
     ("facts", "written"),
     [
         (["Survey — Quantity: per roof; Unit price: €50."], "Survey: €50 per roof."),
-        (["Plus plan — Sites: 6; Per year: $15,000."], "Plus plan: $15,000 per year; sites: 6."),
+        (["Plus plan — Sites: 6; Per year: $15,000."], "Plus plan: $15,000 per year; 6 sites."),
         (["Training — £400; Basis: One-off. Fees exclude VAT."], "Training: £400 one-off. Fees exclude VAT."),
         (["Where is data kept? Records are stored in Dublin."], "Records are stored in Dublin."),
         (["Frames: Solid oak.", "Frames: Ten-year warranty."], "Frames: Solid oak. Ten-year warranty."),
-        (["Roadmap: Fax.", "Roadmap: Telex."], "Roadmap: Fax. Roadmap: Telex."),
+        (
+            ["Roadmap: Fax.", "Roadmap: Telex."],
+            "Planned, and not available today: Fax. Planned, and not available today: Telex.",
+        ),
+        (
+            ["Order size: 1-9 pallets — Stock Items: 2 weeks; Bespoke: 5 weeks."],
+            "Lead times for 1-9 pallets: 2 weeks (stock items); 5 weeks (bespoke).",
+        ),
     ],
 )
 def test_a_sheets_lines_read_as_prose(facts, written):
-    assert prose.statements(facts) == written
+    assert prose.statements(Fact(id="f", text=each, section="Lead Times") for each in facts) == written
 
 
 def test_a_credit_union_is_no_office_politics_however_the_deal_is_named(workspace):

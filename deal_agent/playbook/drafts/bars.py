@@ -9,7 +9,6 @@ from decimal import Decimal
 from deal_agent.critic import wording
 from deal_agent.facts.clauses import clauses_of
 from deal_agent.facts.lead_times import LeadTime, governing_lead_time
-from deal_agent.facts.sizes import current_sizes
 from deal_agent.facts.standards import standards_in
 from deal_agent.facts.wording import NEEDS_APPROVAL, any_phrase
 from deal_agent.playbook import phrases
@@ -17,6 +16,7 @@ from deal_agent.playbook.bounds import limits_in
 from deal_agent.playbook.clauses import Clause
 from deal_agent.playbook.model import Limit, Rule
 from deal_agent.playbook.terms import DISCOUNTING, Term, terms_offered
+from deal_agent.pricing import sizes_of
 from deal_agent.pricing.discounts import rules_in
 from deal_agent.pricing.quoting import Quotation
 from deal_agent.pricing.segments import figures_in
@@ -97,7 +97,9 @@ class Authority:
         return [*map(Bar, rules), *map(Bar, facts[:1])]
 
     def lead_time(self, days_left: int) -> LeadTime | None:
-        return governing_lead_time(self.facts, current_sizes(self.quotation.state), days_left)
+        return governing_lead_time(
+            self.facts, sizes_of(self.quotation.state, self.quotation.lines), days_left
+        )
 
     def grant(self, term: Term, months: int) -> Fact | None:
         """A fact that offers this much, or more."""

@@ -64,7 +64,7 @@ def mention(rule: Rule, dossier: Dossier) -> Mention | None:
 
 
 def stating(fact: Fact, place: str) -> Addition:
-    return Addition(prose.statement(fact.text), (fact.id,), place, (fact,))
+    return Addition(prose.statement(fact), (fact.id,), place, (fact,))
 
 
 def mentioned(rule: Rule, addition: Addition) -> Check:

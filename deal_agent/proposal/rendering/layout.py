@@ -108,7 +108,9 @@ def lay_out(proposal: Proposal, copy: Copy, *, private: bool = False) -> Layout:
 
 def _provenance(proposal: Proposal) -> str:
     version = f"version {proposal.version} ({proposal.id})" if proposal.id else "not saved"
-    author = proposal.origin or f"{proposal.tier} tier, {'with' if proposal.memory else 'without'} memory"
+    author = (
+        proposal.origin or f"{proposal.tier} tier, {'with' if proposal.with_memory else 'without'} memory"
+    )
     return f"Review copy · {version} · {author}"
 
 

@@ -1,0 +1,49 @@
+"""Finds the approved facts that a deal's calls talked about."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from deal_agent.facts.features import telling_terms
+from deal_agent.facts.wording import any_phrase
+from deal_agent.reader.sentences import split_sentences
+from memory import DealState
+from memory.facts import Fact
+
+_NOT_WANTED = any_phrase(
+    r"(?:do not|don['’]t|won['’]t|never) (?:\w+ )?(?:need|want|use|do|have|care), no (?:need|use), skip"
+)
+_LEAST_WEIGHT, _LEAST_SHARE = 2.0, 0.4
+
+
+def discussed(candidates: Sequence[Fact], sheet: Sequence[Fact], state: DealState) -> list[Fact]:
+    """Those whose own words came up together in one turn, the most fully first, and were not turned down."""
+    spread = Counter(term for fact in sheet for term in telling_terms(fact.text))
+    turns = [telling_terms(turn.text) for call in state.calls for turn in call.turns]
+    declined = _declined(state)
+
+    def weight(terms: set[str]) -> float:
+        return sum(1 / spread[term] for term in terms)
+
+    shares = {}
+    for fact in candidates:
+        terms = {term for term in telling_terms(fact.text) if not term.isdigit()}
+        heard = max((weight(terms & turn) for turn in turns), default=0)
+        if heard >= max(_LEAST_WEIGHT, _LEAST_SHARE * weight(terms)) and weight(terms & declined) < 1:
+            shares[fact] = heard / weight(terms)
+    return sorted(shares, key=lambda fact: -shares[fact])
+
+
+def _declined(state: DealState) -> set[str]:
+    spoken = (
+        turn.text[start:end]
+        for call in state.calls
+        for index, turn in enumerate(call.turns)
+        if call.side_of(index) == "buyer"
+        for start, end in split_sentences(turn.text)
+    )
+    return {
+        term
+        for each in spoken
+        if (no := _NOT_WANTED.search(each))
+        for term in telling_terms(each[no.end() :])
+    }
