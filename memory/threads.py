@@ -133,9 +133,15 @@ def _link(spoken: Sequence[Evidence], groups: _Groups, linker: Linker) -> dict[s
         heard += 1
         if threads and not any(groups.together(each, thread[0]) for thread in threads):
             index = linker.same_concern(each, threads)
-            if index is not None:
+            if index is not None and not _is_outweighed(each, responses[threads[index][-1].id]):
                 groups.join([each, threads[index][0]])
     return responses
+
+
+def _is_outweighed(remark: Evidence, acceptances: Sequence[Evidence]) -> bool:
+    """A colleague's faint remark does not undo an acceptance that was given on the same call."""
+    is_just_settled = any(each.call == remark.call and each.person != remark.person for each in acceptances)
+    return is_just_settled and remark.confidence < LIKELY
 
 
 def _settled(acceptance: Evidence, threads: list[list[Evidence]], linker: Linker) -> list[list[Evidence]]:

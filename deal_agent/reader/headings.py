@@ -62,11 +62,11 @@ def topic_of(text: str, category: Category | None, *, answer: str = "") -> str |
     others = {title: cues for each in _SPOKEN_OF_OPENLY for title, cues in _topics()[each].items()}
     support = {title: (_cues(text, cues), _cues(answer, cues)) for title, cues in (own | others).items()}
     agreed = [title for title, (said, answered) in support.items() if said and answered]
-    # Failing that the answer decides: a stray "three years" must not head an answer about exports.
-    answered = [title for title, cues in support.items() if cues[1]]
     # The category may be wrong, so another's heading is taken where there are two cues for it.
+    answered = [title for title, cues in support.items() if cues[1] > (title not in own)]
     said = [title for title, cues in support.items() if cues[0] > (bool(answer) or title not in own)]
-    fitting = agreed or answered or said
+    # A stray "three years" must not head an answer about something else.
+    fitting = agreed or answered or ([] if any(cues[1] for cues in support.values()) else said)
     return max(fitting, key=lambda title: (title in own, support[title]), default=None)
 
 

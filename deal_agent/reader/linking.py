@@ -1,5 +1,6 @@
 """Decides which concern a remark returns to, and which one an acceptance settles."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -7,8 +8,13 @@ import numpy as np
 
 from deal_agent.reader.arrays import Floats, load_weights, softmax
 from deal_agent.reader.likeness import Thread, likeness, likeness_in_meaning
+from deal_agent.reader.replies import PROMPT_START
 from memory import Evidence
 from memory.limits import stated_limit
+
+REBUTTAL = 2.0
+"""Added to the log odds of a thread that the remark seems to rebut an answer to."""
+_POINTS_BACK = re.compile(r"\b(?:that|it|this)\b\W*(?:$|[,.])|^\W*(?:\w+, )?(?:that|it|which)\b", re.I)
 
 
 @dataclass(frozen=True)
@@ -57,7 +63,16 @@ def _chances(task: str, remark: Evidence, threads: Sequence[Thread]) -> Floats:
     if (meaning := likeness_in_meaning(remark, threads)) is not None:
         informed = _network(f"{task}.meaning", np.hstack([plain, meaning]))
         logits = np.where(np.isnan(informed), logits, informed)
+    if task == "join":
+        logits = logits + REBUTTAL * np.array([_rebuts(remark, each[-1]) for each in threads], np.float32)
     return softmax(np.append(logits, np.float32(0)))[:-1]
+
+
+def _rebuts(remark: Evidence, last: Evidence) -> bool:
+    """ "I have heard that before" has no subject but the answer that its speaker was just given."""
+    is_their_next_turn = remark.call == last.call and 0 < remark.turn - last.turn <= 2
+    opening = remark.quote.partition(". ")[0] if remark.start <= PROMPT_START else ""
+    return is_their_next_turn and remark.person == last.person and bool(_POINTS_BACK.search(opening))
 
 
 def _network(name: str, features: Floats) -> Floats:

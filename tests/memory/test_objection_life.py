@@ -65,6 +65,20 @@ def test_a_faint_remark_reopens_an_objection_but_does_not_make_one(ledger):
     assert [(each.summary, each.status) for each in ledger.objections()] == [("Cost", "open")]
 
 
+@pytest.mark.parametrize(("speaker", "status"), [("Omar", "resolved"), ("Priya", "open")])
+def test_on_the_same_call_only_its_own_speakers_faint_remark_undoes_an_acceptance(ledger, speaker, status):
+    script = "Priya: {price Cost|It is too dear.}\nPriya: {acceptance Cost|Now it is fine.}\n"
+    call = ledger.add("2026-01-05", f"{script}{speaker}: Times are hard.")
+    seen = [
+        Observation("objection", call.whole_turn(0), "Cost", "price"),
+        Observation("acceptance", call.whole_turn(1), "Cost", about=call.whole_turn(0)),
+        Observation("objection", call.whole_turn(2), "Cost", "price", confidence=0.35, doubtful=True),
+    ]
+    ledger.memory.readings.add(call, Reading("local", "test", tuple(seen)))
+
+    assert [each.status for each in ledger.objections()] == [status]
+
+
 def test_neither_silence_nor_a_sellers_claim_resolves_it(ledger):
     ledger.add("2026-01-05", "Priya: {price Cost|It is too dear.}\nDana: {reply Cost|So that is settled.}")
     ledger.add("2026-03-05", "Priya: Lovely weather.")

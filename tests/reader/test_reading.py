@@ -175,3 +175,18 @@ def test_politeness_is_not_an_acceptance(reader, reaction):
         Omar: {reaction}
     """
     assert seen(reader, script, "acceptance") == []
+
+
+def test_a_retort_to_the_answer_joins_the_concern_that_was_answered(reader, monkeypatch):
+    (said,), _ = concerns(reader)
+    changes = {
+        "quote": "Everybody promises that.",
+        "turn": said.turn + 2,
+        "category": "trust",
+        "vector": None,
+    }
+    retort = said.model_copy(update=changes)
+    strict = LearnedLinker(join_at=0.9)
+    assert strict.same_concern(retort, [[said]]) == 0
+    monkeypatch.setattr("deal_agent.reader.linking.REBUTTAL", 0)
+    assert strict.same_concern(retort, [[said]]) is None
