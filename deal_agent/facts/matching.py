@@ -24,8 +24,6 @@ WITHOUT_EMBEDDER = "Facts were matched by their words alone, without the embeddi
 MOST_FACTS = 3
 PLAUSIBLE, RELEVANT = 0.4, 2.0
 """The odds below which a fact is no answer: by words alone, which are seldom sure, and with the matcher."""
-WORTH_A_LOOK = 0.1
-"""With these odds, a fact that is no answer is still shown to the rep."""
 NEARLY_AS_GOOD = 0.25
 """A further fact is shown only with this share of the best one's odds."""
 TOO_DOUBTFUL = 0.47
@@ -99,7 +97,7 @@ def judge(concern: Concern, facts: Sequence[Fact], ranker: Ranker | None) -> Mat
         if hidden:
             reason = f"Only an internal fact, {hidden.id}, bears on this."
             return Match(concern, (), "needs approval", reason, confidence=1 - confidence)
-        nearest = f" The closest is {_offered(public[0].fact, concern)}" if best >= WORTH_A_LOOK else ""
+        nearest = f" The closest is {_offered(public[0].fact, concern)}" if best >= PLAUSIBLE else ""
         reason = f"No approved fact clearly speaks to this.{nearest}"
         return Match(concern, (), "unknown", reason, confidence=1 - confidence)
     if found := shortfall(concern, chosen):
@@ -128,7 +126,7 @@ def judge(concern: Concern, facts: Sequence[Fact], ranker: Ranker | None) -> Mat
 
 def _offered(fact: Fact, concern: Concern) -> str:
     cannot = "" if affirmed(fact.text) else " --cannot"
-    return f"“{fact.text}” `deal-agent answer {concern.id} {fact.id}{cannot}` makes it the answer."
+    return f"“{fact.text}” If that is the answer, `deal-agent answer {concern.id} {fact.id}{cannot}` says so."
 
 
 def _ranker(workspace: Workspace, facts: Sequence[Fact]) -> Ranker | None:

@@ -84,7 +84,7 @@ def budget_fit(budget: Budget | None, pricing: Pricing) -> tuple[BudgetFit | Non
     if figure.unit and pricing.currency and figure.unit != pricing.currency:
         return None, [f'Their budget of "{figure.text}" is not in {pricing.currency}; what rate applies?']
     if per_unit := _PER_UNIT.match(quote, figure.end):
-        return None, [f'They gave "{figure.text}{per_unit[0]}"; what is their budget in total?']
+        return None, [f'They gave "{figure.text}{per_unit[0]}"; what is their budget in total? {_RECORDING}']
     basis: Literal["month", "year", "first year", "term"] = (
         "first year" if pricing.one_off or pricing.credit else "year"
     )

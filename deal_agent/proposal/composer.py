@@ -115,6 +115,8 @@ class _Composer:
         stated = {each for topic in self.certain for each in self.passages[topic.id].sources}
         stated |= {fact.id for topic in dossier.topics for fact in terms.settled_by(topic, dossier)}
         stated |= set(dossier.schedule.inputs.facts)
+        worded = {fact.text for fact in dossier.facts if fact.id in stated}
+        stated |= {fact.id for fact in dossier.facts if fact.text in worded}
         if (overview := story.overview(dossier)) and overview.id not in stated:
             page.add(prose.statement(overview), "offer", [overview.id])
             stated.add(overview.id)
@@ -177,7 +179,10 @@ class _Composer:
     def _concern(self, topics: Sequence[Topic], audience: Audience) -> None:
         """One voicing for the customer; the rep also sees the latest words of each objection."""
         first, need = topics[0], self.passages[topics[0].id].need
-        shown = None if need else _quoted(topics)
+        current = [
+            each for each in topics if self.dossier.deadline_has_passed or not self.dossier.is_outdated(each)
+        ]
+        shown = None if need else _quoted(current)
         if need:
             cited = [each.id for each in first.said]
             self.authors[self.page.add(need, "need", cited, audience=audience).id] = [first.id]
@@ -185,7 +190,7 @@ class _Composer:
             if topic is shown and topic.quote:
                 self.page.quote(topic.quote, audience)
             elif topic.said:
-                private = audience == "customer" and not need and not shown and topic is first
+                private = audience == "customer" and not (need or shown) and topic in current[:1]
                 self.page.quote(_current(topic), "private" if private else "internal")
 
     def _answer(

@@ -172,6 +172,11 @@ def stands_alone(quote: str) -> bool:
     return not _LEANS_BACK.match(quote)
 
 
+def names_its_subject(quote: str) -> bool:
+    """Unlike "They all say that", which needs the answer that came before it."""
+    return not re.search(r"\b(?:that|it)[.,]|\b(?:that|this) one\b", quote.partition(". ")[0] + ".")
+
+
 def states_a_want(quote: str) -> bool:
     return bool(_WANTING.search(quote))
 

@@ -103,9 +103,9 @@ def _sized(line: LineItem, product: str | None) -> str:
         return _named(name)
     if line.unit is None:
         return f"{number} × {name}"
-    if line.period == "once" and (
-        name.casefold().endswith(line.unit) or name.casefold().endswith(plural(line.unit))
-    ):
+    if line.period == "once" and plural(line.unit) in name.casefold().split():
+        return f"{number} {name}"
+    if line.period == "once" and name.casefold().endswith(line.unit):
         return f"{number} {plural(name)}"
     if name.casefold().endswith(line.unit):  # "Platform seat", by the seat
         name = product or name[: -len(line.unit)].strip() or "a subscription"
@@ -130,7 +130,7 @@ def _total(pricing: Pricing) -> str:
     if not pricing.complete:
         return f"The items priced so far come to {money(pricing.total)} over {term}."
     if not pricing.per_year:
-        return f"The total price is {money(pricing.total)}, paid once."
+        return f"The total price is {money(pricing.total)}, with nothing recurring."
     text = f"The total price is {money(pricing.total)} over {term}"
     if pricing.term_months < 12:
         return f"{text}."

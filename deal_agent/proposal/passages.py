@@ -73,7 +73,7 @@ def write_locally(dossier: Dossier) -> Writing:
         passage = _stating(passage, _worth_stating(topic, stated))
         if figure:
             passage = _with_figure(passage, topic, figure, dossier)
-        elif passage.gap == "cannot" and not topic.match.decided:
+        elif passage.gap == "cannot" and not (topic.match.decided and wording.limits(passage.text)):
             passage = replace(passage, text=f"{passage.text} {next(shortfalls)}".strip())
         passages[topic.id] = passage
     return Writing(passages)

@@ -71,8 +71,8 @@ def statement(fact: Fact) -> str:
 
 def under(heading: str | None, text: str) -> str:
     """Without a label that only repeats the heading above it."""
-    label, mark, rest = text.partition(": ")
-    return sentence(rest) if mark and heading and label.casefold() == heading.casefold() else text
+    label = re.match(rf"{re.escape(heading)}(?::| —) ", text, re.IGNORECASE) if heading else None
+    return sentence(text[label.end() :]) if label else text
 
 
 def _looked_up(text: str, table: str | None) -> str:
@@ -87,9 +87,8 @@ def _looked_up(text: str, table: str | None) -> str:
 
 def _in_sentence_case(column: str) -> str:
     first, *rest = column.split()
-    return " ".join(
-        [first, *(word.lower() if word.istitle() and is_ordinary(word) else word for word in rest)]
-    )
+    lower = (word.lower() if word.istitle() else word for word in rest)
+    return " ".join([first, *lower]) if is_ordinary(first) else column
 
 
 def _as_a_count(cell: str) -> str:

@@ -142,7 +142,7 @@ def next_step(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None
 def questions(dossier: Dossier) -> Iterator[str]:
     if not any(not fact.internal for fact in dossier.facts):
         yield "What do you sell? Add your product sheet with `deal-agent facts add FILE`."
-    if dossier.sender.name is None:
-        yield "Who is this from? Set name and company under [seller] in config.toml."
+    if not (dossier.sender.name or dossier.sender.company):
+        yield "Who is this from? Set name and company in the seller section of config.toml."
     yield from dossier.pricing.questions
     yield from dossier.schedule.questions

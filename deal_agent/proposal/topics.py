@@ -10,8 +10,9 @@ from deal_agent.facts.concerns import Concern
 from deal_agent.facts.matching import Match, match_facts
 from deal_agent.facts.wording import HOW_IT_IS_PAID, any_phrase
 from deal_agent.pricing import Pricing, sizes_of
+from deal_agent.pricing.discounts import discount_rules
 from deal_agent.pricing.price_list import read_price_list
-from deal_agent.proposal.discretion import Discretion, stands_alone
+from deal_agent.proposal.discretion import Discretion, names_its_subject, stands_alone
 from deal_agent.proposal.titles import AREAS, title_for
 from deal_agent.workspace import Workspace
 from memory import Category, DealState, Evidence, Objection
@@ -104,12 +105,15 @@ def _at_our_price(matches: Sequence[Match], pricing: Pricing, facts: Sequence[Fa
     plans = [item for item in items if item.is_plan]
     unchosen = {rate.fact for item in plans for rate in item.rates if plan is None and len(plans) > 1}
 
+    offers = (rule for rule in discount_rules(facts) if rule.term_months or rule.band)
+    discounts = tuple(rule.fact for rule in offers if not (rule.fact.internal or rule.is_ceiling))
+
     def corrected(match: Match) -> Match:
         if match.concern.category != "price" or match.decided:
             return match
         chosen = tuple(dict.fromkeys(instead.get(fact.id, fact) for fact in match.facts))
         if match.concern.limit and unchosen.intersection(chosen):
-            chosen = tuple(fact for fact in chosen if fact not in unchosen)
+            chosen = tuple(fact for fact in chosen if fact not in unchosen) or discounts[:1]
             if not chosen:
                 return Match(match.concern, (), "unknown", "There is no total until the plan is chosen.")
         return replace(match, facts=chosen)
@@ -141,7 +145,7 @@ def _best_quote(
     quotes = [Quote(each, words) for each in said if (words := discretion.quotable(each, state))]
     answer = wording.stems(" ".join(fact.text for fact in match.facts))
 
-    def merit(quote: Quote) -> tuple[bool, bool, bool, int, float]:
+    def merit(quote: Quote) -> tuple[bool, bool, bool, bool, int, float]:
         evidence = quote.evidence
         has_figure = bool(evidence.figure and evidence.figure in quote.words)
         leads_to_answer = min(2, len(wording.stems(quote.words) & answer))
@@ -149,6 +153,7 @@ def _best_quote(
             has_figure,
             not evidence.doubtful,
             stands_alone(quote.words),
+            names_its_subject(quote.words),
             leads_to_answer,
             evidence.confidence,
         )

@@ -69,6 +69,8 @@ def test_a_facts_id_makes_it_the_answer_under_its_own_heading(workspace, draft):
     answers = section(propose(workspace, "Clinic"), "Your questions, answered")
     assert "### Crew vetting" in answers
     assert badge.text in answers
+    answer_gap(workspace, gap, badge.id, meets=False)
+    assert f"{badge.text} That falls short" in propose(workspace, "Clinic").customer_markdown
     secret = record_fact(workspace, "Two cleaners failed vetting.", internal=True)
     for wrong, why in ((secret.id, "is internal"), ("f-zzzzzz", "No fact")):
         with pytest.raises(InputError, match=why):
@@ -115,7 +117,9 @@ def test_run_on_speech_is_quoted_up_to_an_aside_only_if_that_is_a_whole_thought(
 
 def test_a_deadline_that_has_passed_is_said_to_have_until_the_rep_records_another(workspace, draft):
     record_fact(workspace, "Onboarding takes two weeks from signature.")
-    late = draft("Ana: {timeline Deadline|We must be live by 10 February 2026.}").customer_markdown
+    late = draft(
+        "Ana: {timeline Deadline|All nine wards must be live by 10 February 2026.}"
+    ).customer_markdown
     assert "The date you gave us, 10 February 2026, has passed" in late
     assert "falls short" not in late
     add_objection(workspace, "Clinic", "Live by 1 May 2026", category="timeline")

@@ -24,8 +24,8 @@ _BANNERS: dict[Status, str] = {
     "NEEDS_REVISION": "DRAFT: this version needs revision before it is sent.",
     "REJECTED": "REJECTED: this version failed review and must not be sent.",
 }
+COMMAND = re.compile(r"`(deal-agent [^`<>]*)`")
 # Word refuses a file that holds control characters, and the marks that reverse text can disguise a figure.
-_COMMAND = re.compile(r"`([^`]+)`")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
@@ -41,6 +41,11 @@ class Item:
     cites: Sequence[int] = ()
     withheld: bool = False
     """The customer's copy leaves it out."""
+
+    @property
+    def plain(self) -> str:
+        """Outside Markdown, the backticks around a command would be stray marks."""
+        return COMMAND.sub(r"“\1”", self.text)
 
     @property
     def citation(self) -> str:
@@ -177,8 +182,7 @@ def _notes(proposal: Proposal, numbers: Mapping[str, int]) -> Iterator[tuple[str
 
 
 def _note(text: str, lead: str = "") -> Item:
-    # Hints mark a command with backticks, for a terminal; a document would show them as stray marks.
-    return Item(_clean(_COMMAND.sub(r"“\1”", text)), lead=_clean(lead))
+    return Item(_clean(text), lead=_clean(lead))
 
 
 def _listing(key: str, title: str, items: list[Item]) -> Part:

@@ -1,12 +1,9 @@
 """Draws a layout as Markdown."""
 
-import re
 from collections.abc import Iterator
 
 from deal_agent.markdown import escape_inline, escape_opening
-from deal_agent.proposal.rendering.layout import Group, Item, Layout
-
-_COMMAND = re.compile(r"(`deal-agent [^`<>]*`)")
+from deal_agent.proposal.rendering.layout import COMMAND, Group, Item, Layout
 
 
 def markdown(layout: Layout) -> str:
@@ -67,5 +64,5 @@ def _row(item: Item) -> str:
 
 def _escape(text: str) -> str:
     """Whatever was said stays text. Our own commands keep their backticks."""
-    pieces = _COMMAND.split(text)
-    return "".join(piece if odd % 2 else escape_inline(piece) for odd, piece in enumerate(pieces))
+    pieces = COMMAND.split(text)
+    return "".join(f"`{piece}`" if odd % 2 else escape_inline(piece) for odd, piece in enumerate(pieces))

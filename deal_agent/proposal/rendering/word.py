@@ -130,7 +130,7 @@ def _group(document: Document, group: Group, part: Part) -> None:
 def _line(paragraph: Paragraph, item: Item) -> None:
     if lead := item.anchor if item.kind == "source" else item.lead:
         paragraph.add_run(f"{lead}. ").bold = True
-    paragraph.add_run(item.text)
+    paragraph.add_run(item.plain)
     if item.text.endswith(":"):
         paragraph.paragraph_format.keep_with_next = True
     if item.attribution:
