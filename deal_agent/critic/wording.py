@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from deal_agent.facts.wording import NOT_YET, REFUSAL, any_phrase
+from deal_agent.facts.wording import EASIER_PAYMENT, NOT_YET, REFUSAL, any_phrase
 
 
 def _words(text: str) -> frozenset[str]:
@@ -69,13 +69,6 @@ _ADMITS = any_phrase(
 )
 _ASSURES = re.compile(r"\b(?:will|shall|guarantee)\b(?! (?:not|confirm|check|find))|['’]ll\b", re.IGNORECASE)
 FREE = "something free"
-EASIER_PAYMENT = {
-    "quarterly payment": any_phrase(
-        r"(?:bill|invoic|pay|paid)\w*[^.;]{0,40} quarterly, quarterly (?:bill|invoic|payment|instal)\w*"
-    ),
-    "payment in arrears": any_phrase("in arrears"),
-    "payment by instalments": any_phrase("instal+ments"),
-}
 _CONCESSIONS = EASIER_PAYMENT | {
     FREE: any_phrase(
         r"(?<!-)(?<!feel )free, no (?:\w+ )?(?:charge|cost|fee)s?, not charge, waive\w*, complimentary"

@@ -80,6 +80,7 @@ class _Walk:
             last = index == len(lines) - 1
             more = not last or (following is not None and following.type != "heading")
             more |= self._at_top and following is not None and line.isupper()
+            is_title = self._at_top and line.isupper() and not line.endswith(_SENTENCE_END)
             if last and introduces and line.endswith(":"):
                 *before, lead_in = re.split(r"(?<=[.!?]) (?=[A-Z])", line)
                 self._lead_in = (lead_in.rstrip(": "),)
@@ -89,7 +90,7 @@ class _Walk:
                 self._mark_internal(line)
             elif more and _is_a_question(line):
                 self._enter(_QUESTION_LEVEL, line)
-            elif more and _looks_like_heading(line, alone=len(lines) == 1, opens=index == 0):
+            elif more and (is_title or _looks_like_heading(line, alone=len(lines) == 1, opens=index == 0)):
                 self._enter(_IMPLIED_LEVEL, line)
             else:
                 yield Block("paragraph", line, self._headings)

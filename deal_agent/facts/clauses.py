@@ -22,7 +22,7 @@ _REASSURES = re.compile(
     r"(?:access|limits?|caps?|minimums?|lock-in|fees?|charges?|downtime)\b"
     r"|\bnever (?:used|shared|sold)|\bnot (?:used|shared|sold|required|needed)"
     r"|\b(?:may|can) exclude"
-    r"|\bexclude[sd]?\b.* from (?:\w+ ){0,3}(?:model|training|aggregat|analytics|billing|the cap)",
+    r"|\bexclude[sd]?\b.* from (?:[\w-]+ ){0,3}(?:model|training|aggregat|analytics|billing|the cap)",
     re.IGNORECASE,
 )
 

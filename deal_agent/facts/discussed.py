@@ -16,10 +16,12 @@ _LEAST_WEIGHT, _LEAST_SHARE = 2.0, 0.4
 
 
 def discussed(candidates: Sequence[Fact], sheet: Sequence[Fact], state: DealState) -> list[Fact]:
-    """Those whose own words came up together in one turn, the most fully first, and were not turned down."""
+    """Those whose own words came up together in one turn, the most fully first. Not those that
+    the buyer turned down or objected to."""
     spread = Counter(term for fact in sheet for term in telling_terms(fact.text))
     turns = [telling_terms(turn.text) for call in state.calls for turn in call.turns]
     declined = _declined(state)
+    objected_to = [telling_terms(each.quote) for each in state.observed("objection")]
 
     def weight(terms: set[str]) -> float:
         return sum(1 / spread[term] for term in terms)
@@ -28,7 +30,8 @@ def discussed(candidates: Sequence[Fact], sheet: Sequence[Fact], state: DealStat
     for fact in candidates:
         terms = {term for term in telling_terms(fact.text) if not term.isdigit()}
         heard = max((weight(terms & turn) for turn in turns), default=0)
-        if heard >= max(_LEAST_WEIGHT, _LEAST_SHARE * weight(terms)) and weight(terms & declined) < 1:
+        is_unwelcome = weight(terms & declined) >= 1 or any(len(terms & each) > 1 for each in objected_to)
+        if heard >= max(_LEAST_WEIGHT, _LEAST_SHARE * weight(terms)) and not is_unwelcome:
             shares[fact] = heard / weight(terms)
     return sorted(shares, key=lambda fact: -shares[fact])
 

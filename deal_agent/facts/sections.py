@@ -16,13 +16,14 @@ _ABOUT_THE_SHEET = any_phrase(
 )
 _NAMES_NO_SUBJECT = any_phrase(
     r"""features?, capabilities, benefits, highlights, general, notes?, other, misc\w*, details, facts, faqs?
-    questions, ^limits$, pric\w+, rates, fees, plans?, packages, how, what, why, the (?:product|service)
-    specifications?, appendix, section, part, page"""
+    questions, ^limits$, pric\w+, rates, fees, plans?, packages, how, what, why
+    ^(?:the )?(?:product|service)$, specifications?, appendix, section, part, page"""
 )
 _NOT_WHAT_IS_SOLD = any_phrase(
     r"case stud\w+, references?, testimonials?, customers, clients, limit\w*, terms, legal, polic\w+, trials?"
 )
 _LONGEST_SUBJECT = 4  # words
+_LONGEST_ACRONYM = 5  # letters
 
 
 def overview_of(facts: Sequence[Fact]) -> Fact | None:
@@ -46,6 +47,7 @@ def describes_the_product(fact: Fact) -> bool:
 def subject_of(fact: Fact) -> str | None:
     """The heading that the fact stood under, if that names a subject and could head a proposal's answer."""
     heading = (fact.section or "").rpartition(" > ")[2]
+    heading = heading.capitalize() if heading.isupper() and len(heading) > _LONGEST_ACRONYM else heading
     first, *rest = heading.split() or [""]
     is_a_title = len(rest) < _LONGEST_SUBJECT and all(each.isalpha() or each in " -&/'’" for each in heading)
     if not (first and is_a_title) or _INTRODUCES.fullmatch(heading) or _NAMES_NO_SUBJECT.search(heading):

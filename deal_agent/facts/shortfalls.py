@@ -13,7 +13,7 @@ from deal_agent.facts.lead_times import governing_lead_time, lead_times_in
 from deal_agent.facts.omissions import omitted, systems_in
 from deal_agent.facts.standards import standards_in
 from deal_agent.facts.thresholds import compare, restated
-from deal_agent.facts.wording import any_phrase
+from deal_agent.facts.wording import EASIER_PAYMENT, HOW_IT_IS_PAID, any_phrase
 from memory.facts import Fact
 from memory.search.words import terms
 
@@ -50,7 +50,7 @@ def shortfall(concern: Concern, facts: Sequence[Fact]) -> Shortfall | None:
         return None
     if answer := recorded_answer(concern, facts):
         return None if answer.meets else Shortfall("cannot", "A person recorded that the answer is no.")
-    checks = (_standards, _region, _lead_time, _figures, _hours, _refusal, _omissions, _same_term)
+    checks = (_standards, _region, _lead_time, _figures, _hours, _refusal, _omissions, _same_term, _payment)
     return next((found for check in checks for found in check(concern, facts)), None)
 
 
@@ -151,10 +151,20 @@ _VERDICTS = {"no": "no", "not yet": "not yet", "needs approval": "that this need
 
 
 def _same_term(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
-    figures = [restated(concern.text, fact.text) for fact in facts]
+    figures = [restated(concern.text, fact.text, over_price=concern.category == "price") for fact in facts]
     if all(figures):
         gap: Gap = "needs approval" if concern.category in ("price", "legal") else "unknown"
         yield Shortfall(gap, f'The facts only repeat the term that they object to ("{figures[0]}").')
+
+
+def _payment(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
+    for wanted, pattern in EASIER_PAYMENT.items():
+        if (
+            pattern.search(concern.text)
+            and not pattern.search(_held(facts))
+            and HOW_IT_IS_PAID.search(_held(facts))
+        ):
+            yield Shortfall("needs approval", f"They ask for {wanted}, and no fact offers it.")
 
 
 def _omissions(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:

@@ -70,6 +70,7 @@ _CEILING = re.compile(
 _DEMANDED = re.compile(r"\b(?:needs?|wants?|requires?|at least|to be|ask(?:ed|ing) for) $", re.IGNORECASE)
 _OURS = any_phrase("your, yours")
 _ASKING = any_phrase(r"needs?, wants?, requires?, must, ha(?:s|ve) to, at least, can, could, would, if")
+_DEMANDS = any_phrase(r"needs?, wants?, requires?, must, ha(?:s|ve) to, at least, budget")
 _RATE = re.compile(r"(?: \w+){1,2} (?:per|an?|each|every) (second|minute|hour|day|week|month|year)\b")
 _SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86_400, "week": 604_800, "month": 2_592_000}
 _SECONDS["year"] = 31_536_000
@@ -87,13 +88,16 @@ def compare(said: str, fact: str) -> list[Comparison]:
     return [*_measured(_in_digits(said), _in_digits(fact)), *_capacities(said, fact)]
 
 
-def restated(said: str, fact: str) -> str | None:
-    """The figure, where the fact is only the term that the buyer names: "your six-truck minimum"."""
+def restated(said: str, fact: str, *, over_price: bool = False) -> str | None:
+    """The figure, where the fact is only the term that the buyer names: "your six-truck minimum".
+    In an objection `over_price`, our own amount is the complaint even without a "your"."""
     ours = _figures_in(fact)
     for sentence in (said[start:end] for start, end in split_sentences(said)):
-        if not _OURS.search(sentence) or _ASKING.search(sentence):
-            continue
-        for figure in _figures_in(sentence):
+        complains = over_price and not _DEMANDS.search(sentence)
+        is_ours = _OURS.search(sentence) and not _ASKING.search(sentence)
+        for figure in (
+            each for each in _figures_in(sentence) if is_ours or (complains and each.kind == "money")
+        ):
             alike = {each.value for each in ours if each.kind == figure.kind}
             if figure.kind != "date" and figure.value > 1 and alike == {figure.value}:
                 return figure.text

@@ -50,6 +50,13 @@ HOW_IT_IS_PAID = any_phrase(
     (?:billed|invoiced|billing|invoic(?:e|es|ing)|pay|paid) (?:is |are )?(?:annual|monthly|quarterly)(?:ly)?
     (?:annual|monthly|quarterly) (?:billing|invoic\w+|payments?)"""
 )
+EASIER_PAYMENT = {
+    "quarterly payment": any_phrase(
+        r"(?:bill|invoic|pay|paid)\w*[^.;]{0,40} quarterly, quarterly (?:bill|invoic|payment|instal)\w*"
+    ),
+    "payment in arrears": any_phrase("in arrears"),
+    "payment by instalments": any_phrase("instal+ments"),
+}
 LIMITING_HEADING = any_phrase(
     r"""not, no, (?:do|does|wo|ca)n['’]t, cannot, never, unsupported, unavailable, limitations?, exclu\w+
     out of scope, gaps, road ?map, planned, upcoming, coming, future, beta, preview, in development

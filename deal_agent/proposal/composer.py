@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from deal_agent.critic import Source, Voice
+from deal_agent.critic import Source, Voice, wording
 from deal_agent.proposal import figures, price_section, prose, sent, story, summary, terms
 from deal_agent.proposal.builder import Builder
 from deal_agent.proposal.discretion import stands_alone, states_a_want
@@ -94,6 +94,7 @@ class _Composer:
             ),
             provisional=not dossier.pricing.confirmed
             or dossier.deadline_has_passed
+            or any(strand.match.gap for strand in dossier.strands)
             or dossier.guidance.provisional,
         )
         return Composition(document, page.sources, self.answers, self.authors)
@@ -234,8 +235,10 @@ class _Composer:
 
 
 def _current(topic: Topic) -> Evidence:
-    """The latest words, or the latest that give the budget or the deadline."""
-    return next((each for each in reversed(topic.said) if each.figure), topic.said[-1])
+    """The latest words that give the budget or the deadline, or else the latest on the answer's subject."""
+    answer = wording.stems(topic.match.facts[0].text) if topic.match.facts else frozenset()
+    latest_first = reversed(topic.said)
+    return max(latest_first, key=lambda each: (bool(each.figure), bool(wording.stems(each.quote) & answer)))
 
 
 def _quoted(topics: Sequence[Topic]) -> Topic | None:

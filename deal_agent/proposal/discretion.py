@@ -7,9 +7,11 @@ from dataclasses import dataclass
 from typing import Self
 
 from deal_agent.critic import wording
+from deal_agent.facts.wording import any_phrase
 from deal_agent.reader.sentences import split_sentences
 from memory import DealState, Evidence
 from memory.figures import find_figures
+from memory.readings import quote_from
 
 _RIVALRY = re.compile(
     r"""\b(?:competitors?|rivals?|(?:other|another|second)\ (?:vendor|supplier|bid|quote|offer|firm|company)s?
@@ -19,7 +21,8 @@ _RIVALRY = re.compile(
 _FINANCES = re.compile(
     r"""\b(?:budget\w*|revenues?|margins?|cash|runway|profit\w*|loss(?:es)?|debts?|overdraft|funding
     |investors?|lay-?offs?|laid\ off|redundanc\w+|headcount|(?:hiring|spending)\ freeze|afford|salar\w+|fined
-    |acquisition|acquired|merger|bankrupt\w*|insolven\w+|lawsuit|sued|go(?:es|ing)?\ (?:bust|under)
+    |acquisition|acquired|merger|take-?over|buy-?out|bought\ by|new\ owners?
+    |bankrupt\w*|insolven\w+|lawsuit|sued|go(?:es|ing)?\ (?:bust|under)
     |of\ (?:our|my)\ (?:sales|turnover|income|business)|(?:bad|rough|tough)\ (?:quarter|year))\b""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -64,9 +67,12 @@ _LEANS_BACK = re.compile(
 _WANTING = re.compile(
     r"\b(?:want|need|like|love|looking|goal|aim|hop|must|should|requir|expect|ha(?:ve|s) to)", re.IGNORECASE
 )
-_IN_CONFIDENCE = re.compile(
-    r"between (?:us|you and me|ourselves)|off the record|in confidence|n['’]t (?:quote|repeat)", re.I
+_IN_CONFIDENCE = any_phrase(
+    r"""between (?:us|you and me|ourselves), off the record, in confidence, confidentially
+    (?:do not|don['’]t) (?:quote|repeat|put (?:this|that|it)), (?:not|isn['’]t) (?:public|announced)
+    keep (?:it|this|that) (?:out of|to yourself|quiet)"""
 )
+_TURNS_THAT_FOLLOW_ON = 2
 # Never at a "but", which would take back what came before it.
 _FRESH_CLAUSE = re.compile(
     r"(?:,| [—–]) (?=(?:(?:and|so) )?(?:it|that|there|we|i|they|you)\b(?!.*\bbut\b))", re.I
@@ -85,6 +91,10 @@ class Discretion:
     colleagues: frozenset[str]
     """The words of the buyers' names."""
     deal_name: str
+    confidences: tuple[Evidence, ...]
+    """The turns in which a buyer asked for discretion."""
+    secret_names: frozenset[str]
+    """The places and parties that were first named in one."""
 
     @classmethod
     def of(cls, state: DealState, ours: Iterable[str]) -> Self:
@@ -93,8 +103,17 @@ class Discretion:
         named = (wording.plain(each.summary) for each in state.observed("competitor"))
         rivals = {name for name in named if name and not own.issuperset(name.split())}
         buyers = " ".join(person.person for person in state.people if person.side == "buyer")
+        colleagues = frozenset(word for word in buyers.split() if word.istitle())
+        confidences, secret_names, open_names = [], set[str](), set[str]()
+        for call in state.calls:
+            for index, turn in enumerate(call.turns):
+                if call.side_of(index) == "buyer" and _IN_CONFIDENCE.search(turn.text):
+                    confidences.append(quote_from(call, call.whole_turn(index)))
+                    secret_names |= _names_in(turn.text) - open_names
+                else:
+                    open_names |= _names_in(turn.text)
         return cls(
-            frozenset(rivals), frozenset(word for word in buyers.split() if word.istitle()), state.deal.name
+            frozenset(rivals), colleagues, state.deal.name, tuple(confidences), frozenset(secret_names)
         )
 
     def rival_in(self, text: str) -> str | None:
@@ -117,10 +136,9 @@ class Discretion:
             for figure in find_figures(text, said_on)
         )
 
-    def quotable(self, said: Evidence, state: DealState) -> str | None:
+    def quotable(self, said: Evidence) -> str | None:
         """The longest run of whole sentences in these words that is fit to print, if there is one."""
-        turn = state.call(said.call).turns[said.turn].text
-        if said.superseded or said.side != "buyer" or _IN_CONFIDENCE.search(turn):
+        if said.superseded or said.side != "buyer" or self._touches_a_confidence(said):
             return None
         runs: list[list[str]] = [[]]
         openings: list[str] = []
@@ -139,6 +157,13 @@ class Discretion:
         fit = [text for text in texts if len(wording.stems(text)) >= _FEWEST_TELLING_WORDS]
         fit = fit or [tidied(each) for each in openings]
         return max(fit, key=lambda text: (stands_alone(text), len(text)), default=None)
+
+    def _touches_a_confidence(self, said: Evidence) -> bool:
+        follows_on = any(
+            secret.call == said.call and 0 <= said.turn - secret.turn <= _TURNS_THAT_FOLLOW_ON
+            for secret in self.confidences
+        )
+        return follows_on or not self.secret_names.isdisjoint(_names_in(said.quote))
 
     def _is_printable(self, words: str, said: Evidence) -> bool:
         return not (
@@ -159,6 +184,10 @@ class Discretion:
             and not _WAITS_FOR_THE_REST.search(each)
         ]
         return whole[-1:]
+
+
+def _names_in(speech: str) -> set[str]:
+    return {name for sentence in wording.sentences(speech) for name in wording.names(sentence)}
 
 
 def tidied(words: str) -> str:

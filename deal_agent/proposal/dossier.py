@@ -2,16 +2,18 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from deal_agent.critic import Source
 from deal_agent.facts import approved_facts
+from deal_agent.facts.deal_terms import replaced_facts
 from deal_agent.pricing import Pricing, Schedule, price_deal, schedule_deal
 from deal_agent.proposal import prose
 from deal_agent.proposal.discretion import Discretion
 from deal_agent.proposal.document import Document, Party
 from deal_agent.proposal.options import Guidance, ProposeOptions
+from deal_agent.proposal.strands import Strand, find_strands
 from deal_agent.proposal.topics import Topic, find_topics
 from deal_agent.workspace import Workspace
 from memory import DealState, Speaker
@@ -35,7 +37,10 @@ class Dossier:
     state: DealState
     facts: Sequence[Fact]
     """Internal ones included."""
+    replaced: Mapping[Fact, Fact]
+    """General facts that are left out, each with the deal's own term that takes its place."""
     topics: Sequence[Topic]
+    strands: Sequence[Strand]
     pricing: Pricing
     schedule: Schedule
     sender: Party
@@ -127,6 +132,8 @@ def gather(
         fact.model_copy(update={"internal": True}) if fact.id in withheld else fact
         for fact in facts_for(workspace, state, options)
     ]
+    replaced = replaced_facts(facts)
+    facts = [fact for fact in facts if fact not in replaced]
     state = remembered(state, options)
     sender, addressee = _sender(workspace, state), _addressee(state)
     discretion = Discretion.of(state, _names(state, facts, sender, addressee))
@@ -137,7 +144,9 @@ def gather(
     return Dossier(
         state=state,
         facts=facts,
+        replaced=replaced,
         topics=topics,
+        strands=find_strands(workspace, topics, facts),
         pricing=pricing,
         schedule=schedule_deal(state, facts, workspace.today(), pricing.lines),
         sender=sender,

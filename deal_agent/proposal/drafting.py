@@ -84,7 +84,10 @@ def _answers(dossier: Dossier, writing: Writing, composition: Composition) -> tu
 
 
 def _notices(workspace: Workspace, dossier: Dossier, options: ProposeOptions, *, local: bool) -> list[str]:
-    notices = []
+    notices = [
+        f"“{old.text}” is left out, because {new.id} replaces it for this deal."
+        for old, new in dossier.replaced.items()
+    ]
     if local and options.transcripts:
         notices.append("The transcripts were not read, which takes a hosted model; this is from facts alone.")
     if local and dossier.topics and dossier.facts and workspace.matcher is None:

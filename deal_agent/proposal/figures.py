@@ -87,11 +87,14 @@ def _scope(dossier: Dossier) -> Iterator[Source]:
     pricing = dossier.pricing
     if not pricing.complete or len(pricing.lines) > _LINES_NAMED:
         return
-    main, *rest = pricing.lines
+    main, *rest = sorted(pricing.lines, key=lambda line: (line.period == "once", -line.total))
     extras = [line for line in rest if not re.search(r"(?i)\b(?:fee|charge)s?$", line.description)]
-    also = f", with {listed(_named(prose.run_on(_thing(line))) for line in extras)}" if extras else ""
+    # Three roles at their day rates are peers, and none is an extra to another.
+    peers = [line for line in extras if main.unit and line.unit == main.unit and _is_named_by_its_unit(line)]
+    others = [_named(prose.run_on(_thing(line))) for line in extras if line not in peers]
+    also = f", with {listed(others)}" if others else ""
     inputs = tuple(figure_id(line.id) for line in pricing.lines)
-    text = f"We propose {_sized(main, dossier.product)}{also}."
+    text = f"We propose {listed(_sized(line, dossier.product) for line in (main, *peers))}{also}."
     yield Source(id=SCOPE, kind="figure", text=text, label="The lines of the price", inputs=inputs)
 
 
@@ -105,11 +108,15 @@ def _sized(line: LineItem, product: str | None) -> str:
         return f"{number} × {name}"
     if line.period == "once" and plural(line.unit) in name.casefold().split():
         return f"{number} {name}"
-    if line.period == "once" and name.casefold().endswith(line.unit):
+    if _is_named_by_its_unit(line):
         return f"{number} {plural(name)}"
     if name.casefold().endswith(line.unit):  # "Platform seat", by the seat
         name = product or name[: -len(line.unit)].strip() or "a subscription"
     return f"{_named(name)} for {number} {plural(line.unit)}" + (f" a {line.period}" if line.by_use else "")
+
+
+def _is_named_by_its_unit(line: LineItem) -> bool:
+    return line.period == "once" and line.unit is not None and _thing(line).casefold().endswith(line.unit)
 
 
 def _thing(line: LineItem) -> str:
@@ -130,7 +137,7 @@ def _total(pricing: Pricing) -> str:
     if not pricing.complete:
         return f"The items priced so far come to {money(pricing.total)} over {term}."
     if not pricing.per_year:
-        return f"The total price is {money(pricing.total)}, with nothing recurring."
+        return f"The total price is {money(pricing.total)}."
     text = f"The total price is {money(pricing.total)} over {term}"
     if pricing.term_months < 12:
         return f"{text}."

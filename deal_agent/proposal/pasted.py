@@ -28,5 +28,5 @@ def pasted_topic(answer: DraftedAnswer, calls: Sequence[Call], dossier: Dossier)
                 history=(),
             )
             unmatched = Match(Concern.of(objection), (), "unknown", "No sound answer was drafted for this.")
-            return topic_for(objection, unmatched, dossier.state, dossier.discretion)
+            return topic_for(objection, unmatched, dossier.discretion)
     return None

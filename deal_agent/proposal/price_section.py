@@ -1,6 +1,7 @@
 """The price: its table, what it leaves out, how it is paid, and for the rep what would bring it in budget."""
 
 import re
+from collections import Counter
 from decimal import Decimal
 
 from deal_agent.critic import wording
@@ -47,8 +48,15 @@ def _table(page: Builder, pricing: Pricing, total: Decimal) -> None:
         return format_money(amount, pricing.currency)
 
     page.row(["Item", "Basis", "Amount"], kind="columns")
+    conditions = Counter(line.condition for line in pricing.lines if line.condition)
+    # Such as "Prices exclude VAT", which is said once, under the table.
+    general = [
+        each
+        for each, lines in conditions.items()
+        if lines > 1 and re.match(r"(?i)(?:all )?(?:prices|rates|fees) ", each)
+    ]
     for line in pricing.lines:
-        basis = _basis(line.working, line.condition, line.description)
+        basis = _basis(line.working, None if line.condition in general else line.condition, line.description)
         page.row([line.description, basis, money(line.total)], [figures.figure_id(line.id)])
     for discount in pricing.discounts:
         basis = _basis(discount.working, discount.condition, discount.description)
@@ -58,6 +66,9 @@ def _table(page: Builder, pricing: Pricing, total: Decimal) -> None:
         )
     label = f"Total over {counted(pricing.term_months, 'month')}" if pricing.per_year else "Total"
     page.row([label if pricing.complete else "Total so far", "", money(total)], [figures.TOTAL], kind="total")
+    for note in general:
+        lines = (line for line in pricing.lines if line.condition == note)
+        page.add(prose.sentence(note), "offer", [fact for line in lines for fact in line.inputs.facts[:1]])
 
 
 def _basis(working: str, condition: str | None, description: str) -> str:

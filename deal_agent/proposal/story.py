@@ -57,7 +57,7 @@ def overview(dossier: Dossier) -> Fact | None:
 
 
 def features(dossier: Dossier, *, without: Collection[str]) -> list[Fact]:
-    """Those that relieve a pain, then those that the calls dwelt on; with no calls, the sheet's first."""
+    """Those that meet a concern or a pain, then those that the calls dwelt on; with no calls, the first."""
     unsaid = [fact for fact in _describing(dossier) if fact.id not in without]
     if not dossier.topics:
         return unsaid[:_FEATURES_WITHOUT_CALLS]
@@ -67,13 +67,14 @@ def features(dossier: Dossier, *, without: Collection[str]) -> list[Fact]:
     in_doubt = {fact.section for topic in dossier.topics if topic.match.gap for fact in topic.match.facts}
     candidates = [f for f in unsaid if describes_the_product(f) and f.section not in in_doubt - {None}]
     talked_of = discussed(candidates, dossier.facts, dossier.state)
+    asked_for = [s.match.facts[0] for s in dossier.strands if not s.match.gap and s.match.facts[0] in unsaid]
     # A sheet with no introduction says what the product is in its first lines.
     first = (
         []
         if overview(dossier)
         else [f for f in _describing(dossier)[:_OPENING_LINES] if f.section and f in unsaid]
     )
-    chosen = list(dict.fromkeys([*first, *relief, *talked_of]))[:_FEATURES]
+    chosen = list(dict.fromkeys([*asked_for, *first, *relief, *talked_of]))[:_FEATURES]
     return [fact for fact in unsaid if fact in chosen]
 
 

@@ -1,20 +1,24 @@
 """The sections that code always writes: what was agreed, the timeline and the next step."""
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from deal_agent.critic import Case, Claim, check, wording
 from deal_agent.critic.tracing import figures_in
+from deal_agent.facts.wording import EASIER_PAYMENT
 from deal_agent.proposal import figures, prose
 from deal_agent.proposal.builder import Builder
 from deal_agent.proposal.discretion import tidied
 from deal_agent.proposal.document import Audience, Gap
 from deal_agent.proposal.dossier import Dossier, fact_source
 from deal_agent.proposal.topics import Quote, Topic
+from deal_agent.wording import listed
 from memory import Evidence
 from memory.facts import Fact
+from memory.readings import quote_from
 
 _SHARE_OF_A_NAME = 0.5
+_CONTRACTUAL = ("price", "legal")
 _ECHO = 3
 """The words and figures that a fact shares with a reply, when the reply was about it."""
 
@@ -27,7 +31,7 @@ def agreed(page: Builder, dossier: Dossier) -> list[Gap]:
         if topic.kind != "resolved" or topic.objection is None:
             continue
         steps = [step.evidence for step in topic.objection.resolution if step.evidence]
-        reply = next((each for each in steps if each.side == "seller"), None)
+        reply = _reply(steps, dossier)
         facts = settled_by(topic, dossier)
         audience: Audience = "internal" if topic.doubtful else "customer"
         details = {"kind": "bullet", "lead": topic.heading, "audience": audience, "covers": (topic.id,)}
@@ -44,7 +48,22 @@ def agreed(page: Builder, dossier: Dossier) -> list[Gap]:
             gaps += [] if topic.doubtful else [gap]
         elif not facts and steps:
             page.quote(steps[0], **details | {"audience": "internal"})  # type: ignore[arg-type]
+            if topic.category in _CONTRACTUAL and not topic.doubtful:
+                reason = "This was settled on a call, and no approved fact gives the term that settled it."
+                gaps.append(Gap(id=topic.id, kind="needs approval", concern=topic.words, reason=reason))
     return gaps
+
+
+def _reply(steps: Sequence[Evidence], dossier: Dossier) -> Evidence | None:
+    """What the buyer accepted. Where no reply was recorded, it is what the seller had just said."""
+    if not steps or steps[0].side == "seller":
+        return steps[0] if steps else None
+    call, before = dossier.state.call(steps[0].call), steps[0].turn - 1
+    return (
+        quote_from(call, call.whole_turn(before))
+        if before >= 0 and call.side_of(before) == "seller"
+        else None
+    )
 
 
 def settled_by(topic: Topic, dossier: Dossier) -> list[Fact]:
@@ -57,9 +76,11 @@ def settled_by(topic: Topic, dossier: Dossier) -> list[Fact]:
     spoken = " ".join(step.evidence.quote for step in topic.objection.resolution if step.evidence)
     echoed = [fact for fact in public if _shared(spoken, fact.text, today) >= _ECHO]
     echoed.sort(key=lambda fact: -_shared(spoken, fact.text, today))
-    candidates = [*echoed[:2], *(() if topic.match.gap else topic.match.facts[:1])]
+    # The fact that is nearest to an objection over money or the contract is often the term objected to.
+    is_doubted = topic.match.gap or topic.category in _CONTRACTUAL
+    candidates = [*echoed[:2], *(() if is_doubted else topic.match.facts[:1])]
     # The usual terms of payment did not settle it if the buyer was promised others.
-    promised = wording.concessions(spoken) & wording.EASIER_PAYMENT.keys()
+    promised = wording.concessions(spoken) & EASIER_PAYMENT.keys()
     candidates = [fact for fact in candidates if promised <= wording.concessions(fact.text)]
     term = next((fact for fact in candidates if not has_price(fact, today)), None)
     named = wording.stems(f"{spoken} {term.text if term else ''}")
@@ -146,3 +167,6 @@ def questions(dossier: Dossier) -> Iterator[str]:
         yield "Who is this from? Set name and company in the seller section of config.toml."
     yield from dossier.pricing.questions
     yield from dossier.schedule.questions
+    yield from (strand.question for strand in dossier.strands if strand.match.gap)
+    if calls := listed(str(said.call_number) for said in dossier.discretion.confidences):
+        yield f"Does any quote hint at what they told you in confidence (call {calls})? Code cannot be sure."

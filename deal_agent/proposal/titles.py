@@ -36,9 +36,10 @@ def title_for(subject: Objection | Evidence, words: str, match: Match, discretio
         return own
     answer = match.facts[0] if match.is_on_the_subject else None
     if category == "price":
-        if match.concern.limit is None:
-            return own or (answer and subject_of(answer)) or area
-        return own if own and answer and topic_of(answer.text, category) == own else area
+        fitting = topic_of(words, category, answer=answer.text) if answer else own
+        if match.concern.limit:
+            return own if own and answer and fitting == own else area
+        return fitting or (answer and subject_of(answer)) or area
     if not words:
         return own or area
     fitting = topic_of(words, category, answer=answer.text if answer else "")

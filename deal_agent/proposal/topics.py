@@ -79,7 +79,7 @@ def find_topics(
     concerns = [_concern(subject, workspace.today()) for subject in subjects]
     matches = match_facts(workspace, concerns, facts, sizes=sizes_of(state, pricing.lines))
     matches = _at_our_price(matches, pricing, facts)
-    return [topic_for(*pair, state, discretion) for pair in zip(subjects, matches, strict=True)]
+    return [topic_for(*pair, discretion) for pair in zip(subjects, matches, strict=True)]
 
 
 def grouped(topics: Iterable[Topic], key: Callable[[Topic], Key]) -> list[list[Topic]]:
@@ -121,10 +121,10 @@ def _at_our_price(matches: Sequence[Match], pricing: Pricing, facts: Sequence[Fa
     return [corrected(match) for match in matches]
 
 
-def topic_for(subject: Objection | Evidence, match: Match, state: DealState, discretion: Discretion) -> Topic:
+def topic_for(subject: Objection | Evidence, match: Match, discretion: Discretion) -> Topic:
     mentions = subject.mentions if isinstance(subject, Objection) else (subject,)
     said = tuple(mention for mention in mentions if not mention.superseded)
-    quote = None if subject.category in NEVER_QUOTED else _best_quote(said, match, state, discretion)
+    quote = None if subject.category in NEVER_QUOTED else _best_quote(said, match, discretion)
     heading = title_for(subject, quote.words if quote else said[-1].quote if said else "", match, discretion)
     if isinstance(subject, Objection):
         kind: Literal["open", "resolved"] = "open" if subject.is_open else "resolved"
@@ -139,10 +139,8 @@ def _concern(subject: Objection | Evidence, today: dt.date) -> Concern:
     return replace(concern, today=concern.said_on) if has_passed else concern
 
 
-def _best_quote(
-    said: Sequence[Evidence], match: Match, state: DealState, discretion: Discretion
-) -> Quote | None:
-    quotes = [Quote(each, words) for each in said if (words := discretion.quotable(each, state))]
+def _best_quote(said: Sequence[Evidence], match: Match, discretion: Discretion) -> Quote | None:
+    quotes = [Quote(each, words) for each in said if (words := discretion.quotable(each))]
     answer = wording.stems(" ".join(fact.text for fact in match.facts))
 
     def merit(quote: Quote) -> tuple[bool, bool, bool, bool, int, float]:

@@ -200,6 +200,12 @@ def test_what_is_marked_internal_stays_internal(secret):
     assert {"Backups run every hour.", "We answer within a day."} <= set(public(sheet))
 
 
+def test_a_title_in_capitals_and_a_note_on_what_is_approved_are_not_for_the_customer():
+    sheet = "OAK & SONS - PRODUCT GUIDE AND GENERAL TERMS OF TRADE\n\nTERMS\n"
+    sheet += "- Two years earn 5% off. No other discount is approved."
+    assert [each.text for each in read_statements(sheet) if not each.internal] == ["Two years earn 5% off."]
+
+
 def test_the_word_internal_alone_hides_nothing():
     sheet = """
         # Acme price list (confidential)

@@ -142,3 +142,61 @@ def test_terms_of_payment_that_the_buyer_refused_are_never_stated(workspace, dra
     settled = propose(workspace, "Clinic")
     assert "Invoices are quarterly in advance." in settled.customer_markdown
     assert "annual" not in spoken.customer_markdown + settled.customer_markdown
+
+
+def test_a_term_agreed_for_this_deal_takes_the_place_of_the_usual_one(workspace, draft):
+    record_fact(workspace, "Missed visits are made good within 5 days.")
+    script = """Ana: {legal Missed visits|Missed visits have to be made good within 2 days.}
+    Dana: Today, missed visits are made good within 5 days."""
+    answer_gap(
+        workspace, draft(script).answers[0].objection, "Your missed visits are made good within 2 days."
+    )
+    proposal = propose(workspace, "Clinic")
+    assert "5 days" not in proposal.customer_markdown
+    assert any("5 days.” is left out" in notice for notice in proposal.notices)
+
+
+def test_the_fee_that_they_object_to_is_no_answer_to_it(workspace, draft):
+    record_fact(workspace, "The deep clean fee is $750.")
+    proposal = draft("Ana: {price Additional fees|Charging $750 as a deep clean fee is outrageous.}")
+    assert proposal.answers[0].gap_kind == "needs approval"
+
+
+def test_a_concession_is_carried_even_if_the_reply_that_made_it_was_not_recorded(draft):
+    proposal = draft(
+        """Ana: {price Parking|I will not pay whatever parking happens to cost.}
+        Dana: Suppose we hold parking to $400 a year.
+        Ana: {acceptance Parking|Done.}"""
+    )
+    assert "hold parking to $400 a year" in section(proposal, "What we have already settled")
+    assert proposal.document.gaps[0].kind == "needs approval"
+
+
+def test_what_follows_on_from_a_confidence_or_names_its_subject_is_not_quoted(draft):
+    proposal = draft(
+        """Ana: Please keep this quiet, but our Harlow site had a norovirus outbreak.
+        Dana: Of course.
+        Ana: {technical Fogging|Every waiting room needs disinfectant fogging before the follow-up visit.}
+        Dana: Noted. And otherwise?
+        Ana: {technical Logs|The cleaning logs at Harlow have to be signed hourly.}
+        Ana: {technical Lifts|The goods lifts have to be polished weekly.}"""
+    )
+    assert [word in proposal.customer_markdown for word in ("follow-up", "Harlow", "goods lifts")] == [
+        False,
+        False,
+        True,
+    ]
+    assert any("in confidence (call 1)" in question for question in proposal.document.questions)
+
+
+def test_a_second_concern_filed_under_the_first_keeps_the_proposal_a_draft(workspace, acme):
+    record_fact(workspace, "Uptime is 99.5% each month.")
+    add_call(
+        workspace,
+        "Acme",
+        "2026-02-20",
+        "Priya Shah: {security Certification|We require an SLA of 99.99% uptime each month.}",
+    )
+    asked = [each for each in propose(workspace, "Acme").document.questions if "objections split" in each]
+    assert len(asked) == 1
+    assert acme["Certification"] in asked[0]
