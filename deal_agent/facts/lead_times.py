@@ -3,11 +3,12 @@
 import datetime as dt
 import math
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 
 from deal_agent.facts.clauses import clauses_of
-from deal_agent.facts.quantities import Quantity, band_in
+from deal_agent.facts.stages import Timing, stage_in, timing_of
 from deal_agent.facts.wording import any_phrase, denies
 from memory.facts import Fact
 from memory.figures import Figure, find_figures
@@ -19,14 +20,18 @@ _WHOLE_JOB = any_phrase(
 )
 _PART_OF_IT = any_phrase(
     r"""deliver(?:y|ies|ed), ships?, shipped, shipping, dispatch\w*, migrations?, transition
-    starts?, begins?, ready, switch\w*, conversion, provision\w*, from (?:sign\w+|contract|order|kick-?off)"""
+    starts?, begins?, ready, switch\w*, conversion, provision\w*, from (?:sign\w+|contract|order|kick-?off)
+    manufactur(?:e|ed|ing), fabrication"""
 )
 _SOMETHING_ELSE = any_phrase(
     r"""trial, pilot, proof of concept, sandbox, warrant\w+, notice, retain\w*, retention, terminat\w+
     refund\w*, payable, invoic\w+, replacements?, spares?, repairs?, exports?, delet\w+, backups?, respon\w+
-    minimum term, hypercare, (?:after|following|post)[- ](?:go-live|launch|installation), free for
+    minimum term, hypercare, (?:after|following|post)[- ](?:go-live|launch), post-installation, free for
     cancel\w*, money[- ]back"""
 )
+_NOT_WORK = any_phrase(r"payments?, paid, bill\w+, subscriptions?, support, returns?, claims?, guarantee\w*")
+_TAKES = any_phrase(r"takes?, needs?")
+_JOINT = re.compile(r",? and |,? (?=then |plus |followed by )|, ")
 _PROVISO = re.compile(r" (?:once|provided|assuming) \D*$")
 _NOT_A_WAIT_BEFORE = re.compile(
     r"\b(?:includes?|including|first|every|last|past|plus|for|with) (?:up to )?$", re.I
@@ -50,6 +55,9 @@ class LeadTime:
     days: int
     stated: str
     clause: str
+    timing: Timing
+    is_about_delivery: bool
+    """False for a wait that counts only if a stage is said to follow it, such as a survey's."""
     whole_job: bool
     """It runs to go-live, and not only to delivery or the end of one stage."""
     faster: bool
@@ -57,56 +65,63 @@ class LeadTime:
 
 
 def lead_times_in(fact: Fact, *, any_subject: bool = False) -> list[LeadTime]:
-    found = []
-    for clause in (each.text for each in clauses_of(fact.text) if each.stance == "yes"):
-        context = clause if _is_about_delivery(clause) else f"{fact.text} {fact.section or ''}"
-        waits = [each for each in find_figures(clause, dt.date(2000, 1, 1)) if _is_a_wait(each, clause)]
-        timed = _PROVISO.sub("", clause)
-        if not waits or _SOMETHING_ELSE.search(timed) or not (any_subject or _is_about_delivery(context)):
-            continue
-        faster = bool(_FASTER.search(clause))
-        # "Expedited set-up cuts twelve weeks to six weeks" offers the shorter.
-        wait = (min if faster else max)(waits, key=lambda figure: figure.value)
-        opening = _RANGE_START.search(clause[: wait.start])
-        is_range = opening is not None and bool(find_figures(opening[0], dt.date(2000, 1, 1)))
-        stated = (opening[0] if opening and is_range else "") + wait.text
-        whole_job = bool(_WHOLE_JOB.search(context))
-        found.append(LeadTime(fact, math.ceil(wait.value), stated, clause, whole_job, faster))
-    return found
+    """One for each stage that it times."""
+    return [lead for lead in _waits_in(fact) if any_subject or lead.is_about_delivery]
 
 
-def governing_lead_time(
-    facts: Sequence[Fact], quantities: Sequence[Quantity], days_left: int | None
-) -> LeadTime | None:
-    """The longest that could apply to a deal of this size, or an expedited one if only that is in time."""
-    leads = [lead for fact in facts if not fact.internal for lead in lead_times_in(fact)]
-    leads = [lead for lead in leads if lead.fact.deal_id] or leads
-    sizes = [(lead, band.admits(quantities) if (band := band_in(lead.clause)) else None) for lead in leads]
-    possible = [lead for lead, fits in sizes if fits is not False]
-    for_this_size = [lead for lead, fits in sizes if fits and lead.whole_job and not lead.faster]
-    usual = for_this_size or [lead for lead in possible if not lead.faster]
-    longest = max(
-        [lead for lead in usual if lead.whole_job] or usual, key=lambda lead: lead.days, default=None
-    )
-    fastest = min((lead for lead in possible if lead.faster), key=lambda lead: lead.days, default=None)
-    if longest and fastest and days_left is not None and fastest.days <= days_left < longest.days:
-        return fastest
-    return longest or fastest
+@lru_cache(maxsize=8192)
+def _waits_in(fact: Fact) -> tuple[LeadTime, ...]:
+    clauses = (each.text for each in clauses_of(fact.text) if each.stance == "yes")
+    return tuple(lead for each in clauses for part in _by_stage(each) if (lead := _lead_time(fact, part)))
+
+
+def _by_stage(clause: str) -> list[str]:
+    """ "Delivery takes six weeks and installation two weeks" times two stages."""
+    for first, second in pairwise(_durations(clause)):
+        if joint := _JOINT.search(clause, first.end, second.start):
+            earlier, later = clause[: joint.start()], clause[joint.end() :]
+            stage, then = timing_of(earlier, first).stage, timing_of(later, _durations(later)[0])
+            if stage == "start" or then.comes_next or then.after or then.stage not in (None, stage):
+                return [earlier, *_by_stage(later)]
+    return [clause]
+
+
+def _lead_time(fact: Fact, clause: str) -> LeadTime | None:
+    waits = [each for each in _durations(clause) if _is_a_wait(each, clause)]
+    if not waits or _SOMETHING_ELSE.search(_PROVISO.sub("", clause)):
+        return None
+    faster = bool(_FASTER.search(clause))
+    # "Expedited set-up cuts twelve weeks to six weeks" offers the shorter.
+    wait = (min if faster else max)(waits, key=lambda figure: figure.value)
+    opening = _RANGE_START.search(clause[: wait.start])
+    is_range = opening is not None and bool(find_figures(opening[0], dt.date(2000, 1, 1)))
+    stated = (opening[0] if opening and is_range else "") + wait.text
+    timing = timing_of(clause, wait)
+    context = clause if _is_about_delivery(clause) else f"{fact.text} {fact.section or ''}"
+    counts = _is_about_delivery(context)
+    if timing.after or timing.comes_next:
+        # "Payment is due 30 days after delivery" is no stage, whatever it is counted from.
+        is_work = _is_about_delivery(timing.subject) or (counts and _TAKES.search(timing.subject))
+        if _NOT_WORK.search(timing.subject) or (not is_work and stage_in(timing.after or "")):
+            return None
+        counts = bool(is_work)
+    whole_job = bool(_WHOLE_JOB.search(context))
+    return LeadTime(fact, math.ceil(wait.value), stated, clause, timing, counts, whole_job, faster)
 
 
 def _is_about_delivery(text: str) -> bool:
     return bool(_WHOLE_JOB.search(text) or _PART_OF_IT.search(text))
 
 
+def _durations(text: str) -> list[Figure]:
+    return [each for each in find_figures(text, dt.date(2000, 1, 1)) if each.kind == "duration"]
+
+
 def _is_a_wait(figure: Figure, clause: str) -> bool:
-    if (
-        figure.kind != "duration"
-        or figure.unit in ("minute", "year")
-        or not 1 <= figure.value <= _LONGEST_DAYS
-    ):
+    before = clause[: figure.start]
+    if figure.unit in ("minute", "year") or not 1 <= figure.value <= _LONGEST_DAYS or denies(before):
         return False
-    if denies(clause[: figure.start]):
-        return False
-    return not (
-        _NOT_A_WAIT_BEFORE.search(clause[: figure.start]) or _NOT_A_WAIT_AFTER.match(clause, figure.end)
-    )
+    timing = timing_of(clause, figure)
+    if timing.stage and (timing.comes_next or (timing.after and re.search(r"(?i)\bwithin\b", before))):
+        return True
+    return not (_NOT_A_WAIT_BEFORE.search(before) or _NOT_A_WAIT_AFTER.match(clause, figure.end))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 from deal_agent.facts.clauses import affirmed
 from deal_agent.facts.concerns import Concern
+from deal_agent.facts.critical_path import governing_lead_time
 from deal_agent.facts.features import Sheet
-from deal_agent.facts.lead_times import governing_lead_time, lead_times_in
+from deal_agent.facts.lead_times import lead_times_in
 from deal_agent.facts.quantities import Quantity
 from deal_agent.facts.ranking import WEIGHTS, Candidate, Ranker
 from deal_agent.facts.sections import overview_of
@@ -107,7 +108,7 @@ def judge(concern: Concern, facts: Sequence[Fact], ranker: Ranker | None) -> Mat
                 f"The closest fact says no, but may be about something else: {_offered(found.fact, concern)}"
             )
             return Match(concern, (found.fact,), "unknown", reason, confidence=confidence)
-        limits = [fact for fact in chosen if fact == chosen[0] or shortfall(concern, [fact])]
+        limits = [f for f in chosen if f in (chosen[0], *found.stages) or shortfall(concern, [f])]
         limits.sort(key=lambda fact: fact != found.fact)
         return Match(concern, tuple(limits), found.gap, found.reason, confidence=confidence)
     # Whatever meets the need alone comes first, and a "no" about something else is left out.
@@ -153,7 +154,8 @@ def _with_decisive(concern: Concern, likely: list[Fact], everything: Sequence[Fa
     """A deadline is decided by the lead time and a certification by the certificate, however they rank."""
     allowed = concern.days_allowed
     if allowed is not None and (lead := governing_lead_time(everything, concern.sizes, allowed)):
-        return [lead.fact, *(fact for fact in likely if not lead_times_in(fact))][:MOST_FACTS]
+        others = [fact for fact in likely if fact not in lead.facts and not lead_times_in(fact)]
+        return [*lead.facts, *others][: max(MOST_FACTS, len(lead.facts))]
     certificates = []
     for family, wanted in standards_in(concern.text).items():
         naming = [fact for fact in everything if family in standards_in(fact.text)]

@@ -72,6 +72,8 @@ class Quantity:
     """Where the number stands in its sentence."""
     in_passing: bool = False
     """It was not given as the size of the deal."""
+    item: str | None = None
+    """The name of an item of the price list. An `amount` of zero means that it is not being sold."""
 
     def counts(self, unit: str, *, loosely: bool = True) -> bool:
         return any(same_unit(noun, unit, loosely=loosely) for noun in self.nouns)

@@ -8,8 +8,9 @@ from typing import Literal
 from deal_agent.facts import regions
 from deal_agent.facts.clauses import affirmed, clauses_of
 from deal_agent.facts.concerns import Concern
+from deal_agent.facts.critical_path import CriticalPath, governing_lead_time
 from deal_agent.facts.features import telling_terms
-from deal_agent.facts.lead_times import governing_lead_time, lead_times_in
+from deal_agent.facts.lead_times import lead_times_in
 from deal_agent.facts.omissions import omitted, systems_in
 from deal_agent.facts.standards import standards_in
 from deal_agent.facts.thresholds import compare, restated
@@ -36,6 +37,8 @@ class Shortfall:
     reason: str
     fact: Fact | None = None
     """The one that says no, if one does."""
+    stages: tuple[Fact, ...] = ()
+    """Those whose lead times add up to too long."""
 
 
 def near_miss(concern: Concern, facts: Sequence[Fact]) -> str | None:
@@ -106,13 +109,12 @@ def _lead_time(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
         return
     lead = governing_lead_time(facts, concern.sizes, allowed)
     # The best fact may time this buyer's own job, such as a transfer, in words that name no lead time.
-    lead = lead or next(iter(lead_times_in(facts[0], any_subject=True)), None)
+    lead = lead or next((CriticalPath((each,)) for each in lead_times_in(facts[0], any_subject=True)), None)
     if lead is None:
         yield Shortfall("unknown", f'No fact gives a lead time to set against "{concern.limit.text}".')
     elif lead.days > allowed:
-        yield Shortfall(
-            "cannot", f'It takes {lead.stated}, and "{concern.limit.text}" leaves {max(allowed, 0)} days.'
-        )
+        reason = f'It takes {lead.stated}, and "{concern.limit.text}" leaves {max(allowed, 0)} days.'
+        yield Shortfall("cannot", reason, stages=lead.facts)
 
 
 def _figures(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:

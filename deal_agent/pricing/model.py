@@ -170,7 +170,7 @@ class Schedule(Record):
     lead_days: int | None = None
     """Calendar days from signature to go-live; the longer end of a range."""
     lead_stated: str | None = None
-    """The lead time in the fact's own words."""
+    """The lead time in the facts' own words, with "plus" between stages that follow one another."""
     sign_by: dt.date | None = None
     earliest_finish: dt.date | None = None
     """If the contract were signed today."""

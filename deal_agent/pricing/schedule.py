@@ -1,15 +1,18 @@
 """Works the sign-by date back from the buyer's deadline and the approved lead time."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from deal_agent.facts.concerns import Concern
-from deal_agent.facts.lead_times import LeadTime, governing_lead_time
+from deal_agent.facts.critical_path import CriticalPath, governing_lead_time
 from deal_agent.facts.quantities import Quantity
 from deal_agent.facts.sizes import current_sizes
 from deal_agent.facts.wording import any_phrase
 from deal_agent.pricing.model import Inputs, LineItem, Schedule
+from deal_agent.pricing.price_list import read_price_list, telling_words
 from deal_agent.values import for_deal
+from deal_agent.wording import listed
 from memory import DealState
 from memory.facts import Fact
 
@@ -22,6 +25,9 @@ _NO_LEAD_TIME = (
     "How long is it from signature to go-live? "
     '`facts add --text "Implementation takes 6 weeks from signature."` records it.'
 )
+_RECORDING_THE_WHOLE = (
+    '`facts add --text "Go-live is N weeks from signature." --deal DEAL` sets the whole lead time.'
+)
 _RECORDING = '`objections add "Live by DAY" --category timeline` records it.'
 
 
@@ -32,7 +38,7 @@ def schedule_deal(
     concern = _current_deadline(state, today)
     deadline = concern.deadline if concern else None
     allowed = (deadline - today).days if deadline else concern.days_allowed if concern else None
-    lead = governing_lead_time(facts, sizes_of(state, lines), allowed)
+    lead = governing_lead_time(facts, sizes_of(state, lines, facts), allowed)
     questions = [] if lead else [_NO_LEAD_TIME]
     if concern is None:
         questions.append("When must they be live? No deadline was heard on a call. " + _RECORDING)
@@ -43,8 +49,7 @@ def schedule_deal(
         )
     elif concern.limit and concern.limit.unit in ("month", "quarter") and concern.limit.kind == "date":
         questions += _about_a_vague_date(concern.limit.text, concern.limit.day)
-    if lead and not lead.whole_job:
-        questions.append(f"Does anything follow the {lead.stated} in {lead.fact.id} before they are live?")
+    questions += _about_the_stages(lead) if lead else ()
     wait = dt.timedelta(days=lead.days if lead else 0)
     return Schedule(
         deadline=deadline,
@@ -57,20 +62,50 @@ def schedule_deal(
         feasible=lead.days <= allowed if lead and allowed is not None else None,
         working=_working(lead, deadline, today) if lead else None,
         inputs=Inputs(
-            facts=(lead.fact.id,) if lead else (),
+            facts=tuple(fact.id for fact in lead.facts) if lead else (),
             evidence=(concern.limit_evidence,) if concern and concern.limit_evidence else (),
         ),
         questions=tuple(for_deal(question, state.deal.name) for question in questions),
     )
 
 
-def sizes_of(state: DealState, lines: Sequence[LineItem]) -> list[Quantity]:
+def sizes_of(state: DealState, lines: Sequence[LineItem], facts: Sequence[Fact] = ()) -> list[Quantity]:
     """What is being sold outranks what the buyer has: an order may be for part of their estate."""
     goods = ("units",) if all(line.period == "once" for line in lines) else ()
     counted = (line for line in lines if line.quantity > 1)
     sold = [Quantity(line.quantity, (line.unit or line.description, *goods)) for line in counted]
     heard = (size for size in current_sizes(state) if not any(s.counts(n) for s in sold for n in size.nouns))
-    return [*sold, *heard]
+    return [*sold, *heard, *_items_in_and_out(state, lines, facts)]
+
+
+def _items_in_and_out(
+    state: DealState, lines: Sequence[LineItem], facts: Sequence[Fact]
+) -> Iterator[Quantity]:
+    """Services are not among them: an installation that is not charged for still takes time."""
+    products = [item for item in read_price_list(facts) if not item.is_a_service]
+    priced = {line.id for line in lines}
+    sold = {item.name for item in products if item.id in priced}
+    is_settled = all(line.confirmed for line in lines)
+    spoken = telling_words("" if is_settled else " ".join(t.text for c in state.calls for t in c.turns))
+    for item in products:
+        may_be_sold = not sold or item.name in sold or (item.own_words <= spoken and not item.is_plan)
+        is_bare = item.is_plan and not item.name.lower().endswith((" plan", " tier", " edition"))
+        yield Quantity(Decimal(may_be_sold), (), item=f"{item.name} plan" if is_bare else item.name)
+
+
+def _about_the_stages(lead: CriticalPath) -> Iterator[str]:
+    if lead.untimed:
+        yield (
+            f'How long is it from signature to "{lead.untimed}"? No fact says, so the sign-by date may be '
+            f"too late. {_RECORDING_THE_WHOLE}"
+        )
+    if lead.is_assumed:
+        yield (
+            f"Do the stages in {listed([fact.id for fact in lead.facts])} follow one another? "
+            f"They were added up. {_RECORDING_THE_WHOLE}"
+        )
+    if not (last := lead.stages[-1]).whole_job:
+        yield f"Does anything follow the {last.stated} in {last.fact.id} before they are live?"
 
 
 def _current_deadline(state: DealState, today: dt.date) -> Concern | None:
@@ -112,7 +147,7 @@ def _weekday(day: dt.date, today: dt.date) -> dt.date:
     return friday if friday >= today or day < today else day
 
 
-def _working(lead: LeadTime, deadline: dt.date | None, today: dt.date) -> str:
+def _working(lead: CriticalPath, deadline: dt.date | None, today: dt.date) -> str:
     wait = dt.timedelta(days=lead.days)
     allowing = f"Allowing {lead.stated}{' on the expedited schedule' * lead.faster}"
     if deadline and today + wait <= deadline:

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from deal_agent.critic import wording
 from deal_agent.facts.clauses import clauses_of
-from deal_agent.facts.lead_times import LeadTime, governing_lead_time
+from deal_agent.facts.critical_path import CriticalPath, governing_lead_time
 from deal_agent.facts.standards import standards_in
 from deal_agent.facts.wording import NEEDS_APPROVAL, any_phrase
 from deal_agent.playbook import phrases
@@ -83,7 +83,7 @@ class Authority:
         broken = [rule for rule, limit in limits if not limit.allows(term.value)]
         if term.subject == "lead time":
             lead = self.lead_time(int(term.value))
-            facts = [lead.fact] if lead and lead.days > term.value else []
+            facts = list(lead.facts) if lead and lead.days > term.value else []
         elif self.grant(term, months):
             facts = []
         else:
@@ -96,9 +96,9 @@ class Authority:
         facts = [] if phrases.backing(words, self.facts) else list(self._denying(words))
         return [*map(Bar, rules), *map(Bar, facts[:1])]
 
-    def lead_time(self, days_left: int) -> LeadTime | None:
+    def lead_time(self, days_left: int) -> CriticalPath | None:
         return governing_lead_time(
-            self.facts, sizes_of(self.quotation.state, self.quotation.lines), days_left
+            self.facts, sizes_of(self.quotation.state, self.quotation.lines, self.facts), days_left
         )
 
     def grant(self, term: Term, months: int) -> Fact | None:
