@@ -10,6 +10,7 @@ from deal_agent.cli.output import open_workspace, show, show_json, show_text, st
 
 if TYPE_CHECKING:
     from deal_agent.pricing import Inputs, Pricing
+    from deal_agent.workspace import Workspace
 
 app = command_group()
 
@@ -30,7 +31,7 @@ def show_price(deal: options.AnyDeal = None, as_json: options.Json = False) -> N
 
     with open_workspace() as workspace:
         result = deciding.show_price(workspace, options.required_deal(deal))
-    _show(result, as_json)
+        _show(workspace, result, as_json)
 
 
 @app.command("list")
@@ -65,7 +66,7 @@ def confirm(
 
     with open_workspace() as workspace:
         result = confirm_price(workspace, deal, lines)
-    _show(result, as_json)
+        _show(workspace, result, as_json)
 
 
 @app.command()
@@ -90,7 +91,7 @@ def add(
 
     with open_workspace() as workspace:
         result = add_line(workspace, deal, name, quantity=quantity, price=amount, unit=unit, period=period)
-    _show(result, as_json)
+        _show(workspace, result, as_json)
 
 
 @app.command()
@@ -100,7 +101,7 @@ def remove(name: Name, deal: options.Deal, as_json: options.Json = False) -> Non
 
     with open_workspace() as workspace:
         result = remove_line(workspace, deal, name)
-    _show(result, as_json)
+        _show(workspace, result, as_json)
 
 
 @app.command()
@@ -116,7 +117,7 @@ def discount(
 
     with open_workspace() as workspace:
         result = give_discount(workspace, deal, percent)
-    _show(result, as_json)
+        _show(workspace, result, as_json)
 
 
 @app.command()
@@ -130,17 +131,22 @@ def term(
 
     with open_workspace() as workspace:
         result = set_term(workspace, deal, length)
-    _show(result, as_json)
+        _show(workspace, result, as_json)
 
 
-def _show(pricing: "Pricing", as_json: bool) -> None:
+def _show(workspace: "Workspace", pricing: "Pricing", as_json: bool) -> None:
+    from deal_agent.proposal.foreseeing import with_playbook_warning
+
+    pricing = with_playbook_warning(workspace, pricing)
     if as_json:
         return show_json(pricing)
     if pricing.lines:
         _show_lines(pricing)
     notes = [pricing.budget.working] if pricing.budget else []
     notes += [each.working for each in pricing.budget.remedies] if pricing.budget else []
-    notes += [f"On offer ({o.id}): {o.description}, {o.condition}; {o.working}." for o in pricing.offers]
+    for offer in pricing.offers:
+        terms = ", ".join(filter(None, (offer.description, offer.condition)))
+        notes.append(f"On offer ({offer.id}): {terms}; {offer.working}.")
     return show_text("\n".join([*notes, *(f"? {question}" for question in pricing.questions)]))
 
 

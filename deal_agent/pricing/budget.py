@@ -3,14 +3,18 @@
 import datetime as dt
 import math
 import re
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from deal_agent.facts.concerns import Concern
+from deal_agent.facts.wording import any_phrase, denies
 from deal_agent.pricing.model import BudgetFit, Inputs, Pricing
 from deal_agent.pricing.money import format_money, to_cents
 from deal_agent.pricing.segments import figures_in, months_in
+from deal_agent.reader.sentences import split_sentences
 from memory import DealState, Evidence, Objection
+from memory.facts import Fact
 from memory.figures import Figure
 from memory.limits import stated_limit
 
@@ -18,6 +22,16 @@ _MONTHLY = re.compile(r"(?: \w+)?(?: (?:a|per|each|every) month| monthly|/mo)", 
 _PER_UNIT = re.compile(r" (?:per|a|an|each) (?!year|annum|month|quarter)\w+", re.IGNORECASE)
 _OVER_YEARS = re.compile(r"\b(?:over|across|for|last) (?:the |all )?(?:first |next |full )?$", re.IGNORECASE)
 _YEARLY = re.compile(r"(?: \w+)?(?: (?:a|per|each) (?:year|annum)| annually)", re.IGNORECASE)
+_TAX = r"(?:the |any |all )?(?:vat|gst|hst|(?:sales )?tax(?:es)?)"
+_A_TAX = any_phrase(_TAX)
+_WITH_TAX = any_phrase(
+    rf"""(?:inc(?:l\w*)?\.?(?: of)?|cover\w*|with|after) (?:\w+ and )?{_TAX}
+    {_TAX}(?: is| and \w+)?[- ](?:included|inclusive)"""
+)
+_WITHOUT_TAX = any_phrase(
+    rf"""(?:ex(?:cl\w*)?\.?(?: of)?|before|plus|net of|without|pre)[- ]{_TAX}
+    {_TAX} (?:is |comes )?(?:on top|excluded|extra|separate)"""
+)
 # People who have "ninety-five" for a $100,000 product mean thousands.
 _SHORTHAND_RATIO = 30
 _RECORDING = '`objections add "The budget is AMOUNT" --category price` records it.'
@@ -35,6 +49,8 @@ class Budget:
     """When, for finding the latest."""
     later: Evidence | None = None
     """They have since named another amount, which may be our price or may be a new budget."""
+    with_tax: str | None = None
+    """Their words, if it has to cover tax too."""
 
 
 def stated_budget(state: DealState) -> Budget | None:
@@ -45,7 +61,36 @@ def stated_budget(state: DealState) -> Budget | None:
     for need in state.observed("need"):
         if (figure := stated_limit(need.quote, "price", need.date)) and figure.kind == "money":
             found.append(Budget(figure, need.quote, need, need.id, _when(need)))
-    return max(found, key=lambda each: each.given, default=None)
+    latest = max(found, key=lambda each: each.given, default=None)
+    return replace(latest, with_tax=_has_to_cover_tax(latest, state)) if latest else None
+
+
+def _has_to_cover_tax(budget: Budget, state: DealState) -> str | None:
+    """By the buyer's last word on tax, or by the rep's record of the budget."""
+    turns = [
+        turn.text
+        for call in state.calls
+        for index, turn in enumerate(call.turns)
+        if call.side_of(index) == "buyer" and _A_TAX.search(turn.text)
+    ]
+    said = [turn[start:end] for turn in turns for start, end in split_sentences(turn)]
+    for sentence in reversed([*said, *([] if budget.evidence else [budget.words])]):
+        if not sentence.endswith("?") and (verdict := _includes_tax(sentence)) is not None:
+            return sentence if verdict else None
+    return None
+
+
+def _includes_tax(text: str) -> bool | None:
+    if found := _WITH_TAX.search(text):
+        return not denies(re.split(r" (?:so|and) ", text[: found.start()])[-1])
+    return False if _WITHOUT_TAX.search(text) else None
+
+
+def _is_taxed(pricing: Pricing, facts: Sequence[Fact]) -> bool:
+    """The facts say that prices include tax, or the rep has added a line for it."""
+    about_prices = [f.text for f in facts if not f.internal and re.search(r"(?i)price|rates|fees", f.text)]
+    verdicts = {_includes_tax(text) for text in about_prices} - {None}
+    return verdicts == {True} or any(_A_TAX.match(line.description) for line in pricing.lines)
 
 
 def _budget_in(objection: Objection) -> Budget | None:
@@ -71,7 +116,9 @@ def _names_another_amount(quote: str, budget: Figure) -> bool:
     return budget.value not in amounts and any(budget.value / 2 < each < budget.value for each in amounts)
 
 
-def budget_fit(budget: Budget | None, pricing: Pricing) -> tuple[BudgetFit | None, list[str]]:
+def budget_fit(
+    budget: Budget | None, pricing: Pricing, facts: Sequence[Fact]
+) -> tuple[BudgetFit | None, list[str]]:
     """The fit where the two can be compared, and the questions that remain."""
     if pricing.total is None or pricing.first_year is None:
         return None, []
@@ -105,6 +152,13 @@ def budget_fit(budget: Budget | None, pricing: Pricing) -> tuple[BudgetFit | Non
         questions.append(
             f'Does "{figure.text}" mean {format_money(amount, pricing.currency)}? It was read so.'
         )
+    if budget.with_tax and price <= amount and not _is_taxed(pricing, facts):
+        return None, [
+            f"Does {format_money(price, pricing.currency)} fit once tax is added? "
+            f'They said "{budget.with_tax}" '
+            "`price add Tax --price AMOUNT` adds it, or "
+            '`objections add "The budget is AMOUNT before tax" --category price` corrects their budget.'
+        ]
     ours, theirs, difference = (
         format_money(each, pricing.currency) for each in (price, amount, abs(amount - price))
     )

@@ -1,5 +1,6 @@
 """What a rep gives away, whether as a percentage, a sum, free months or a price below list."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -51,12 +52,12 @@ class Concessions:
             return line
         paid = result.net([line], self.months)
         percent = share_of(line.list_total - paid, line.list_total)
-        is_allowed = bool(self._allowing(percent))
+        is_allowed = bool(self._allowing(percent, line))
         if not is_allowed:
             listed = format_money(line.list_total, self.currency)
             result.questions.append(
                 f"Who approved {line.description} at {format_number(percent)}% below its list price of "
-                f"{listed}? {_how_to_approve(percent)}"
+                f"{listed}? {_how_to_approve(percent, line)}"
             )
         return line.model_copy(update={"percent_off": percent, "needs_approval": not is_allowed})
 
@@ -86,12 +87,12 @@ class Concessions:
         if not allowing:
             result.questions.append(f"Who approved {format_number(percent)}% off? {_how_to_approve(percent)}")
 
-    def _allowing(self, percent: Decimal) -> list[Rule]:
-        return [r for r in self.rules if r.percent >= percent and r.allows_a_rep(self.lines, self.months)]
+    def _allowing(self, percent: Decimal, on: LineItem | None = None) -> list[Rule]:
+        return [r for r in self.rules if r.percent >= percent and r.allows_a_rep(self.lines, self.months, on)]
 
 
-def _how_to_approve(percent: Decimal) -> str:
-    return (
-        "No fact allows it; record the approval with "
-        f'`facts add --text "Discounts of up to {format_number(percent)}% are approved." --deal DEAL`.'
-    )
+def _how_to_approve(percent: Decimal, line: LineItem | None = None) -> str:
+    """An approval for one line must not read as one for the whole order."""
+    name = " ".join(re.findall(r"[\w-]+", line.description)) if line else ""  # nothing that a shell reads
+    approval = f'"Discounts of up to {format_number(percent)}%{f" on {name}" if name else ""} are approved."'
+    return f"No fact allows it; record the approval with `facts add --text {approval} --deal DEAL`."

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from deal_agent.facts.quantities import Quantity, same_unit
 from deal_agent.facts.sizes import A_FEW, quantities_heard, size_in
+from deal_agent.pricing.effort import effort_heard
 from deal_agent.pricing.lines import plural, singular
 from deal_agent.pricing.money import format_number
 from deal_agent.pricing.price_list import Item
@@ -35,10 +36,15 @@ _LEAST_FLAT_FEE, _LEAST_FEE_NAMED_FOR_A_THING = 20, 50
 class Counts:
     def __init__(self, state: DealState, items: Sequence[Item]) -> None:
         self.sizes = quantities_heard(state)
+        self._effort = effort_heard(state, items)
         self._units = [item.unit for item in items if item.unit and not item.is_optional]
 
     def heard(self, item: Item) -> Quantity | None:
         """In the period for which the item is charged, where it is charged by use."""
+        if item.name in self._effort:
+            return self._effort[item.name]
+        if item.is_a_day_rate:
+            return None
         unit = item.sized_by or self._named_in(item)
         size = (size_in(unit, self.sizes) or self._by_another_name(unit)) if unit else None
         if size is None or size.per is None or not (item.extra or item.period == "once"):
@@ -53,17 +59,20 @@ class Counts:
         """The quantity of an item that can be priced without one from the calls."""
         if item.unit:
             is_one = stem(item.unit.rpartition(" ")[2]) in _THE_DEAL_ITSELF
-            return Decimal(1) if is_one and item.period == "once" and item.is_a_service else None
+            comes_with_it = item.is_a_service or item.is_required
+            return Decimal(1) if is_one and item.period == "once" and comes_with_it else None
         if item.sized_by is None:
             return None if self.is_for_each(item) else Decimal(1)
         return Decimal(0) if len(item.rates) == 1 else None
 
     def is_for_each(self, item: Item) -> bool:
         """Its price names no unit, and is plainly no flat fee."""
-        return not item.sized_by and bool(item.rates[0].amount < _LEAST_FLAT_FEE or self._named_in(item))
+        return not item.sized_by and bool(item.rates[0].amount < _LEAST_FLAT_FEE or self.unit_of(item))
 
     def unit_of(self, item: Item) -> str | None:
         """What a price that names no unit is for each of, where the item's name shows it."""
+        if item.is_a_day_rate:
+            return item.time_unit
         return singular(noun) if (noun := self._named_in(item)) else None
 
     def _named_in(self, item: Item) -> str | None:

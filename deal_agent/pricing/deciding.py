@@ -64,6 +64,8 @@ def confirm_price(workspace: Workspace, deal: str, lines: list[str] | None = Non
     known = {line.id: line.description for line in quotation.lines}
     wanted = {_find(each, known, "line") for each in lines or known}
     decisions = [] if lines else [PriceDecision(subject=seen(item)) for item in quotation.passed_over]
+    # Confirming everything must not wave through a line that a fact contradicts.
+    decisions += _settling(quotation, wanted) if lines else []
     for line in quotation.lines:
         if line.id in wanted and not line.confirmed:
             earlier = quotation.decisions.get(line.id)
@@ -104,7 +106,7 @@ def add_line(
     key = _same_item(name, known) or short_id("l", name.casefold())
     amount, currency = _money(str(price), quotation)
     item = quotation.items.get(key)
-    base = _listed(quotation, item, count) if item else typed.get(key)
+    base = _listed(quotation, item, *_as_it_stands(quotation, item, count)) if item else typed.get(key)
     listed_unit = (item.unit if item else None) or (base.unit if base else None)
     is_flat = item and not listed_unit and not unit and item.sized_by
     decision = PriceDecision(
@@ -117,7 +119,25 @@ def add_line(
         period=period or (base.period if base else "once"),
         heard=base.quantity if base and is_flat else None,
     )
-    return _decide(workspace, quotation, decision)
+    repriced = quotation.after({**quotation.decisions, key: decision})
+    return _decide(workspace, quotation, decision, *_settling(repriced, {key}))
+
+
+def _as_it_stands(
+    quotation: Quotation, item: Item, count: Decimal | None
+) -> tuple[Decimal | None, Period | None]:
+    """A new price leaves the quantity that the rep gave, and how often that many are used."""
+    earlier = quotation.decisions.get(item.id)
+    if earlier is None or earlier.action != "set":
+        return count, None
+    was_flat = earlier.price is not None and item.sized_by and not earlier.unit
+    return count or (
+        earlier.heard if was_flat else earlier.quantity
+    ), earlier.period if item.period == "once" else None
+
+
+def _settling(quotation: Quotation, line_ids: set[str]) -> list[PriceDecision]:
+    return [PriceDecision(subject=each.subject) for each in quotation.doubts if each.line.id in line_ids]
 
 
 def remove_line(workspace: Workspace, deal: str, name: str) -> Pricing:

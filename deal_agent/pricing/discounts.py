@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from deal_agent.facts.quantities import Band, band_in, same_unit
@@ -10,7 +10,8 @@ from deal_agent.facts.wording import NEEDS_APPROVAL, any_phrase, condition_in
 from deal_agent.pricing.lines import over_months
 from deal_agent.pricing.model import Discount, Inputs, LineItem
 from deal_agent.pricing.money import format_money, format_number, to_cents
-from deal_agent.pricing.price_list import short_id, telling_words
+from deal_agent.pricing.own_terms import may_waive, plainly_waives
+from deal_agent.pricing.price_list import named_in, services_in, short_id, telling_words
 from deal_agent.pricing.rates import SET_UP
 from deal_agent.pricing.segments import Segment, figures_in, segments, term_in
 from memory.facts import Fact
@@ -37,6 +38,19 @@ _A_CEILING = re.compile(
 _NEVER_COMBINED = re.compile(r"(?:not|cannot|never|n['’]t)(?: be)? (?:combin|stack|cumulat)", re.IGNORECASE)
 _FIRST_YEAR = any_phrase(r"first[- ]year, year (?:one|1), first (?:12|twelve) months")
 _WAIVED = any_phrase(r"waived?, waives")
+_GOODS = any_phrase(r"hardware, equipment, (?:on|off) (?:all |the )?(?:goods|products|materials|parts)")
+_SCOPE = re.compile(
+    r"\b(?:on|off) (?:the |all |our |your )?(?!on\b|orders?\b)(?P<what>[\w -]+?)"
+    r"(?=$|[.,;(]| (?:for|on|if|when|with|over|of|is|are|and)\b)"
+)
+_BEYOND = any_phrase(
+    r"above, over, more, beyond, exceed\w*, larger, bigger, higher, greater, deeper, further"
+)
+_NO_APPROVAL = any_phrase(r"(?:no|not|without|\w+n['’]t) (?:need\w* |requir\w+ )?(?:\S+ ){0,2}approval")
+_EXCEPTS = any_phrase(r"except, excluding, (?:but )?(?:not|never) on")
+_EFFORT = ("days", "hours")
+_OF_EFFORT = re.compile(r"(?<=\d)(\+?)[ -](?:\w+[ -])?(day|hour)s?\b", re.IGNORECASE)
+_OF_TIMING = any_phrase(r"pa(?:y\w*|id), book\w*, ahead, notice, early, before, within, late, delay\w*")
 
 
 @dataclass(frozen=True)
@@ -51,40 +65,68 @@ class Rule:
     """It has a condition that code cannot check, such as paying up front."""
     is_ceiling: bool = False
     """It says how far a rep may go, and promises nothing."""
+    is_own_waiver: bool = False
+    """A fact for this deal calls something free. It covers a line only if it says no more than that."""
 
     @property
     def id(self) -> str:
         return short_id("x", self.words, self.percent)
 
     def covers(self, lines: Sequence[LineItem]) -> list[LineItem]:
+        limited = self.limited_to(lines)
+        return usually_discounted(lines) if limited is None else limited
+
+    def limited_to(self, lines: Sequence[LineItem]) -> list[LineItem] | None:
+        """The lines that it is said to be for; None where it names none."""
+        if self.is_own_waiver:
+            names = named_in(self.words, [line.description for line in lines])
+            named = [line for line in lines if [line.description] == names]
+            return [line for line in named if plainly_waives(self.fact, line.description)]
         if SET_UP.search(self.words):
             return [line for line in lines if line.period == "once" and SET_UP.search(line.description)]
         mentioned = telling_words(self.words)
         named = [each for each in lines if (own := telling_words(each.description)) and own <= mentioned]
-        if re.search(r"\b(?:hardware|equipment)\b", self.words, re.IGNORECASE):
-            return named or [e for e in lines if e.period == "once" and not SET_UP.search(e.description)]
-        if re.search(r"\b[A-Z]\w+ (?:plan|tier|edition)\b", self.words):
+        if _GOODS.search(self.words):
+            goods = [each for each in lines if each.period == "once" and not services_in(each.description)]
+            return [each for each in named if not services_in(each.description)] or goods
+        if named or re.search(r"\b[A-Z]\w+ (?:plan|tier|edition)\b", self.words):
             return named
-        return named or usually_discounted(lines)
+        for scope in (found["what"] for found in _SCOPE.finditer(self.words)):
+            wanted = telling_words(scope) - telling_words("rates")
+            within = [
+                e for e in lines if wanted and wanted <= telling_words(f"{e.description} {e.unit or ''}")
+            ]
+            if within or (self.is_ceiling and scope[0].isupper()):
+                return within
+        return None
 
     def is_met(self, lines: Sequence[LineItem], months: int) -> bool:
         """As far as code can tell."""
-        if self.band and not any(
-            self.band.holds(line.quantity) and _counts(line, self.band) for line in lines
-        ):
-            return False
+        if self.band:
+            sizes = [line.quantity for line in lines if _counts(line, self.band)]
+            # The days of every role count towards the size of an engagement.
+            if not any(
+                map(self.band.holds, [sum(sizes, Decimal(0))] if self.band.unit in _EFFORT else sizes)
+            ):
+                return False
         return months >= (self.term_months or 0)
 
-    def allows_a_rep(self, lines: Sequence[LineItem], months: int) -> bool:
-        """A rep may give this much without asking anyone."""
-        words = self.words
-        if not self.is_met(lines, months) or SET_UP.search(words) or _NOT_FOR_CODE_TO_JUDGE.search(words):
+    def allows_a_rep(self, lines: Sequence[LineItem], months: int, on: LineItem | None = None) -> bool:
+        """A rep may give this much without asking anyone, on one line or on those usually discounted."""
+        words, given = self.words, [on] if on else usually_discounted(lines)
+        is_a_waiver = self.percent == 100 and not self.is_ceiling
+        if is_a_waiver or not self.is_met(lines, months):
+            return False
+        limited = self.limited_to(lines)
+        if limited and _EXCEPTS.search(words):  # the lines that it names are those that it is not for
+            limited = [line for line in lines if line not in limited]
+        if _NOT_FOR_CODE_TO_JUDGE.search(words) or not (limited is None or all(e in limited for e in given)):
             return False
         if not self.is_ceiling:
             return not self.needs_a_person
         # "Above 15% needs approval" allows 15%; "up to 25% with approval" allows nothing yet.
-        is_threshold = re.search(r"(?i)\b(?:above|over|more than|beyond|exceed\w*)\b", words)
-        return bool(is_threshold or not NEEDS_APPROVAL.search(words))
+        asking = ((part, found) for part in words.split("; ") if (found := NEEDS_APPROVAL.search(part)))
+        return all(_BEYOND.search(part) or _NO_APPROVAL.search(part[: found.end()]) for part, found in asking)
 
 
 @dataclass
@@ -133,14 +175,17 @@ def rules_in(fact: Fact) -> list[Rule]:
     ):
         waiver = next(part for part in re.split(r"[;,.] |[()]", fact.text) if _WAIVED.search(part))
         return [_rule(fact, Decimal(100), waiver if SET_UP.search(waiver) else f"Set-up {waiver}")]
+    if may_waive(fact) and not figures_in(fact.text, "percent"):
+        return [Rule(fact, Decimal(100), fact.text, is_own_waiver=True)]
     if not _A_DISCOUNT.search(f"{fact.text} {fact.section or ''}") or _ABOUT_SOMETHING_ELSE.search(fact.text):
         return []
-    found = [each for each in segments(fact.text, "percent") if 0 < each.figure.value < 100]
+    found = [each for each in segments(fact.text, "percent") if 0 < each.figure.value <= 100]
+    found = [e for e in found if e.figure.value < 100 or (fact.deal_id and _A_CEILING.search(e.before))]
     return [_rule(fact, each.figure.value, each.everything, each) for each in found]
 
 
 def _rule(fact: Fact, percent: Decimal, words: str, segment: Segment | None = None) -> Rule:
-    term, band = term_in(words), band_in(words)
+    term, band = term_in(words), band_in(words) or _effort_band(words)
     unchecked = (
         _NOT_FOR_CODE_TO_JUDGE.search(words) or NEEDS_APPROVAL.search(words) or figures_in(words, "money")
     )
@@ -149,6 +194,13 @@ def _rule(fact: Fact, percent: Decimal, words: str, segment: Segment | None = No
     return Rule(
         fact, percent, words, term, band, bool(unchecked) or not (term or band or is_plain), is_ceiling
     )
+
+
+def _effort_band(words: str) -> Band | None:
+    """ "Engagements of 100 days or more" gives a size, where "paid 30 days early" gives a time."""
+    effort = None if _OF_TIMING.search(words) else _OF_EFFORT.search(words)
+    band = band_in(_OF_EFFORT.sub(r"\1 units", words)) if effort else None
+    return replace(band, unit=f"{effort[2].lower()}s") if effort and band and band.low else None
 
 
 def discount_rules(facts: Sequence[Fact]) -> list[Rule]:
@@ -172,15 +224,17 @@ def apply_earned(
     ]
     for rule in sorted(offerable, key=lambda rule: rule.needs_a_person):
         # The rep's own lower price takes the place of a discount.
-        covered = [line for line in rule.covers(lines) if not line.is_below_list]
+        covered = [line for line in rule.covers(lines) if rule.is_own_waiver or not line.is_below_list]
         decision = decisions.get(rule.id)
         if not covered:
             continue
         chosen = rule.needs_a_person and decision is not None and decision.action == "set"
         withdrawn = decision is not None and decision.action == "remove"
-        earned = not (withdrawn or rule.needs_a_person or result.touches(covered))
+        earned = not (
+            withdrawn or rule.needs_a_person or (result.touches(covered) and not rule.is_own_waiver)
+        )
         if rule.is_met(lines, months) and (chosen or earned):
-            forbidden = exclusive and result.touches(covered)
+            forbidden = exclusive and result.touches(covered) and not rule.is_own_waiver
             discount = _described(rule, result, covered, months, currency, decision)
             result.applied.append(discount.model_copy(update={"needs_approval": forbidden}))
             if forbidden:
@@ -203,7 +257,8 @@ def _described(
     first_year_only = bool(_FIRST_YEAR.search(rule.words))
     base = ledger.net(lines, min(months, 12) if first_year_only else months)
     amount = ledger.take(rule.percent, lines, months, first_year_only=first_year_only)
-    name = "Set-up waived" if rule.percent == 100 else f"{format_number(rule.percent)}% discount"
+    waived = lines[0].description if rule.is_own_waiver else "Set-up"
+    name = f"{waived} waived" if rule.percent == 100 else f"{format_number(rule.percent)}% discount"
     condition = (
         f"on a {rule.term_months}-month term" if rule.term_months and not rule.needs_a_person else None
     )
@@ -212,7 +267,7 @@ def _described(
         description=name + " in the first year" * first_year_only,
         percent=rule.percent,
         amount=amount,
-        condition=condition or condition_in(rule.words) or rule.words,
+        condition=None if rule.is_own_waiver else condition or condition_in(rule.words) or rule.words,
         working=working_of(rule.percent, base, amount, currency),
         inputs=Inputs(facts=(rule.fact.id,), set_by=decision.actor if decision else None),
     )

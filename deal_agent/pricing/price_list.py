@@ -9,10 +9,11 @@ from decimal import Decimal
 from deal_agent.facts.quantities import quantities_in, same_unit
 from deal_agent.facts.wording import any_phrase
 from deal_agent.pricing.model import Period
-from deal_agent.pricing.rates import SET_UP, Rate, least_quantity_in, rates_in
+from deal_agent.pricing.own_terms import says_only
+from deal_agent.pricing.rates import SET_UP, Rate, least_quantity_in, rates_in, stated_rate
 from deal_agent.pricing.segments import figures_in, term_in
 from memory.facts import Fact
-from memory.search.words import stem, stems, words
+from memory.search.words import STOP_WORDS, stem, stems, words
 
 _A_PLAN = any_phrase(
     r"""plan, tier, edition, starter, basic, essentials?, standard, team, growth, business, plus, pro
@@ -33,6 +34,9 @@ _ONLY_IF_IT_HAPPENS = any_phrase(
 _GENERIC = stems(
     "plan tier edition fee price subscription licence license charge package customer group account"
 )
+_BY_TIME = re.compile(r"\b(?:(?P<day>day|daily)|hour(?:ly)?)(?: rate)?$", re.IGNORECASE)
+# Outside these shares of the list price, a bare sum is more likely for another unit or period.
+_LEAST_SHARE, _MOST_SHARE = Decimal("0.2"), Decimal("1.5")
 _MINIMUM_TERM = re.compile(
     r"\b(?:minimum|initial|standard) (?:\w+ )?(?:term|contract|commitment)|\bminimum\b.{0,12}\bterm", re.I
 )
@@ -78,6 +82,18 @@ class Item:
         """What has to be counted to price it: its unit, or what a flat rate's bands count."""
         banded = next((rate.band.unit for rate in self.rates if rate.band), None)
         return self.unit or (self.extra.unit if self.extra else banded)
+
+    @property
+    def time_unit(self) -> str | None:
+        """ "day" or "hour", for work that is charged by time."""
+        found = _BY_TIME.search(self.unit or self.name) if self.period == "once" else None
+        return ("day" if found["day"] else "hour") if found else None
+
+    @property
+    def is_a_day_rate(self) -> bool:
+        """Or an hourly one, by its heading alone. "Training day: $900" may be all that is needed."""
+        is_a_rate = re.search(r"(?i)\b(?:day|daily|hour|hourly) rate", self.rates[0].fact.text)
+        return bool(self.time_unit and is_a_rate and not self.sized_by)
 
     @property
     def is_set_up(self) -> bool:
@@ -138,14 +154,35 @@ def telling_words(name: str) -> set[str]:
     return {stem(word) for word in words(name)} - _GENERIC
 
 
+def services_in(text: str) -> set[str]:
+    return {kind for kind, pattern in _SERVICES.items() if pattern.search(text)}
+
+
+def named_in(text: str, names: Sequence[str]) -> list[str]:
+    """Those that it names best: in full, or else by the most words, or else by the kind of service."""
+    said = {stem(word) for word in words(text) if word not in STOP_WORDS}
+    own = {name: (telling_words(name) - stems("add on day")) or stems(name.lower()) for name in names}
+    whole = [name for name in names if own[name] <= said]
+    if fullest := [name for name in whole if not any(own[name] < own[other] for other in whole)]:
+        return fullest
+    if most := max((len(own[name] & said) for name in names), default=0):
+        return [name for name in names if len(own[name] & said) == most]
+    kinds = services_in(text) | ({"delivery"} if stem("delivery") in said else set())
+    return [name for name in names if services_in(name) & kinds]
+
+
 def read_price_list(facts: Sequence[Fact]) -> list[Item]:
     """Internal facts price nothing. A deal's own price for an item takes the place of the list price."""
     public = [fact for fact in facts if not fact.internal]
     rates = [rate for fact in public for rate in rates_in(fact)]
     items: list[Item] = []
-    for rate in rates:
-        if not rate.is_floor:
-            _place(rate, items)
+    listed = {fact.text for fact in public if fact.deal_id is None}
+    for rate in (rate for rate in rates if rate.fact.deal_id is None and not rate.is_floor):
+        _place(rate, items)
+    for fact in (fact for fact in public if fact.deal_id):
+        if fact.text in listed or not _reprices(fact, items):
+            for rate in (rate for rate in rates if rate.fact == fact and not rate.is_floor):
+                _place(rate, items)
     floors = [rate for rate in rates if rate.is_floor]
     cores = [item for item in items if item.unit and not (item.is_optional or item.is_set_up or item.is_plan)]
     # With several things sold together, a minimum that is stated apart is on their sum.
@@ -164,6 +201,35 @@ def minimum_term(facts: Sequence[Fact]) -> tuple[int, Fact] | None:
     general = [fact for fact in stated if not figures_in(fact.text, "money")]
     terms = [(months, fact) for fact in general if (months := term_in(fact.text))]
     return next((each for each in terms if each[1].deal_id), terms[0] if terms else None)
+
+
+def _reprices(fact: Fact, items: list[Item]) -> bool:
+    """Puts a deal's own price in the place of the list price, if the fact plainly gives just that."""
+    sums, names = figures_in(fact.text, "money"), named_in(fact.text, [item.name for item in items])
+    named = [
+        item for item in items if len(sums) == 1 and item.name in names and item.currency == sums[0].unit
+    ]
+    if len(named) != 1 or not says_only(fact.text, [named[0].name, named[0].unit or ""]):
+        return False
+    item, own = named[0], stated_rate(fact)
+    if own is None or not _is_on_the_same_basis(own, item):
+        return False
+    rates = [replace(each, fact=fact, amount=own.amount, up_to=None, term_months=None) for each in item.rates]
+    untiered = [replace(rates[0], band=None, marginal=False)] if item.unit and len(rates) > 1 else rates
+    items[items.index(item)] = replace(item, rates=tuple(untiered))
+    return True
+
+
+def _is_on_the_same_basis(own: Rate, item: Item) -> bool:
+    if own.names_its_period and own.period != item.period:
+        return False
+    if own.unit and not same_unit(own.unit, item.unit or item.time_unit or item.name):
+        return False
+    if (own.unit or not item.unit) and own.names_its_period:
+        return True
+    amounts = [rate.amount for rate in item.rates]
+    is_too_small = item.period != "once" and own.amount < min(amounts) * _LEAST_SHARE
+    return not is_too_small and own.amount <= max(amounts) * _MOST_SHARE
 
 
 def _place(rate: Rate, items: list[Item]) -> None:

@@ -9,6 +9,7 @@ from deal_agent.facts.quantities import Quantity
 from deal_agent.pricing.budget import stated_budget
 from deal_agent.pricing.counting import Counts
 from deal_agent.pricing.discounts import discount_rules
+from deal_agent.pricing.doubts import doubts_about
 from deal_agent.pricing.lines import (
     Charge,
     NoRateError,
@@ -68,6 +69,8 @@ class Quotation:
         self.months = self._term()
         self.lines = self._lines()
         self._ask_about_the_minimum()
+        self.doubts = [each for each in doubts_about(self.lines, facts) if each.subject not in decisions]
+        self._questions += [each.question for each in self.doubts]
 
     def after(self, decisions: Mapping[str, PriceDecision]) -> "Quotation":
         """The same deal, with these decisions in place of its own."""
@@ -258,7 +261,8 @@ class Quotation:
     def _still_stands(self, decision: PriceDecision, item: Item, heard: Quantity | None) -> bool:
         if decision.listed != tuple(rate.amount for rate in item.rates):
             self._questions.append(
-                f"Is the new list price of {item.name} right for them? `price confirm` accepts it."
+                f"Is the new {'' if item.rates[0].fact.deal_id else 'list '}price of {item.name} right for "
+                "them? `price confirm` accepts it."
             )
         elif heard and heard.amount not in (decision.heard, decision.quantity):
             self._questions.append(

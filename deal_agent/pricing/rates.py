@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import dropwhile, takewhile
+from itertools import dropwhile, pairwise, takewhile
 
 from deal_agent.facts.quantities import Band, band_in, counts_in_digits, same_unit
 from deal_agent.facts.questions import as_a_price_entry
@@ -89,6 +89,12 @@ _OPTIONAL = any_phrase(
 _PRICE_VERB = any_phrase(
     r"is, are, costs?, lists?, starts?, pays?, carries, comes, adds, falls?, drops?, incurs?"
 )
+# In "Every project begins with a workshop, at a fee of", the workshop is what is priced.
+_INTRODUCES_IT = re.compile(
+    r"^\W*(?:every|each|all|any|new|your|we)\b[\w ]{0,30}? "
+    r"(?:(?:begin|start|open|end|finish|come)(?:e?s)? with|(?:require|need)s?) (?:an?|our|the) ",
+    re.IGNORECASE,
+)
 _OPENS_A_PHRASE = any_phrase(r"with, for, including, inclusive, into, covering, which, that")
 _NOT_ITS_NAME = any_phrase(
     r"""custom, starting, list, unit, pric(?:es?|ing|ed), charged?, billed, sold, offered, available
@@ -138,6 +144,12 @@ def rates_in(fact: Fact) -> list[Rate]:
     return rates
 
 
+def stated_rate(fact: Fact) -> Rate | None:
+    """The first sum in a fact that is known to be about an item, and so needs no word such as "costs"."""
+    found = (each for each in segments(fact.text, "money") if not _is_no_price(each))
+    return next((_rate(each, fact, None) for each in found), None)
+
+
 def _with_currency_signs(text: str) -> str:
     """Spreadsheets keep the currency in a header or a column, and small prices are written in pence."""
     text = re.sub(r"(?<![\w.£])(\d{1,2}(?:\.\d+)?)p\b", lambda pence: f"£{Decimal(pence[1]) / 100}", text)
@@ -157,13 +169,18 @@ def least_quantity_in(text: str) -> Decimal | None:
     return _number(found["after"] or found["before"]) if found else None
 
 
+def _is_no_price(segment: Segment) -> bool:
+    is_another_sum = _NOT_A_PRICE.search(f"{segment.subject} {segment.before}")
+    return bool(
+        is_another_sum or _A_THRESHOLD.search(segment.before) or _NOT_A_PRICE_AFTER.match(segment.after)
+    )
+
+
 def _is_a_price(segment: Segment, fact: Fact) -> bool:
-    if _NOT_A_PRICE.search(f"{segment.subject} {segment.before}") or _A_THRESHOLD.search(segment.before):
+    if _is_no_price(segment):
         return False
     if segment.continues and not segment.before.strip() and _NOT_A_PRICE.search(fact.text):
         return False  # "Cover is $1 million a claim and $3 million in all"
-    if _NOT_A_PRICE_AFTER.match(segment.after):
-        return False
     context = f"{segment.everything} {fact.section or ''}"
     is_an_entry = segment.continues or bool(segment.subject) or segment.before.endswith(": ")
     return is_an_entry or any(each.search(context) for each in (_A_PRICE, _PER, SET_UP, *_PERIODS.values()))
@@ -296,7 +313,10 @@ def _cleaned(text: str) -> str:
             text,
         )
     # Of "Add-ons: Priority support: ", the last label names it.
-    labels = [_without_price_words(label) for label in text.split(": ")]
+    labels = [
+        _without_price_words(_INTRODUCES_IT.sub("", label)) or _without_price_words(label)
+        for label in text.split(": ")
+    ]
     return next((label for label in reversed(labels) if label), "")
 
 
@@ -307,6 +327,11 @@ def _without_price_words(text: str) -> str:
     words = list(takewhile(lambda word: not _PRICE_VERB.fullmatch(word), words))
     if len(words) > _LONGEST_NAME:  # cut where a phrase ends
         words = list(takewhile(lambda word: not _OPENS_A_PHRASE.fullmatch(word), words))[:_LONGEST_NAME]
+    # In "Workshop, at a fixed fee of", the name ends at the comma.
+    commas = [
+        n for n, (word, then) in enumerate(pairwise(words), 1) if word[-1] == "," and then in ("at", "for")
+    ]
+    words = words[: commas[0]] if commas else words
     while words and _is_filler(words[-1]):
         words.pop()
     return " ".join(words).rstrip(".,")

@@ -19,7 +19,7 @@ def remedies(pricing: Pricing, rules: Sequence[Rule], what_if: WhatIf) -> Iterat
         offer, months = offers[rule.id], max(pricing.term_months, rule.term_months or 0)
         term = [PriceDecision(subject=TERM, months=months)] if months > pricing.term_months else []
         then = what_if([PriceDecision(subject=rule.id), *term])
-        words = f"{offer.description} ({offer.condition})"
+        words = f"{offer.description} ({offer.condition})" if offer.condition else offer.description
         yield from _remedy(pricing, then, words, rule.id, (rule.fact.id,))
     needed = _percent_needed(what_if)
     usable = [r for r in rules if r.is_ceiling and r.allows_a_rep(pricing.lines, pricing.term_months)]

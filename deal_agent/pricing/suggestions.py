@@ -34,12 +34,15 @@ def suggest_items(
     suggestion, mentions = Suggestion(), Mentions(state)
     usual = [item for item in items if not item.is_optional and not item.is_contingent]
     products = [item for item in usual if not item.is_a_service] or [i for i in usual if not i.is_set_up]
+    # A rate card's roles are bought together, and are no alternatives.
+    scoped = [item for item in products if item.time_unit and counts.heard(item)]
+    suggestion.items += [item for item in scoped if item not in chosen]
     groups: dict[object, list[Item]] = {}
-    for item in products:
+    for item in (item for item in products if not (scoped and item.time_unit)):
         groups.setdefault("plan" if item.is_plan else (item.unit, item.period), []).append(item)
     for group in groups.values():
         if not any(item in chosen for item in group):
-            _choose(group, mentions, counts, suggestion, is_all=len(groups) == 1)
+            _choose(group, mentions, counts, suggestion, is_all=len(groups) == 1 and not scoped)
     if not (chosen or suggestion.items or suggestion.choices) and products:
         _choose(products, mentions, counts, suggestion, is_all=True)
     wanted = " ".join(each.quote for each in state.evidence if each.kind in ("need", "objection"))
@@ -95,7 +98,8 @@ def _may_be_the_main_cost(item: Item, sold: Sequence[Item], spent: Decimal, coun
 
 
 def which_of(items: Sequence[Item]) -> str:
-    return f"Which are they buying: {with_prices(items)}? `price add NAME` puts it in."
+    how_many = " --quantity N" if any(item.time_unit for item in items) else ""
+    return f"Which are they buying: {with_prices(items)}? `price add NAME{how_many}` puts it in."
 
 
 def with_prices(items: Sequence[Item]) -> str:

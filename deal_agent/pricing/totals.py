@@ -40,7 +40,7 @@ def totalled(
         }
     )
     # Part of a price says nothing about whether the whole fits.
-    fit, about_budget = budget_fit(budget, pricing) if pricing.complete else (None, [])
+    fit, about_budget = budget_fit(budget, pricing, facts) if pricing.complete else (None, [])
     questions = [*pricing.questions, *discounts.questions, *about_budget]
     questions += [] if all(line.confirmed for line in lines) else [_UNCONFIRMED]
     return pricing.model_copy(update={"budget": fit, "questions": tuple(questions)})

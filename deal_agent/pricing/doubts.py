@@ -1,0 +1,58 @@
+"""Finds the facts of a deal's own that may contradict a line of its price."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from deal_agent.facts.clauses import affirmed
+from deal_agent.pricing.discounts import rules_in
+from deal_agent.pricing.model import LineItem
+from deal_agent.pricing.own_terms import may_waive
+from deal_agent.pricing.price_list import named_in
+from deal_agent.pricing.segments import segments
+from deal_agent.values import shell_word
+from memory.facts import Fact
+
+# A price with no currency, or none at all: "Freight is 400", "half price", "at cost".
+_A_LOOSE_PRICE = re.compile(
+    r"\b(?:hal(?:f|ved)|at cost|(?:is|are|be|for|at) \d[\d,.]*(?= each| per |\.?$))", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Doubt:
+    fact: Fact
+    line: LineItem
+
+    @property
+    def subject(self) -> str:
+        """That of the decision that the line is right all the same."""
+        return f"seen-{self.fact.id}-{self.line.id}"
+
+    @property
+    def question(self) -> str:
+        name = shell_word(self.line.description)
+        return (
+            f"Does {self.fact.id}, “{self.fact.text}”, change {self.line.description}, which is "
+            f"{self.line.working}? `price add {name} --price AMOUNT` sets its price, and "
+            f"`price confirm {name}` keeps it."
+        )
+
+
+def doubts_about(lines: Sequence[LineItem], facts: Sequence[Fact]) -> Iterator[Doubt]:
+    """A fact that sets a line, gives a discount or repeats the price list is accounted for already."""
+    listed = {fact.text for fact in facts if fact.deal_id is None}
+    cited = {each for line in lines for each in line.inputs.facts}
+    for fact in facts:
+        if fact.deal_id is None or fact.internal or fact.text in listed or fact.id in cited:
+            continue
+        if any(rule.covers(lines) for rule in rules_in(fact)):
+            continue
+        sums = {each.figure.value for each in segments(affirmed(fact.text), "money")}
+        if not (sums or may_waive(fact) or _A_LOOSE_PRICE.search(affirmed(fact.text))):
+            continue
+        names = named_in(fact.text, [line.description for line in lines])
+        for line in lines:
+            agrees = sums & {line.unit_price, line.amount, line.total} if len(sums) == 1 else False
+            if line.description in names and line.total and not agrees:
+                yield Doubt(fact, line)
