@@ -90,7 +90,7 @@ def _is_taxed(pricing: Pricing, facts: Sequence[Fact]) -> bool:
     """The facts say that prices include tax, or the rep has added a line for it."""
     about_prices = [f.text for f in facts if not f.internal and re.search(r"(?i)price|rates|fees", f.text)]
     verdicts = {_includes_tax(text) for text in about_prices} - {None}
-    return verdicts == {True} or any(_A_TAX.match(line.description) for line in pricing.lines)
+    return verdicts == {True} or any(line.is_tax for line in pricing.lines)
 
 
 def _budget_in(objection: Objection) -> Budget | None:

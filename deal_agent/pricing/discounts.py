@@ -78,6 +78,7 @@ class Rule:
 
     def limited_to(self, lines: Sequence[LineItem]) -> list[LineItem] | None:
         """The lines that it is said to be for; None where it names none."""
+        lines = [line for line in lines if not line.is_tax]
         if self.is_own_waiver:
             names = named_in(self.words, [line.description for line in lines])
             named = [line for line in lines if [line.description] == names]
@@ -163,6 +164,7 @@ class Discounts:
 
 
 def usually_discounted(lines: Sequence[LineItem]) -> list[LineItem]:
+    lines = [line for line in lines if not line.is_tax]
     recurring = [line for line in lines if line.period != "once"]
     return recurring or [line for line in lines if not SET_UP.search(line.description)] or list(lines)
 

@@ -42,9 +42,8 @@ class Doubt:
 def doubts_about(lines: Sequence[LineItem], facts: Sequence[Fact]) -> Iterator[Doubt]:
     """A fact that sets a line, gives a discount or repeats the price list is accounted for already."""
     listed = {fact.text for fact in facts if fact.deal_id is None}
-    cited = {each for line in lines for each in line.inputs.facts}
     for fact in facts:
-        if fact.deal_id is None or fact.internal or fact.text in listed or fact.id in cited:
+        if fact.deal_id is None or fact.internal or fact.text in listed:
             continue
         if any(rule.covers(lines) for rule in rules_in(fact)):
             continue
@@ -54,5 +53,5 @@ def doubts_about(lines: Sequence[LineItem], facts: Sequence[Fact]) -> Iterator[D
         names = named_in(fact.text, [line.description for line in lines])
         for line in lines:
             agrees = sums & {line.unit_price, line.amount, line.total} if len(sums) == 1 else False
-            if line.description in names and line.total and not agrees:
+            if line.description in names and line.total and not (agrees or fact.id in line.inputs.facts):
                 yield Doubt(fact, line)

@@ -1,6 +1,7 @@
 """A deal's price and schedule. Every figure is computed by code, and names what it was computed from."""
 
 import datetime as dt
+import re
 from decimal import Decimal
 from typing import Literal
 
@@ -53,6 +54,11 @@ class LineItem(Record):
     """How far below list the rep's price leaves it, with any discount on top."""
     needs_approval: bool = False
     """No approved fact allows so low a price."""
+
+    @property
+    def is_tax(self) -> bool:
+        """The rep added it as "Tax" or "VAT at 20%". No discount comes off it."""
+        return bool(re.match(r"(?i)(?:vat|gst|hst|(?:sales )?tax)(?:$| at | \(?\d)", self.description))
 
     @property
     def is_below_list(self) -> bool:

@@ -14,7 +14,8 @@ from memory.search.words import STOP_WORDS, stem, stems, words
 
 _FREE = any_phrase(
     r"""waive[sd]?, (?<!-)free(?: of charge)?(?! (?:trial|month|week|text|to|up)), complimentary, on us
-    (?:no|zero) (?:extra |additional )?(?:cost|charge), (?:not|\w+n['’]t|never) (?:be )?(?:charged?|pay)(?: you)?
+    (?:no|zero) (?:extra |additional )?(?:cost|charge)
+    (?:not|\w+n['’]t|never) (?:be )?(?:charged?|pay)(?: you)?
     no(?= (?:[\w-]+ ){1,2}(?:fee|charge)), thrown in, costs? (?:you )?nothing"""
 )
 _INCLUDED = any_phrase(r"(?:is|are) included, (?:price|total|quote) (?:includes|covers)")

@@ -260,7 +260,9 @@ def _belongs(rate: Rate, item: Item) -> bool:
     named = telling_words(rate.name) - telling_words(rate.unit or "") - stems("additional extra next")
     if named:
         return named == item.own_words - telling_words(rate.unit or "")
-    is_a_tier = rate.band or rate.term_months or rate.marginal or rate.fact.deal_id
+    # A deal's "$70 per user" needs no name, but a bare sum could be for anything.
+    is_their_rate = rate.fact.deal_id and (rate.unit or rate.period != "once")
+    is_a_tier = rate.band or rate.term_months or rate.marginal or is_their_rate
     same_section = rate.fact.section == item.rates[0].fact.section or not item.is_plan or rate.fact.deal_id
     return bool(is_a_tier and same_section) or _title(rate) == item.name
 

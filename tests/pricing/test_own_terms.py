@@ -59,7 +59,6 @@ def quoted(deal_of):
     ("own", "saving"),
     [
         ("Freight for this order is $400.", 400),
-        ("Freight is $400 instead of $800.", 400),
         ("We can do the freight for $400.", 400),
         ("For Northwind Ltd, freight will be just $400.", 400),
         ("Your lockers are $90 each.", 400),
@@ -81,6 +80,10 @@ def test_a_plain_price_or_waiver_takes_the_list_prices_place(quoted, own, saving
     assert (pricing.total, pricing.confirmed) == (AT_LIST - saving, True)
 
 
+def test_a_bare_sum_replaces_no_item(quoted):
+    assert quoted("The fee for you is $700.").total == AT_LIST
+
+
 def test_the_later_of_two_own_prices_counts(quoted):
     assert quoted("Freight is $400 for you.", "Freight is now $500.").total == AT_LIST - 300
 
@@ -97,6 +100,7 @@ def test_the_later_of_two_own_prices_counts(quoted):
         "Care pack is free for the first year.",
         "Installation is included.",
         "Freight is half price.",
+        "Freight is $400 instead of $800.",
         "Freight is 400.",
     ],
 )
@@ -135,6 +139,11 @@ def test_the_price_says_when_a_playbook_rule_will_change_it(north):
     assert "rule" not in "".join(with_playbook_warning(north, give_discount(north, "North", 12)).questions)
     warned = with_playbook_warning(north, give_discount(north, "North", 13))
     assert warned.questions[0].startswith("Is a total of $4,928 right?")
+
+
+def test_a_line_for_tax_is_never_discounted(north):
+    add_line(north, "North", "VAT at 20%", price=1_000)
+    assert give_discount(north, "North", 10).total == 5_040 + 1_000
 
 
 def test_a_discount_on_goods_leaves_the_services_alone(quoted):
