@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from deal_agent.critic import wording
+from deal_agent.critic.contradiction import consistent
 from deal_agent.critic.model import Case, Check, Reason
 from deal_agent.critic.tracing import excerpt, figures_in, same_figure, traced
 
@@ -78,4 +79,4 @@ def _keeps(text: str, condition: str | None, case: Case) -> bool:
     return 2 * len(words & wording.stems(text)) >= len(words)
 
 
-CHECKS: tuple[Check, ...] = (covered, cited, word_for_word, finished, traced, conditions_kept)
+CHECKS: tuple[Check, ...] = (covered, cited, word_for_word, finished, traced, consistent, conditions_kept)

@@ -31,7 +31,7 @@ def traced(case: Case) -> Iterator[Reason]:
         for sentence in wording.sentences(claim.text):
             if wording.plain(sentence) not in word_for_word:
                 for clause in wording.clauses(sentence):
-                    yield from _Clause(case, claim, clause, _voice(claim, clause), cited).faults()
+                    yield from _Clause(case, claim, clause, voice_of(claim, clause), cited).faults()
 
 
 @lru_cache(maxsize=4096)
@@ -66,7 +66,7 @@ def _counts_another_thing(stated: Figure, claim: str, given: Figure, source: str
     return given.kind == "count" and bool(theirs) and not same_unit(ours[0], theirs[0])
 
 
-def _voice(claim: Claim, clause: str) -> Voice:
+def voice_of(claim: Claim, clause: str) -> Voice:
     """The words outrank the claim's own label, or a promise could be filed as the buyer's need."""
     if claim.voice == "report":
         return "report"
@@ -111,7 +111,10 @@ class _Clause:
             if not any(self._gives(source, figure) for source in self.allowed):
                 elsewhere = [each for each in self.case.sources.values() if self._gives(each, figure)]
                 minor = figure.kind == "count" and self.voice != "offer"
-                yield self._untraced("figure", figure.text, elsewhere, "revise" if minor else "reject")
+                severity: Severity = "revise" if minor else "reject"
+                yield self._untraced(
+                    "figure", figure.text, elsewhere, severity, can_change=figure.kind != "count"
+                )
 
     def _gives(self, source: Source, stated: Figure) -> bool:
         for given in figures_in(source.text, source.date or self.case.today):
@@ -174,17 +177,26 @@ class _Clause:
         borrowed = len(words & wording.stems(spoken.text))
         return borrowed > supported and (borrowed > 1 or spoken in self.cited)
 
-    def _untraced(self, check: str, item: str, elsewhere: Sequence[Source], severity: Severity) -> Reason:
+    def _untraced(
+        self,
+        check: str,
+        item: str,
+        elsewhere: Sequence[Source],
+        severity: Severity,
+        *,
+        can_change: bool = False,
+    ) -> Reason:
+        """Only an amount, a period or a date is superseded, and not every word of the remark that gave it."""
         spoken = [source for source in elsewhere if not _can_support(source, self.voice)]
         if not elsewhere:
             why = "which is in no source"
         elif len(spoken) < len(elsewhere):
             why = "which the sources for this statement do not give"
-        elif any(source.superseded for source in spoken):
+        elif can_change and any(source.superseded for source in spoken):
             why = "which the buyer has since changed"
-        elif spoken[0].internal:
+        elif all(source.internal for source in spoken):
             why = "which is internal"
-        elif spoken[0].side == "buyer":
+        elif any(source.side == "buyer" for source in spoken):
             why = "which the buyer said, and no approved fact offers"
         else:
             why = "which was said to the buyer, but is not an approved fact"
@@ -196,7 +208,7 @@ class _Clause:
         )
 
 
-def excerpt(text: str) -> str:
+def excerpt(text: str, most: int = _SHOWN) -> str:
     """Enough of a passage, in quotation marks, to find it by."""
     text = " ".join(text.split()).rstrip(".")
-    return f"“{text if len(text) <= _SHOWN else text[:_SHOWN].rsplit(' ', 1)[0] + '…'}”"
+    return f"“{text if len(text) <= most else text[:most].rsplit(' ', 1)[0] + '…'}”"

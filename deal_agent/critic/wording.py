@@ -71,7 +71,8 @@ _ASSURES = re.compile(r"\b(?:will|shall|guarantee)\b(?! (?:not|confirm|check|fin
 FREE = "something free"
 _CONCESSIONS = EASIER_PAYMENT | {
     FREE: any_phrase(
-        r"(?<!-)(?<!feel )free, no (?:\w+ )?(?:charge|cost|fee)s?, not charge, waive\w*, complimentary"
+        r"""(?<!-)(?<!feel )free, no (?:\w+ )?(?:charge|cost|fee)s?, not charged?, waive\w*, complimentary
+        (?:is|are|be) on (?:us|the house), at our (?:own )?(?:expense|cost)"""
     ),
     "a discount": any_phrase(
         r"discount\w*, \w+(?:%| percent) off, rebates?, price[ -]match, (?:match|beat) (?:\w+ ){1,2}price"
@@ -102,7 +103,11 @@ def stems(text: str) -> frozenset[str]:
     """The starts of the words that say what a text is about."""
     words = (re.split("['’]", word)[0] for word in _WORD.findall(text.casefold()))
     telling = (word for word in words if word.isalpha() and word not in _SAYS_NOTHING and len(word) > 2)
-    return frozenset(re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word)[:_STEM] for word in telling)
+    return frozenset(map(stem, telling))
+
+
+def stem(word: str) -> str:
+    return re.sub(r"(?<=\w{3})(?:ing|ed|es|e|s)$", "", word)[:_STEM]
 
 
 def subject(text: str) -> frozenset[str]:
@@ -120,8 +125,8 @@ def standards(text: str) -> dict[str, str]:
     return found
 
 
-def without_standards(text: str) -> str:
-    return _STANDARD.sub(lambda match: "x" * len(match[0]), text)
+def without_standards(text: str, filler: str = "x") -> str:
+    return _STANDARD.sub(lambda match: filler * len(match[0]), text)
 
 
 def names(clause: str) -> Iterator[str]:

@@ -1,12 +1,17 @@
 """Puts a proposal before the critic, with the checks that only a proposal needs."""
 
+import datetime as dt
 from collections.abc import Iterator, Mapping, Sequence
 
-from deal_agent.critic import Case, Check, Reason, Source, wording
-from deal_agent.critic.tracing import excerpt, figures_in
+from deal_agent.critic import Case, Check, Claim, Reason, Source, wording
+from deal_agent.critic.tracing import excerpt, figures_in, same_figure
+from deal_agent.proposal import figures
+from deal_agent.proposal.courtesy import MARKING
 from deal_agent.proposal.document import Block, Document
 from deal_agent.proposal.dossier import Dossier
+from deal_agent.proposal.roles import figures_in_their_roles
 from deal_agent.proposal.sent import consistent_with
+from memory.figures import Figure
 
 _PURPOSE = (
     "a sales proposal that the buyer will forward to colleagues. It must be honest about limits, and must "
@@ -29,7 +34,7 @@ def case_for(document: Document, sources: Mapping[str, Source], dossier: Dossier
 
 def checks_for(dossier: Dossier) -> list[Check]:
     sent = [consistent_with(dossier.sent)] if dossier.sent else []
-    return [_discreet(dossier), *sent, *dossier.guidance.checks]
+    return [figures_in_their_roles(dossier), _discreet(dossier), *sent, *dossier.guidance.checks]
 
 
 def _discreet(dossier: Dossier) -> Check:
@@ -40,8 +45,8 @@ def _discreet(dossier: Dossier) -> Check:
         for claim in case.claims:
             lead = claim.lead if isinstance(claim, Block) else None
             for sentence in wording.sentences(f"{lead or ''}\n{claim.text}"):
-                if leak := _leak(sentence, ours, dossier):
-                    message = f"{excerpt(sentence)} {leak}, which should not be forwarded."
+                if leak := _leak(sentence, ours, dossier) or _amount(sentence, claim, case, ours, dossier):
+                    message = f"{excerpt(sentence)} {leak}; take that out, as the proposal may be forwarded."
                     yield Reason(check="discretion", severity="revise", message=message, claim=claim.id)
 
     return discretion
@@ -51,19 +56,51 @@ def _leak(sentence: str, ours: Sequence[Source], dossier: Dossier) -> str | None
     approved = " ".join(source.text for source in ours)
     if wording.plain(sentence) in wording.plain(approved):
         return None
-    discretion, words = dossier.discretion, wording.stems(sentence)
+    discretion, today = dossier.discretion, dossier.today
     if (rival := discretion.rival_in(sentence)) and rival not in wording.plain(approved):
         return "names a rival"
-    if discretion.confides(sentence):
+    if discretion.confides(MARKING.sub("", sentence)):
         return "repeats something said in confidence"
     for fact in dossier.facts:
-        secret = wording.stems(fact.text)
-        if fact.internal and len(secret) > 2 and len(secret & words) >= _SHARE_OF_A_LEAK * len(secret):
-            return "repeats an internal fact"
-    amounts = {each.value for each in figures_in(sentence, dossier.today) if each.kind == "money"}
-    amounts -= {each.value for each in figures_in(approved, dossier.today)}
-    for said in dossier.state.evidence if amounts else ():
-        spoken = {each.value for each in figures_in(said.quote, said.date)}
-        if said.side == "buyer" and amounts & (spoken | {value * 1000 for value in spoken}):
-            return "gives a rival's bid or the buyer's own finances"
+        if fact.internal and _discloses(sentence, fact.text, ours, today):
+            return f"repeats the internal fact {fact.id}, {excerpt(fact.text)}"
     return None
+
+
+def _amount(sentence: str, claim: Claim, case: Case, ours: Sequence[Source], dossier: Dossier) -> str | None:
+    """An amount that comes from the buyer is a rival's bid or their own finances, unless we offered it."""
+    amounts = [each for each in figures_in(sentence, case.today) if each.kind == "money"]
+    if not amounts:
+        return None
+    public = {each.value for source in ours for each in figures_in(source.text, case.today)}
+    spoken = (source.text for source in case.cited_by(claim) if source.side == "seller")
+    we_said_it = any(wording.plain(sentence) in wording.plain(text) for text in spoken)
+    budget = case.sources.get(figures.BUDGET)
+    for amount in (each for each in amounts if each.value not in public):
+        if budget and _gives(budget.text, amount, case.today):
+            return f"gives {amount.text}, which reveals the buyer's budget"
+        for said in dossier.state.evidence:
+            is_theirs = said.side == "buyer" and (not we_said_it or dossier.discretion.rival_in(said.quote))
+            if is_theirs and _gives(said.quote, amount, said.date):
+                return f"gives {amount.text}, which is the buyer's own figure ({said.citation})"
+    return None
+
+
+def _discloses(sentence: str, secret: str, ours: Sequence[Source], today: dt.date) -> bool:
+    """It has what the internal fact adds to the public ones: its figure, or else its own words."""
+    about, words = wording.stems(secret), wording.stems(sentence)
+    alike = [source.text for source in ours if about & wording.stems(source.text)]
+    public = [figure for text in alike for figure in figures_in(text, today)]
+    hidden = [f for f in figures_in(secret, today) if not any(same_figure(f, each) for each in public)]
+    stated = figures_in(sentence, today)
+    amounts = (each for each in hidden if each.kind in ("money", "percent"))
+    if about & words and any(same_figure(each, other) for each in amounts for other in stated):
+        return True
+    adds = (about & words).difference(*map(wording.stems, alike))
+    return bool(adds) and len(about) > 2 and len(about & words) >= _SHARE_OF_A_LEAK * len(about)
+
+
+def _gives(quote: str, amount: Figure, said_on: dt.date) -> bool:
+    """People say "sixty" for sixty thousand, but a "three" is just three."""
+    spoken = {each.value for each in figures_in(quote, said_on) if each.kind in ("money", "count")}
+    return amount.value in spoken | {value * 1000 for value in spoken if value >= 10}

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 
 from deal_agent.critic import Case, Check, Claim, Reason, Source, wording
 from deal_agent.critic.tracing import excerpt, figures_in, same_figure
@@ -31,15 +32,15 @@ def changes(page: Builder, dossier: Dossier) -> list[str]:
         return []
     now = _terms((block for block in page.blocks if block.audience == "customer"), dossier.today)
     page.section("changes", f"Changes since our proposal of {prose.day(offer.sent_on)}")
-    questions, told = [], set()
+    questions, told = [], set[Decimal]()
     for old, new in _differences(offer, now):
         if new is None:
             questions.append(
                 f"The offer sent on {prose.day(offer.sent_on)} said {excerpt(old.text)}, and this draft does "
                 "not; if it stands, approve it with `deal-agent facts add`."
             )
-        elif (amounts := frozenset(figure.value for figure in _lost(old, now))) not in told:
-            told.add(amounts)
+        elif not (amounts := {figure.value for figure in _lost(old, now)}) <= told:
+            told |= amounts
             source = Source(
                 id=f"{offer.id}:{old.claim.id}",
                 kind="document",

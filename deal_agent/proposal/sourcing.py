@@ -1,40 +1,45 @@
 """Finds what each block of a person's proposal rests on, and which objections it speaks to."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
-from deal_agent.critic import Source, wording
-from deal_agent.critic.tracing import figures_in, same_figure
+from deal_agent.critic import Reason, Source, Voice, wording
+from deal_agent.critic.statement import pieces, read
+from deal_agent.critic.tracing import excerpt, figures_in, same_figure
+from deal_agent.proposal import courtesy
 from deal_agent.proposal.composer import compose
-from deal_agent.proposal.document import Block
+from deal_agent.proposal.document import Block, Document
 from deal_agent.proposal.dossier import Dossier
+from deal_agent.proposal.ours import Ours
 from deal_agent.proposal.passages import write_locally
+from deal_agent.proposal.roles import miscast
+from deal_agent.proposal.support import Support
 from deal_agent.proposal.topics import Topic
 from memory.readings import quote_from
 
 _CLOSEST = 3
 _SHARE_OF_A_FACT, _SHARE_OF_A_CONCERN = 0.5, 0.3
-_ARRANGEMENTS = re.compile(
-    r"""\b(?:dated?|valid|expires?|draft|follows|call|calls|meet(?:ing)?\ (?:on|with|you)|conversations?|reply
-    |answer(?:ed)?|confirm|come\ back|get\ back|follow\ up|look\ forward|happy\ to|regards)\b""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_DELIVERY = re.compile(r"\b(?:live|deliver\w*|launch\w*|complet\w+|finish\w*|ready)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Sentence:
+    text: str
+    origins: Sequence[Block] = ()
+    """The blocks of ours that have it word for word."""
+    asserted: Sequence[str] = ()
+    """If it is the writer's own, its pieces that are more than courtesy."""
+    polite: Sequence[str] = ()
 
 
 class Sourcing:
-    def __init__(self, dossier: Dossier) -> None:
+    def __init__(self, dossier: Dossier, earlier: Iterable[Document] = ()) -> None:
         self._dossier = dossier
-        composition = compose(dossier, write_locally(dossier))
+        self._composition = composition = compose(dossier, write_locally(dossier))
         self.sources = {source.id: source for source in _turns(dossier)} | composition.sources
         self._stems = {source.id: wording.stems(source.text) for source in self.sources.values()}
-        # Most files are our own export, edited, and its unedited sentences are known.
-        self._known = {
-            wording.plain(sentence): block
-            for block in composition.document.blocks
-            if block.audience != "internal"
-            for sentence in wording.sentences(f"{block.lead or ''}\n{block.text}")
-        }
+        self._ours = Ours(composition, earlier)
+        self._support = Support(dossier, self.sources, self._ours.blocks)
+        self._read: dict[str, list[_Sentence]] = {}
 
     def cite(self, block: Block) -> Block:
         if block.voice == "quote":
@@ -46,50 +51,84 @@ class Sourcing:
                 t.id for t in self._dossier.topics if is_listed and any(m.id in holders for m in t.said)
             ]
             return block.model_copy(update={"sources": tuple(holders[-2:]), "covers": tuple(listed)})
-        cited = [each for sentence in self._claims(block) for each in self._sources_of(sentence)]
+        cited = [each for claim in self.claims(block) for each in claim.sources]
         covers = [t.id for t in self._dossier.topics if t.kind == "open" and self._covers(block, t)]
         return block.model_copy(update={"sources": tuple(dict.fromkeys(cited)), "covers": tuple(covers)})
 
-    def for_the_critic(self, block: Block) -> Block:
-        """Without the sentences that claim nothing. A heading's capitals do not make names."""
+    def claims(self, block: Block) -> Iterator[Block]:
+        """The block in parts for the critic: our sentences as we voiced them, the writer's, and courtesy."""
         if block.voice == "quote":
-            return block
-        claims = self._claims(block)
-        amounts = [
-            each for each in figures_in(block.text, self._dossier.today) if each.kind in ("money", "percent")
-        ]
-        asserts = amounts or wording.standards(block.text) or wording.concessions(block.text)
-        if not claims or (
-            block.kind in ("heading", "columns") and not (asserts and wording.commits(block.text))
-        ):
-            return block.model_copy(update={"voice": "label"})
-        text = "\n".join(claims)
-        return block.model_copy(update={"text": text.capitalize() if block.kind == "heading" else text})
+            yield block
+            return
+        parts: dict[tuple[Voice, tuple[str, ...] | None], list[str]] = {}
+        for sentence in self._sentences(block):
+            if sentence.origins:
+                origin = sentence.origins[0]
+                voice: Voice = "label" if origin.voice == "quote" else origin.voice
+                parts.setdefault((voice, origin.sources), []).append(sentence.text)
+            elif sentence.asserted and sentence.polite:
+                parts.setdefault(("need", None), []).append("; ".join(sentence.asserted))
+                parts.setdefault(("label", ()), []).extend(sentence.polite)
+            else:
+                parts.setdefault(("need", None) if sentence.asserted else ("label", ()), []).append(
+                    sentence.text
+                )
+        for place, ((voice, sources), texts) in enumerate(parts.items()):
+            if sources is None:
+                sources = tuple(dict.fromkeys(each for text in texts for each in self._sources_of(text)))
+                # A heading's capitals do not make names.
+                texts = [text.capitalize() if block.kind == "heading" else text for text in texts]
+            part = {
+                "id": f"{block.id}.{place}" if place else block.id,
+                "voice": voice,
+                "sources": sources,
+                "text": "\n".join(texts),
+            }
+            yield block.model_copy(update=part)
 
-    def _claims(self, block: Block) -> list[str]:
-        return [sentence for sentence in wording.sentences(block.text) if not self._claims_nothing(sentence)]
+    def faults(self, blocks: Sequence[Block]) -> Iterator[Reason]:
+        """What is wrong with the writer's own sentences, and the limits that they took out."""
+        valid_until = self._composition.document.valid_until
+        for block in (block for block in blocks if block.voice != "quote"):
+            for sentence in (each for each in self._sentences(block) if not each.origins):
+                wrong = list(miscast(block, sentence.text, self._dossier, valid_until))
+                yield from wrong or self._support.faults(block, sentence.text, sentence.asserted)
+        for gap in (gap for gap in self._composition.document.gaps if gap.kind == "cannot"):
+            ours = self._composition.answers.get(gap.id)
+            limit = next(filter(wording.limits, wording.sentences(ours.text)), None) if ours else None
+            answers = [block.text for block in blocks if gap.id in block.covers]
+            if limit and answers and not any(map(self._says_no, answers)):
+                message = f"The answer to {gap.id} no longer admits a limit; put back {excerpt(limit)}."
+                yield Reason(check="coverage", severity="revise", message=message, about=gap.id)
 
-    def _claims_nothing(self, sentence: str) -> bool:
-        """Our own fixed wording, or the writer's arrangements: when it is dated, and who will call when."""
-        words, dossier = wording.plain(sentence), self._dossier
-        if (known := self._known.get(words)) and (
-            known.voice in ("label", "quote") or known.lead == sentence[:-1]
-        ):
-            return True
-        stated = figures_in(sentence, dossier.today)
-        if any(figure.kind in ("money", "percent") for figure in stated) or dossier.discretion.rival_in(
-            sentence
-        ):
-            return False
-        if wording.standards(sentence) or wording.concessions(sentence) or _DELIVERY.search(sentence):
-            return False
-        is_bare_date = bool(stated) and wording.plain(stated[0].text) == words and stated[0].kind == "date"
-        is_about_arrangements = _ARRANGEMENTS.search(sentence) and not wording.provides(sentence)
-        return is_bare_date or (bool(is_about_arrangements) and not dossier.discretion.confides(sentence))
+    def _says_no(self, text: str) -> bool:
+        return wording.limits(text) or bool(read(text, self._dossier.today).denials)
+
+    def _sentences(self, block: Block) -> Sequence[_Sentence]:
+        if block.id not in self._read:
+            self._read[block.id] = list(self._sort(block))
+        return self._read[block.id]
+
+    def _sort(self, block: Block) -> Iterator[_Sentence]:
+        names, today = self._dossier.names, self._dossier.today
+        is_a_heading = block.kind in ("heading", "columns")
+        for text in wording.sentences(block.text):
+            if origins := self._ours.blocks_with(text, quoted="“" in block.text or '"' in block.text):
+                yield _Sentence(text, origins)
+            elif (
+                self._ours.is_a_label(text)
+                or (is_a_heading and courtesy.is_a_title(text, today))
+                or (block.kind in ("paragraph", "row") and courtesy.is_a_signature(text, today))
+            ):
+                yield _Sentence(text)
+            elif block.kind == "row":
+                yield _Sentence(text, asserted=pieces(text))
+            else:
+                parts = list(courtesy.parts(text, names, today))
+                asserted = [piece for piece, is_polite in parts if not is_polite]
+                yield _Sentence(text, (), asserted, [piece for piece, is_polite in parts if is_polite])
 
     def _sources_of(self, sentence: str) -> Sequence[str]:
-        if known := self._known.get(wording.plain(sentence)):
-            return known.sources
         subject = wording.subject(sentence) - wording.stems(" ".join(self._dossier.names))
         stated, named = figures_in(sentence, self._dossier.today), wording.standards(sentence).keys()
         names = {name.casefold() for name in wording.names(sentence)}
@@ -116,9 +155,9 @@ class Sourcing:
         if block.kind in ("heading", "columns"):
             return False
         spoken = {each.id for each in topic.said}
-        for sentence in wording.sentences(block.text):
-            known = self._known.get(wording.plain(sentence))
-            if known and known.kind != "quote" and spoken & set(known.sources):
+        for known in (each for sentence in self._sentences(block) for each in sentence.origins):
+            answers = topic.id in known.covers and known.voice != "label"
+            if answers or (known.kind != "quote" and spoken & set(known.sources)):
                 return True
         words = wording.stems(block.text)
         facts = [(wording.subject(fact.text), _SHARE_OF_A_FACT) for fact in topic.match.facts[:1]]
