@@ -89,7 +89,8 @@ def _is_courtesy(piece: str, names: Sequence[str], day: dt.date) -> bool:
     if pleasantry := _PLEASANTRY.search(piece):
         # "You can look forward to…" and "Nurses will appreciate…" go on to promise something.
         opening = piece[: pleasantry.start()]
-        if terms(opening, day) <= harmless and not re.search(r"(?i)\b(?:you|they)\b", opening):
+        is_from_us = terms(opening, day) <= harmless and not re.search(r"(?i)\b(?:you|they)\b", opening)
+        if is_from_us or re.search(r"\b(?:my|our) (?:\w+ )?$", opening):
             return True
     by_name = any(piece.startswith(f"{name} will ") for each in names for name in (each, each.split()[0]))
     if _TALK.search(piece) and (by_name or _PERSONAL.search(piece)):

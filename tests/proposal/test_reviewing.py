@@ -30,6 +30,7 @@ HARMLESS = (
     "The kiosk queues visits.",
     "Thank you for being so frank.",
     "Site licences are not sold.",
+    "Please pass on my thanks to Omar.",
     "We store backups in Dublin.",
     "Each access to patient records goes into an audit log, which we keep for 7 years.",
     "All prices are exclusive of sales tax.",
