@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 
 from deal_agent.cli.app import app
 from deal_agent.workspace import Workspace
-from memory import Database
+from memory import Database, database
 
 _SETTINGS = ("GROQ_", "OPENAI_", "HINDSIGHT_", "TAVILY_", "DEAL_AGENT_")
 
@@ -64,6 +64,26 @@ def empty_ledger(tmp_path_factory):
     path = tmp_path_factory.mktemp("empty") / "ledger.db"
     Database.at(path).close()
     return path
+
+
+@pytest.fixture(autouse=True)
+def _quick_ledgers(request, monkeypatch, empty_ledger):
+    """Migrating and flushing to disk are tested with the storage, and elsewhere would only cost time."""
+    if request.path.parent.name in ("memory", "team"):
+        return
+    open_at, prepare = Database.at, database._prepare_sqlite
+
+    def from_a_copy(path):
+        if path.parent.is_dir() and not path.exists():
+            shutil.copy(empty_ledger, path)
+        return open_at(path)
+
+    def without_flushing(connection, record):
+        prepare(connection, record)
+        connection.execute("PRAGMA synchronous = OFF")
+
+    monkeypatch.setattr(Database, "at", from_a_copy)
+    monkeypatch.setattr(database, "_prepare_sqlite", without_flushing)
 
 
 @pytest.fixture

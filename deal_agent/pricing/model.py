@@ -182,6 +182,8 @@ class Schedule(Record):
     """If the contract were signed today."""
     feasible: bool | None = None
     """None where the deadline or the lead time is unknown."""
+    complete: bool = True
+    """False where a stage waits for something that no fact times, so that the dates may be too hopeful."""
     working: str | None = None
     """The reckoning in words. Fit for the customer."""
     inputs: Inputs = Inputs()

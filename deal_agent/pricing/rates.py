@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 from itertools import dropwhile, pairwise, takewhile
 
 from deal_agent.facts.quantities import Band, band_in, counts_in_digits, same_unit
@@ -136,12 +137,14 @@ class Rate:
         return next(included, self.band.high if self.band else None)
 
 
-def rates_in(fact: Fact) -> list[Rate]:
+@lru_cache(maxsize=4096)
+def rates_in(fact: Fact) -> tuple[Rate, ...]:
+    """Each reckoning of a price reads the whole list again."""
     rates: list[Rate] = []
     for segment in segments(_with_currency_signs(as_a_price_entry(fact.text)), "money"):
         if _is_a_price(segment, fact):
             rates.append(_rate(segment, fact, rates[-1] if rates else None))
-    return rates
+    return tuple(rates)
 
 
 def stated_rate(fact: Fact) -> Rate | None:

@@ -60,6 +60,7 @@ def schedule_deal(
         sign_by=_weekday(deadline - wait, today) if lead and deadline else None,
         earliest_finish=today + wait if lead else None,
         feasible=lead.days <= allowed if lead and allowed is not None else None,
+        complete=not (lead and lead.untimed),
         working=_working(lead, deadline, today) if lead else None,
         inputs=Inputs(
             facts=tuple(fact.id for fact in lead.facts) if lead else (),

@@ -94,6 +94,7 @@ class _Composer:
             ),
             provisional=not dossier.pricing.confirmed
             or dossier.deadline_has_passed
+            or not dossier.schedule.complete
             or any(strand.match.gap for strand in dossier.strands)
             or dossier.guidance.provisional,
         )

@@ -64,7 +64,7 @@ class Document(Record):
     questions: tuple[str, ...] = ()
     """What the rep must supply or confirm."""
     provisional: bool = False
-    """The price is not confirmed, or the deadline has passed."""
+    """The price is not confirmed, a date is in doubt, or a concern may have been buried in another."""
 
     @property
     def blocks(self) -> list[Block]:

@@ -67,6 +67,12 @@ class Dossier:
         return self.schedule.sign_by if self.schedule.feasible else None
 
     @property
+    def stages(self) -> list[Fact]:
+        """The facts that the lead time is made of, in the order in which things happen."""
+        public = {fact.id: fact for fact in self.facts if not fact.internal}
+        return [public[each] for each in self.schedule.inputs.facts if each in public]
+
+    @property
     def deadline_has_passed(self) -> bool:
         return self.schedule.deadline is not None and self.schedule.deadline < self.today
 

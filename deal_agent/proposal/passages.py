@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from itertools import cycle
 
 from deal_agent.critic import Source, wording
+from deal_agent.facts.lead_times import lead_times_in
+from deal_agent.pricing import BudgetFit
 from deal_agent.proposal import figures, prose
 from deal_agent.proposal.document import GapKind
 from deal_agent.proposal.dossier import Dossier
@@ -60,6 +62,10 @@ def write_locally(dossier: Dossier) -> Writing:
         if topic.kind not in ("open", "need"):
             continue
         if topic.kind == "need" and topic.match.gap == "unknown" and dossier.sizes_the_price(topic):
+            continue
+        if topic.category == "price" and _only_repeats_the_table(topic, dossier):
+            reason = "The total could not be set against their budget; see the questions."
+            passages[topic.id] = Passage(topic.id, "", topic.match.facts, gap="unknown", reason=reason)
             continue
         passage = _from_facts(topic)
         # A fact is stated once: concerns that it answers equally share a passage.
@@ -147,33 +153,49 @@ def _stating(passage: Passage, facts: Sequence[Fact]) -> Passage:
 
 
 def _with_figure(passage: Passage, topic: Topic, figure: Source, dossier: Dossier) -> Passage:
-    """Where code has done the sum, the sum decides whether the concern is met."""
-    budget, gap = dossier.pricing.budget, passage.gap
-    if figure.id == figures.FIT and budget:
-        inputs = [fact_id for line in dossier.pricing.lines for fact_id in line.inputs.facts]
-        gap, reason = (None if budget.fits else "needs approval"), budget.working
-    elif figure.id == figures.PASSED:
-        text = f"{passage.text} {figure.text}".strip()
-        return replace(passage, text=text, sources=[*passage.sources, figure.id])
-    else:
-        inputs = list(dossier.schedule.inputs.facts)
-        gap, reason = (
-            (None if dossier.schedule.feasible else "cannot"),
-            dossier.schedule.working or figure.text,
+    """Where code has done the sum, the sum decides whether the concern is met, unless a person has."""
+    budget, is_a_price = dossier.pricing.budget, figure.id == figures.FIT
+    if not topic.match.decided:
+        passage = (
+            _against(budget, passage, dossier)
+            if budget and is_a_price
+            else _in_time(passage, figure, dossier)
         )
-    if topic.match.decided:
-        gap, reason = passage.gap, passage.reason
-    elif passage.gap:
-        behind = [fact for fact in dossier.facts if fact.id in inputs and not fact.internal]
-        passage = replace(
-            _stating(passage, behind[:1] if figure.id == figures.SCHEDULE else []), facts=behind
-        )
-    elif figure.id == figures.FIT:
-        # The table of the price says what each line costs.
-        stated = [fact for fact in passage.facts if fact.id in passage.sources and fact.id not in inputs]
-        passage = _stating(passage, stated)
-    elif figure.id == figures.WINDOW:
-        passage = _stating(passage, passage.facts[:1])
-    sentences = (figure.text, passage.text) if figure.id == figures.FIT else (passage.text, figure.text)
-    text = " ".join(sentences).strip()
-    return replace(passage, text=text, sources=[*passage.sources, figure.id], gap=gap, reason=reason)
+    sentences = (figure.text, passage.text) if is_a_price else (passage.text, figure.text)
+    return replace(passage, text=" ".join(sentences).strip(), sources=[*passage.sources, figure.id])
+
+
+def _against(budget: BudgetFit, passage: Passage, dossier: Dossier) -> Passage:
+    priced = _priced_by(dossier)
+    # The table of the price says what each line costs.
+    others = [fact for fact in passage.facts if fact.id in passage.sources and fact not in priced]
+    passage = replace(_stating(passage, []), facts=priced) if passage.gap else _stating(passage, others)
+    return replace(passage, gap=None if budget.fits else "needs approval", reason=budget.working)
+
+
+def _in_time(passage: Passage, figure: Source, dossier: Dossier) -> Passage:
+    schedule, stages = dossier.schedule, dossier.stages
+    others = [
+        f for f in passage.facts if f.id in passage.sources and f not in stages and not lead_times_in(f)
+    ]
+    others = others if figure.id == figures.SCHEDULE and not passage.gap else []
+    text = " ".join([*map(prose.timing, stages), prose.statements(others)]).strip()
+    facts = list(dict.fromkeys([*stages, *others])) or passage.facts
+    passage = replace(passage, text=text, facts=facts, sources=[fact.id for fact in (*stages, *others)])
+    if figure.id == figures.PASSED:
+        return passage
+    return replace(
+        passage, gap=None if schedule.feasible else "cannot", reason=schedule.working or figure.text
+    )
+
+
+def _priced_by(dossier: Dossier) -> list[Fact]:
+    cited = [each for line in dossier.pricing.lines for each in line.inputs.facts]
+    return [fact for fact in dossier.facts if fact.id in cited and not fact.internal]
+
+
+def _only_repeats_the_table(topic: Topic, dossier: Dossier) -> bool:
+    """One line's rate is no answer to a budget that the total could not be set against."""
+    pricing, match = dossier.pricing, topic.match
+    is_uncompared = pricing.complete and pricing.budget is None and match.concern.limit is not None
+    return is_uncompared and not (match.decided or match.gap) and match.facts[0] in _priced_by(dossier)

@@ -40,6 +40,7 @@ _LIMITS_SIGNPOST = re.compile(
     r"(?:known )?(?:limitations?|limits)(?: \([^\d()]*\))?: (?=.*\b(?:no|not|only|is|are|must|requires?)\b)",
     re.IGNORECASE,
 )
+_ROW_KIND = re.compile(r"^(?:role|grade|position|type|model): (?=[^:.]+ — )", re.IGNORECASE)
 _ROADMAP = re.compile(r"^(?:product )?road ?map: ", re.IGNORECASE)
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 
@@ -65,8 +66,18 @@ def statement(fact: Fact) -> str:
     """A line of a product sheet as a customer should read it."""
     text = _ROADMAP.sub("Planned, and not available today: ", without_question(fact.text))
     signpost = _SIGNPOST.match(text) or _LIMITS_SIGNPOST.match(text)
-    text = _price_first(text[signpost.end() :] if signpost else text)
+    text = _price_first(_ROW_KIND.sub("", text[signpost.end() :] if signpost else text))
     return sentence(_COLUMN_NAME.sub(lambda name: name[0].lower(), _looked_up(text, subject_of(fact))))
+
+
+def timing(fact: Fact) -> str:
+    """What a fact says of time. Of a price list's row, that is one cell."""
+    subject, mark, rest = fact.text.partition(SUBJECT_MARK)
+    cells = rest.partition(". ")[0].split("; ")
+    timed = [cell for cell in cells if re.search(r"\d (?:\w+ )?(?:day|week|month)s?\b", cell)]
+    if not (mark and timed) or len(timed) == len(cells):
+        return statement(fact)
+    return sentence(f"{subject}: {'; '.join(run_on(cell).replace(': ', ' ') for cell in timed)}")
 
 
 def under(heading: str | None, text: str) -> str:

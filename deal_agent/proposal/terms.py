@@ -128,8 +128,7 @@ def timeline(page: Builder, dossier: Dossier, *, has_open_points: bool) -> None:
     page.section("timeline", "Timeline")
     schedule = dossier.schedule
     stated = page.stated()
-    lead = [fact for fact in dossier.facts if fact.id in schedule.inputs.facts and not fact.internal]
-    parts = {fact.id: prose.statement(fact) for fact in lead}
+    parts = {fact.id: prose.timing(fact) for fact in dossier.stages}
     if not dossier.sign_by:
         reckoned = (page.sources.get(each) for each in (figures.SCHEDULE, figures.FINISH))
         parts |= {source.id: source.text for source in reckoned if source}

@@ -77,7 +77,7 @@ def find_topics(
     ]
     subjects: list[Objection | Evidence] = [*objections, *remarks]
     concerns = [_concern(subject, workspace.today()) for subject in subjects]
-    matches = match_facts(workspace, concerns, facts, sizes=sizes_of(state, pricing.lines))
+    matches = match_facts(workspace, concerns, facts, sizes=sizes_of(state, pricing.lines, facts))
     matches = _at_our_price(matches, pricing, facts)
     return [topic_for(*pair, discretion) for pair in zip(subjects, matches, strict=True)]
 

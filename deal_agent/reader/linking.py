@@ -14,7 +14,7 @@ from memory.limits import stated_limit
 
 REBUTTAL = 2.0
 """Added to the log odds of a thread that the remark seems to rebut an answer to."""
-_POINTS_BACK = re.compile(r"\b(?:that|it|this)\b\W*(?:$|[,.])|^\W*(?:\w+, )?(?:that|it|which)\b", re.I)
+_A_RETORT = re.compile(r"(?:\S+ ){1,5}(?:that|it|this)(?: before)?(?:[.,!]|$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,14 @@ def _chances(task: str, remark: Evidence, threads: Sequence[Thread]) -> Floats:
 def _rebuts(remark: Evidence, last: Evidence) -> bool:
     """ "I have heard that before" has no subject but the answer that its speaker was just given."""
     is_their_next_turn = remark.call == last.call and 0 < remark.turn - last.turn <= 2
-    opening = remark.quote.partition(". ")[0] if remark.start <= PROMPT_START else ""
-    return is_their_next_turn and remark.person == last.person and bool(_POINTS_BACK.search(opening))
+    # Mere doubt is filed under trust. Any other category, such as price, has a subject of its own.
+    is_only_doubt = remark.category in ("trust", last.category) and remark.start <= PROMPT_START
+    return (
+        is_their_next_turn
+        and remark.person == last.person
+        and is_only_doubt
+        and bool(_A_RETORT.match(remark.quote))
+    )
 
 
 def _network(name: str, features: Floats) -> Floats:

@@ -1,5 +1,9 @@
 """What one process is taught, another acts on."""
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 
 def test_a_correction_changes_the_next_deals_draft_and_is_cited(new_deal, run, elsewhere):
     new_deal("Acme")

@@ -151,6 +151,7 @@ def hosted(workspace, provider):
     return Workspace(workspace.database, Config.model_validate({"models": provider.models()}))
 
 
+@pytest.mark.slow
 def test_a_criticised_mistake_does_not_come_back_in_the_next_deal(
     workspace, new_deal, facts, home, elsewhere
 ):

@@ -200,3 +200,29 @@ def test_a_second_concern_filed_under_the_first_keeps_the_proposal_a_draft(works
     asked = [each for each in propose(workspace, "Acme").document.questions if "objections split" in each]
     assert len(asked) == 1
     assert acme["Certification"] in asked[0]
+
+
+def test_a_stage_that_nothing_times_keeps_the_proposal_a_draft(workspace):
+    record_fact(workspace, "Fitting costs $500.")
+    record_fact(workspace, "Installation takes 2 weeks after approval of drawings.")
+    add_call(workspace, "Shop", "2026-02-01", "Ana: {timeline Deadline|We must be live by 1 June 2026.}")
+    add_line(workspace, "Shop", "Fitting")
+    assert propose(workspace, "Shop").status == "DRAFT"
+    record_fact(workspace, "Go-live is 5 weeks from signature.", deal="Shop")
+    assert propose(workspace, "Shop").status == "READY"
+
+
+def test_each_stage_of_the_lead_time_is_given_in_order_without_the_rest_of_its_row(workspace):
+    sheet = "| Item | Price | Lead time | SKU |\n|--|--|--|--|\n| Kiln | $9,000 | 8 weeks | K-1 |\n\n"
+    add_sheets(workspace, [Upload(f"{sheet}Installation takes 1 week after delivery.", "kilns.md")])
+    add_call(workspace, "Pots", "2026-02-01", "Ana: {timeline Deadline|We must be live by 1 June 2026.}")
+    answer = propose(workspace, "Pots").answers[0].text
+    assert answer.startswith("Kiln: lead time 8 weeks. Installation takes 1 week after delivery. To meet")
+    assert "30 March 2026" in answer
+
+
+def test_a_rate_is_no_answer_to_a_budget_in_another_currency(workspace):
+    record_fact(workspace, "The cleaning subscription costs $900 per month.")
+    script = "Ana: {price Budget|Our budget for the cleaning subscription is €10,000.}"
+    add_call(workspace, "Euro", "2026-02-01", script)
+    assert [gap.kind for gap in propose(workspace, "Euro").document.gaps] == ["unknown"]

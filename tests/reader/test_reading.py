@@ -188,5 +188,7 @@ def test_a_retort_to_the_answer_joins_the_concern_that_was_answered(reader, monk
     retort = said.model_copy(update=changes)
     strict = LearnedLinker(join_at=0.9)
     assert strict.same_concern(retort, [[said]]) == 0
+    late = retort.model_copy(update={"quote": "We cannot wait for that.", "category": "timeline"})
+    assert strict.same_concern(late, [[said]]) is None
     monkeypatch.setattr("deal_agent.reader.linking.REBUTTAL", 0)
     assert strict.same_concern(retort, [[said]]) is None

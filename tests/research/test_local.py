@@ -32,6 +32,7 @@ def test_with_no_sources_it_says_so_and_invents_nothing(run, sources):
     assert run.json("research-briefs")["briefs"] == []
 
 
+@pytest.mark.slow
 def test_a_criticised_position_shapes_a_later_run_in_a_new_process_with_the_topic_reworded(run, sources):
     first = run.json("research", "Frostline pricing", "--source", sources)
     run("research-briefs", "reject", first["id"], "They cap their bills now")

@@ -159,7 +159,7 @@ class Offer:
 
     def _go_live(self, term: Term) -> tuple[str, list[str]]:
         today, lead = self.authority.today, self.authority.lead_time(int(term.value))
-        inputs = [lead.fact.id] if lead and lead.days <= term.value else []
+        inputs = [fact.id for fact in lead.facts] if lead and lead.days <= term.value else []
         if term.day is None:
             weeks, days = divmod(int(term.value), 7)
             period = f"{int(term.value)} days" if days or weeks < 2 else f"{weeks} weeks"
