@@ -14,6 +14,8 @@ from memory.schema import all_tables
 from tests.support import add_call
 from tests.team.ledgers import ELSEWHERE, every_row, fill
 
+pytestmark = pytest.mark.slow
+
 BACK_ENDS = ["memory", "sqlite", "postgresql"]
 
 

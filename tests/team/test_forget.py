@@ -18,6 +18,8 @@ from memory.schema import all_tables
 from memory.schema.calls import events
 from tests.support import add_call
 from tests.team import make_fixture
+
+pytestmark = pytest.mark.slow
 from tests.team.ledgers import (
     DISCOVERY,
     ONLY_IN_DISCOVERY,

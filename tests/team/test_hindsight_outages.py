@@ -17,6 +17,8 @@ from deal_agent.workspace import Workspace
 from memory.hindsight.documents import documents_for, turn_named
 from tests.team.ledgers import add_calls, every_row, found_in
 
+pytestmark = pytest.mark.slow
+
 KEY = "key-that-must-stay-secret"
 
 
