@@ -72,7 +72,7 @@ class Mentions:
 
 def _as_spoken(name: str) -> re.Pattern[str]:
     """ "Team" and "Standard" are ordinary words too, so they count with a capital or the word "plan"."""
-    core = re.sub(r"(?i) (?:plan|tier|edition|package)$", "", name)
+    core = re.sub(r"(?i) (?:plan|tier|edition|package)$|[()]", "", name)
     as_a_plan = rf"(?i:{re.escape(core)} (?:plan|tier|edition|package))"
     as_a_name = rf"(?i:{re.escape(core)})" if " " in core else rf"(?<=[a-z,] ){re.escape(core)}"
     return re.compile(rf"\b(?:{as_a_plan}|{as_a_name})\b")

@@ -300,6 +300,8 @@ def _name(segment: Segment, previous: Rate | None) -> str:
     if subject and before and not before.isupper() and segment.subject.split()[0] != "Price":
         before = before[0].lower() + before[1:]
     name = " ".join(filter(None, (subject, before))) or (previous.name if previous else "")
+    head, _, last = name.rpartition(" ")
+    name = f"{head} ({last})" if head and f"({last})" in f"{segment.subject} {segment.before}" else name
     return name[:1].upper() + name[1:]
 
 

@@ -96,3 +96,8 @@ def test_a_lower_amount_named_later_puts_the_budget_in_doubt_until_the_rep_recor
     add_objection(workspace, name, "The budget is $55,000", category="price")
     budget = show_price(workspace, name).budget
     assert (budget.amount, budget.fits) == (55_000, False)
+
+
+def test_a_name_keeps_its_brackets(workspace, deal):
+    name = deal("## Prices\n- Meeting pods (Hush): $4,000", "Ana: {need|We have 6 pods.}")
+    assert "We propose 6 meeting pods (Hush)." in propose(workspace, name).customer_markdown

@@ -18,8 +18,6 @@ from memory.schema import all_tables
 from memory.schema.calls import events
 from tests.support import add_call
 from tests.team import make_fixture
-
-pytestmark = pytest.mark.slow
 from tests.team.ledgers import (
     DISCOVERY,
     ONLY_IN_DISCOVERY,
@@ -30,6 +28,8 @@ from tests.team.ledgers import (
     fill,
     found_in,
 )
+
+pytestmark = pytest.mark.slow
 
 
 def bytes_in(home):
