@@ -122,6 +122,9 @@ class _Composer:
         if (overview := story.overview(dossier)) and overview.id not in stated:
             page.add(prose.statement(overview), "offer", [overview.id])
             stated.add(overview.id)
+        for fact in story.rows_sold(dossier):
+            if contents := prose.contents(fact):
+                page.add(contents, "offer", [fact.id], kind="bullet")
         stated |= {
             fact.id for fact in dossier.facts if not (fact.answers or story.is_a_feature(fact, dossier))
         }

@@ -80,6 +80,15 @@ def timing(fact: Fact) -> str:
     return sentence(f"{subject}: {'; '.join(run_on(cell).replace(': ', ' ') for cell in timed)}")
 
 
+def contents(fact: Fact) -> str | None:
+    """What a plan's row counts besides its price: "Team plan: 10 users; 500 tickets a month"."""
+    subject, _, rest = fact.text.removesuffix(".").partition(SUBJECT_MARK)
+    counts = [
+        _as_a_count(cell) for cell in rest.partition(". ")[0].split("; ") if _COUNT_CELL.fullmatch(cell)
+    ]
+    return f"{subject}: {'; '.join(counts)}." if counts else None
+
+
 def under(heading: str | None, text: str) -> str:
     """Without a label that only repeats the heading above it."""
     label = re.match(rf"{re.escape(heading)}(?::| —) ", text, re.IGNORECASE) if heading else None

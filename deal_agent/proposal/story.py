@@ -57,7 +57,7 @@ def overview(dossier: Dossier) -> Fact | None:
 
 
 def features(dossier: Dossier, *, without: Collection[str]) -> list[Fact]:
-    """Those that meet a concern or a pain, then those that the calls dwelt on; with no calls, the first."""
+    """Those that meet a concern or a pain, describe what is sold, or came up; with no calls, the first."""
     unsaid = [fact for fact in _describing(dossier) if fact.id not in without]
     if not dossier.topics:
         return unsaid[:_FEATURES_WITHOUT_CALLS]
@@ -68,14 +68,26 @@ def features(dossier: Dossier, *, without: Collection[str]) -> list[Fact]:
     candidates = [f for f in unsaid if describes_the_product(f) and f.section not in in_doubt - {None}]
     talked_of = discussed(candidates, dossier.facts, dossier.state)
     asked_for = [s.match.facts[0] for s in dossier.strands if not s.match.gap and s.match.facts[0] in unsaid]
+    names = tuple(
+        f"{line.description.casefold()} " for line in dossier.pricing.lines if " " in line.description
+    )
+    on_what_is_sold = [
+        fact for fact in candidates if fact.text.casefold().removeprefix("the ").startswith(names)
+    ]
     # A sheet with no introduction says what the product is in its first lines.
     first = (
         []
         if overview(dossier)
         else [f for f in _describing(dossier)[:_OPENING_LINES] if f.section and f in unsaid]
     )
-    chosen = list(dict.fromkeys([*asked_for, *first, *relief, *talked_of]))[:_FEATURES]
+    chosen = list(dict.fromkeys([*asked_for, *first, *relief, *on_what_is_sold, *talked_of]))[:_FEATURES]
     return [fact for fact in unsaid if fact in chosen]
+
+
+def rows_sold(dossier: Dossier) -> list[Fact]:
+    """The price list's entry for each line."""
+    cited = {each for line in dossier.pricing.lines for each in line.inputs.facts[:1]}
+    return [fact for fact in dossier.facts if fact.id in cited and not fact.internal]
 
 
 def is_a_feature(fact: Fact, dossier: Dossier) -> bool:

@@ -122,3 +122,15 @@ def test_a_sheets_lines_read_as_prose(facts, written):
 def test_a_credit_union_is_no_office_politics_however_the_deal_is_named(workspace):
     add_call(workspace, "elm-credit-union", "2026-01-05", "Priya: {technical SSO|We need single sign-on.}")
     assert propose(workspace, "elm-credit-union").verdict.approved
+
+
+def test_the_solution_says_what_the_chosen_plan_holds(workspace):
+    sheet = "| Plan | Sites | Per year |\n|--|--|--|\n| Small | 1 | $900 |\n| Large | 8 | $4,000 |\n\n"
+    add_sheets(workspace, [Upload(f"{sheet}The Large plan comes with a named engineer.", "prices.md")])
+    add_call(workspace, "Desk", "2026-02-01", "Priya: {pain|Our help desk drowns every Monday morning.}")
+    add_line(workspace, "Desk", "Large", quantity=1)
+    solution = section(propose(workspace, "Desk"), "What we propose")
+    assert solution.split("\n")[1:3] == [
+        "- Large plan: 8 sites.",
+        "- The Large plan comes with a named engineer.",
+    ]
