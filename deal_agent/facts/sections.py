@@ -1,5 +1,6 @@
 """What a fact's place in its sheet says about it."""
 
+import re
 from collections.abc import Sequence
 
 from deal_agent.facts.wording import LIMITING_HEADING, any_phrase, has_price, is_internal_heading
@@ -22,6 +23,7 @@ _NAMES_NO_SUBJECT = any_phrase(
 _NOT_WHAT_IS_SOLD = any_phrase(
     r"case stud\w+, references?, testimonials?, customers, clients, limit\w*, terms, legal, polic\w+, trials?"
 )
+_A_DEFINITION = re.compile(r"(?:The )?[A-Z][\w-]*(?: [A-Z0-9][\w-]*){0,2} is an? ")
 _LONGEST_SUBJECT = 4  # words
 _LONGEST_ACRONYM = 5  # letters
 
@@ -33,7 +35,8 @@ def overview_of(facts: Sequence[Fact]) -> Fact | None:
         is_preamble = (
             fact.source in divided - {None} and not fact.section and not _ABOUT_THE_SHEET.search(fact.text)
         )
-        introduces = is_preamble or _INTRODUCES.fullmatch(fact.section or "")
+        defines = fact is facts[0] and _A_DEFINITION.match(fact.text)
+        introduces = is_preamble or defines or _INTRODUCES.fullmatch(fact.section or "")
         if introduces and not (fact.internal or fact.answers or has_price(fact.text)):
             return fact
     return None

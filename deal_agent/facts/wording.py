@@ -87,6 +87,9 @@ _CONDITION = any_phrase(
     (?:on|for) (?:the )?(?:\w+ ){1,2}(?:plan|tier|edition), (?:for|on) orders (?:of|over|above), paid annually
     for (?:up to |more than |over )?\d[\d,]*\+?(?= (?:or more|\w+s\b))"""
 )
+_WITHOUT_TAX = re.compile(
+    r"\b(?:ex(?:cl\w*)?\.?(?: of)?|before|plus|net of)[- ](?P<tax>VAT|GST|HST|(?:sales )?tax(?:es)?)\b", re.I
+)
 _DENIAL = any_phrase(r"not(?! included), cannot, never, unable, \w+n['’]t, no longer")
 _EXPIRY = re.compile(
     r"\b(?:(?:valid|available|applies|runs) (?:until|through|till|to)|(?:offer|promotion) (?:ends|expires))"
@@ -128,6 +131,12 @@ def condition_in(text: str) -> str | None:
 
 def has_price(text: str) -> bool:
     return any(figure.kind == "money" for figure in find_figures(text, dt.date(2000, 1, 1)))
+
+
+def tax_left_out(text: str) -> str | None:
+    """The tax that these words say a price is without."""
+    found = _WITHOUT_TAX.search(text)
+    return found["tax"] if found else None
 
 
 def expiry_in(text: str) -> dt.date | None:

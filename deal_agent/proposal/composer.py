@@ -37,7 +37,7 @@ def is_answered_in_full(topic: Topic, passage: Passage | None) -> bool:
     if passage is None or passage.gap is None or topic.quote is None or topic.doubtful:
         return False
     words = topic.quote.words
-    return not passage.pending or words.endswith("?") or (states_a_want(words) and stands_alone(words))
+    return words.endswith("?") or (states_a_want(words) and (stands_alone(words) or not passage.pending))
 
 
 class _Composer:
@@ -136,7 +136,8 @@ class _Composer:
                 self._answer(topics, "customer", kind="bullet")
                 stated.update(cited)
         for fact in story.features(dossier, without=stated):
-            page.add(prose.statement(fact), "offer", [fact.id], kind="bullet")
+            if not any(prose.statement(fact) in block.text for block in page.blocks):
+                page.add(prose.statement(fact), "offer", [fact.id], kind="bullet")
 
     def _additions(self, place: str, kind: str = "paragraph") -> None:
         answered = {each for topic in self.certain for each in self.passages[topic.id].sources}

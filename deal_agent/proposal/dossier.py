@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from deal_agent.critic import Source
 from deal_agent.facts import approved_facts
 from deal_agent.facts.deal_terms import replaced_facts
+from deal_agent.facts.wording import tax_left_out
 from deal_agent.pricing import Pricing, Schedule, price_deal, schedule_deal
 from deal_agent.proposal import prose
 from deal_agent.proposal.discretion import Discretion
@@ -65,6 +66,17 @@ class Dossier:
     def sign_by(self) -> dt.date | None:
         """The last day to sign and still meet the deadline, while that day is ahead."""
         return self.schedule.sign_by if self.schedule.feasible else None
+
+    @property
+    def tax(self) -> tuple[str, Fact] | None:
+        """The tax that the prices leave out, and the fact that says so, unless a line was added for it."""
+        for fact in (
+            each for each in self.facts if not each.internal and each.product in (None, self.product)
+        ):
+            if name := tax_left_out(fact.text):
+                lines = (line.description.casefold().split() for line in self.pricing.lines)
+                return None if any({"tax", name.casefold()} & set(each) for each in lines) else (name, fact)
+        return None
 
     @property
     def stages(self) -> list[Fact]:

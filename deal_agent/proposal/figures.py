@@ -8,6 +8,7 @@ from deal_agent.critic import Source
 from deal_agent.pricing import Inputs, LineItem, Pricing, format_money
 from deal_agent.pricing.lines import plural
 from deal_agent.pricing.money import format_number
+from deal_agent.pricing.rates import SET_UP
 from deal_agent.proposal import prose
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.reader.lexicon import is_ordinary
@@ -17,12 +18,13 @@ from transcripts import Side
 
 TOTAL, BUDGET, FIT = "n-total", "n-budget", "n-fit"
 SCHEDULE, WINDOW, FINISH, PASSED = "n-schedule", "n-window", "n-finish", "n-passed"
-REPLY, CALLS, SCOPE = "n-reply", "n-calls", "n-scope"
+REPLY, CALLS, SCOPE, TAX = "n-reply", "n-calls", "n-scope", "n-tax"
 
 _TAKES_AN_ARTICLE = re.compile(
     r"\b(?:plan|tier|edition|package|bundle|module|suite|service|kit|line|system|licen[cs]e|subscription)$",
     re.I,
 )
+_A_SERVICE = re.compile(f"{SET_UP.pattern}|migration|training|freight", re.IGNORECASE)
 _LINES_NAMED = 4
 
 
@@ -30,7 +32,7 @@ def derived_figures(dossier: Dossier) -> dict[str, Source]:
     """With the buyer's words that they were worked out from."""
     reply = f"Open points get an answer in writing by {prose.day(dossier.reply_by)}."
     found = [Source(id=REPLY, kind="figure", text=reply, label="Within a week of this proposal")]
-    found += [*_calls(dossier), *_price(dossier.pricing), *_scope(dossier), *_schedule(dossier)]
+    found += [*_calls(dossier), *_price(dossier), *_scope(dossier), *_schedule(dossier)]
     return {source.id: source for source in found}
 
 
@@ -52,10 +54,17 @@ def _calls(dossier: Dossier) -> Iterator[Source]:
     yield Source(id=CALLS, kind="figure", text=f"This proposal follows {text}.", label="The deal's calls")
 
 
-def _price(pricing: Pricing) -> Iterator[Source]:
+def _price(dossier: Dossier) -> Iterator[Source]:
+    pricing = dossier.pricing
+
     def money(amount: Decimal) -> str:
         return format_money(amount, pricing.currency)
 
+    if dossier.tax:
+        name, fact = dossier.tax
+        yield Source(
+            id=TAX, kind="figure", text=f"Prices exclude {name}.", label="The price list", inputs=(fact.id,)
+        )
     for line in pricing.lines:
         text = f"{line.description}: {line.working}" + (f" ({line.condition})" if line.condition else "")
         text += "" if money(line.total) in text else f", {money(line.total)}"
@@ -77,9 +86,10 @@ def _price(pricing: Pricing) -> Iterator[Source]:
         yield from _figure(BUDGET, prose.sentence(budget.working), budget.inputs, side="buyer")
         basis = {"month": "a month", "year": "a year", "first year": "for the first year", "term": "in total"}
         standing = "within" if budget.fits else "above"
-        text = (
-            f"At {money(budget.price)} {basis[budget.basis]}, the price is {standing} the budget you gave us."
+        price = f"{money(budget.price)} {basis[budget.basis]}" + (
+            f" before {dossier.tax[0]}" if dossier.tax else ""
         )
+        text = f"At {price}, the price is {standing} the budget you gave us."
         yield Source(id=FIT, kind="figure", text=text, label="Price against budget", inputs=(TOTAL, BUDGET))
 
 
@@ -87,11 +97,16 @@ def _scope(dossier: Dossier) -> Iterator[Source]:
     pricing = dossier.pricing
     if not pricing.complete or len(pricing.lines) > _LINES_NAMED:
         return
-    main, *rest = sorted(pricing.lines, key=lambda line: (line.period == "once", -line.total))
+    main, *rest = sorted(
+        pricing.lines, key=lambda line: (bool(_A_SERVICE.search(line.description)), -line.total)
+    )
     extras = [line for line in rest if not re.search(r"(?i)\b(?:fee|charge)s?$", line.description)]
     # Three roles at their day rates are peers, and none is an extra to another.
     peers = [line for line in extras if main.unit and line.unit == main.unit and _is_named_by_its_unit(line)]
     others = [_named(prose.run_on(_thing(line))) for line in extras if line not in peers]
+    # A comma keeps "fitting and testing, and freight" apart.
+    if len(others) > 1 and any(" and " in each for each in others):
+        others[-2] += ","
     also = f", with {listed(others)}" if others else ""
     inputs = tuple(figure_id(line.id) for line in pricing.lines)
     text = f"We propose {listed(_sized(line, dossier.product) for line in (main, *peers))}{also}."

@@ -1,12 +1,11 @@
 """The price: its table, what it leaves out, how it is paid, and for the rep what would bring it in budget."""
 
 import re
-from collections import Counter
 from decimal import Decimal
 
 from deal_agent.critic import wording
-from deal_agent.facts.wording import HOW_IT_IS_PAID
-from deal_agent.pricing import Pricing, format_money
+from deal_agent.facts.wording import HOW_IT_IS_PAID, tax_left_out
+from deal_agent.pricing import LineItem, Pricing, format_money
 from deal_agent.pricing.price_list import minimum_charge, minimum_term, read_price_list
 from deal_agent.proposal import figures, prose
 from deal_agent.proposal.builder import Builder
@@ -27,6 +26,7 @@ def price(page: Builder, dossier: Dossier) -> None:
         _list_prices(page, dossier)
         return
     _table(page, pricing, pricing.total)
+    page.state(figures.TAX)
     for charge in pricing.uncounted:
         page.state(figures.figure_id(charge.id), lead=_LEFT_OUT[charge.reason])
     if terms := [fact for fact in _terms_of_sale(dossier, stated) if fact.id not in stated]:
@@ -48,15 +48,8 @@ def _table(page: Builder, pricing: Pricing, total: Decimal) -> None:
         return format_money(amount, pricing.currency)
 
     page.row(["Item", "Basis", "Amount"], kind="columns")
-    conditions = Counter(line.condition for line in pricing.lines if line.condition)
-    # Such as "Prices exclude VAT", which is said once, under the table.
-    general = [
-        each
-        for each, lines in conditions.items()
-        if lines > 1 and re.match(r"(?i)(?:all )?(?:prices|rates|fees) ", each)
-    ]
     for line in pricing.lines:
-        basis = _basis(line.working, None if line.condition in general else line.condition, line.description)
+        basis = _basis(line.working, _own_condition(line), line.description)
         page.row([line.description, basis, money(line.total)], [figures.figure_id(line.id)])
     for discount in pricing.discounts:
         basis = _basis(discount.working, discount.condition, discount.description)
@@ -66,9 +59,12 @@ def _table(page: Builder, pricing: Pricing, total: Decimal) -> None:
         )
     label = f"Total over {counted(pricing.term_months, 'month')}" if pricing.per_year else "Total"
     page.row([label if pricing.complete else "Total so far", "", money(total)], [figures.TOTAL], kind="total")
-    for note in general:
-        lines = (line for line in pricing.lines if line.condition == note)
-        page.add(prose.sentence(note), "offer", [fact for line in lines for fact in line.inputs.facts[:1]])
+
+
+def _own_condition(line: LineItem) -> str | None:
+    """Tax is on every line, so it is mentioned once, under the table."""
+    parts = re.split(r"\. |; ", line.condition or "")
+    return "; ".join(part for part in parts if not tax_left_out(part)) or None
 
 
 def _basis(working: str, condition: str | None, description: str) -> str:
@@ -114,6 +110,8 @@ def _list_prices(page: Builder, dossier: Dossier) -> None:
         page.add(f"These are {which}. A total will follow once the scope is agreed.", "label")
         for fact in shown:
             page.add(prose.statement(fact), "offer", [fact.id], kind="bullet")
+        if not any(tax_left_out(prose.statement(fact)) for fact in shown):
+            page.state(figures.TAX)
 
 
 def _is_a_price(fact: Fact) -> bool:

@@ -81,11 +81,11 @@ def timing(fact: Fact) -> str:
 
 
 def contents(fact: Fact) -> str | None:
-    """What a plan's row counts besides its price: "Team plan: 10 users; 500 tickets a month"."""
+    """What a plan's row holds besides its price: "Team plan: 10 users; 500 tickets a month"."""
     subject, _, rest = fact.text.removesuffix(".").partition(SUBJECT_MARK)
-    counts = [
-        _as_a_count(cell) for cell in rest.partition(". ")[0].split("; ") if _COUNT_CELL.fullmatch(cell)
-    ]
+    cells = rest.partition(". ")[0].split("; ")
+    counts = [_as_a_count(cell) for cell in cells if _COUNT_CELL.fullmatch(cell)]
+    counts += [run_on(cell.removeprefix("Includes: ")) for cell in cells if cell.startswith("Includes: ")]
     return f"{subject}: {'; '.join(counts)}." if counts else None
 
 

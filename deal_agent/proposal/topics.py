@@ -10,7 +10,7 @@ from deal_agent.facts.concerns import Concern
 from deal_agent.facts.matching import Match, match_facts
 from deal_agent.facts.wording import HOW_IT_IS_PAID, any_phrase
 from deal_agent.pricing import Pricing, sizes_of
-from deal_agent.pricing.discounts import discount_rules
+from deal_agent.pricing.discounts import REPS_DISCOUNT, discount_rules
 from deal_agent.pricing.price_list import read_price_list
 from deal_agent.proposal.discretion import Discretion, names_its_subject, stands_alone
 from deal_agent.proposal.titles import AREAS, title_for
@@ -108,10 +108,17 @@ def _at_our_price(matches: Sequence[Match], pricing: Pricing, facts: Sequence[Fa
     offers = (rule for rule in discount_rules(facts) if rule.term_months or rule.band)
     discounts = tuple(rule.fact for rule in offers if not (rule.fact.internal or rule.is_ceiling))
 
+    # The rep's own discount takes the place of those on the price list.
+    in_play = {each for discount in (*pricing.discounts, *pricing.offers) for each in discount.inputs.facts}
+    is_replaced = any(discount.id == REPS_DISCOUNT for discount in pricing.discounts)
+    replaced = {fact for fact in discounts if is_replaced and fact.id not in in_play}
+
     def corrected(match: Match) -> Match:
         if match.concern.category != "price" or match.decided:
             return match
         chosen = tuple(dict.fromkeys(instead.get(fact.id, fact) for fact in match.facts))
+        if chosen and not (chosen := tuple(fact for fact in chosen if fact not in replaced)):
+            return Match(match.concern, (), "unknown", "Your own discount replaces the approved one.")
         if match.concern.limit and unchosen.intersection(chosen):
             chosen = tuple(fact for fact in chosen if fact not in unchosen) or discounts[:1]
             if not chosen:
@@ -142,6 +149,12 @@ def _concern(subject: Objection | Evidence, today: dt.date) -> Concern:
 def _best_quote(said: Sequence[Evidence], match: Match, discretion: Discretion) -> Quote | None:
     quotes = [Quote(each, words) for each in said if (words := discretion.quotable(each))]
     answer = wording.stems(" ".join(fact.text for fact in match.facts))
+
+    # Under another remark that was filed with it, a no would seem to be a no to that.
+    if match.gap == "cannot" and any(wording.stems(each.quote) & answer for each in said):
+        quotes = [
+            quote for quote in quotes if wording.stems(quote.evidence.quote) & answer or quote.evidence.figure
+        ]
 
     def merit(quote: Quote) -> tuple[bool, bool, bool, bool, int, float]:
         evidence = quote.evidence

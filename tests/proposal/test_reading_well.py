@@ -4,7 +4,7 @@ import pytest
 
 from deal_agent.facts import record_fact
 from deal_agent.facts.sheets import add_sheets
-from deal_agent.pricing.deciding import add_line
+from deal_agent.pricing.deciding import add_line, give_discount, set_term
 from deal_agent.proposal import answer_gap, propose, prose
 from deal_agent.reader.headings import topic_of
 from deal_agent.sources import Upload
@@ -134,3 +134,43 @@ def test_the_solution_says_what_the_chosen_plan_holds(workspace):
         "- Large plan: 8 sites.",
         "- The Large plan comes with a named engineer.",
     ]
+
+
+@pytest.mark.parametrize("fact", ["All charges exclude VAT.", "Prices (ex VAT): Spare badges are optional."])
+def test_tax_that_the_prices_leave_out_is_said_once_and_qualifies_the_fit(workspace, acme, fact):
+    record_fact(workspace, fact)
+    proposal = propose(workspace, "Acme")
+    assert section(proposal, "Price").count("Prices exclude VAT.") == 1
+    assert "for the first year before VAT, the price is within" in proposal.customer_markdown
+    assert proposal.verdict.approved
+
+
+def test_a_discount_that_the_reps_own_replaces_is_not_printed_beside_it(workspace, acme):
+    set_term(workspace, "Acme", 24)
+    assert "A 10% discount applies" in propose(workspace, "Acme").customer_markdown
+    give_discount(workspace, "Acme", 14)
+    assert "10%" not in propose(workspace, "Acme").customer_markdown
+
+
+def test_a_no_stands_under_the_words_that_it_is_a_no_to(workspace):
+    script = """Priya: {technical Fit|Our warehouse scanners have to print shelf labels overnight.}
+    Priya: {technical Fit|That also means we need fax.}"""
+    add_call(workspace, "Shelf", "2026-02-01", script)
+    answer_gap(
+        workspace, propose(workspace, "Shelf").answers[0].objection, "We do not support fax.", meets=False
+    )
+    assert "scanners" not in propose(workspace, "Shelf").customer_markdown
+
+
+def test_the_summary_leads_with_the_machines_and_not_with_their_service_contract(workspace):
+    record_fact(workspace, "The Press costs $20,000 per machine.")
+    record_fact(workspace, "The Care contract costs $900 per machine per year.")
+    add_call(workspace, "Shop", "2026-02-01", "Priya: {need|We need 2 machines.}")
+    for name in ("Press", "Care"):
+        add_line(workspace, "Shop", name)
+    assert (
+        section(propose(workspace, "Shop"), "Summary")
+        .strip()
+        .lower()
+        .startswith("we propose press for 2 machines")
+    )
