@@ -29,9 +29,10 @@ _WITH_TAX = any_phrase(
     {_TAX}(?: is| and \w+)?[- ](?:included|inclusive)"""
 )
 _WITHOUT_TAX = any_phrase(
-    rf"""(?:ex(?:cl\w*)?\.?(?: of)?|before|plus|net of|without|pre)[- ]{_TAX}
+    rf"""(?:ex(?:cl\w*)?\.?(?: of)?|before|plus|net of|without|subject to|pre)[- ]{_TAX}
     {_TAX} (?:is |comes )?(?:on top|excluded|extra|separate)"""
 )
+_ABOUT_PRICES = any_phrase(r"pric\w+, rates, fees, charges, costs, amounts, figures, sums, totals")
 # People who have "ninety-five" for a $100,000 product mean thousands.
 _SHORTHAND_RATIO = 30
 _RECORDING = '`objections add "The budget is AMOUNT" --category price` records it.'
@@ -88,7 +89,7 @@ def _includes_tax(text: str) -> bool | None:
 
 def _is_taxed(pricing: Pricing, facts: Sequence[Fact]) -> bool:
     """The facts say that prices include tax, or the rep has added a line for it."""
-    about_prices = [f.text for f in facts if not f.internal and re.search(r"(?i)price|rates|fees", f.text)]
+    about_prices = [f.text for f in facts if not f.internal and _ABOUT_PRICES.search(f.text)]
     verdicts = {_includes_tax(text) for text in about_prices} - {None}
     return verdicts == {True} or any(line.is_tax for line in pricing.lines)
 

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
-from deal_agent.pricing.discounts import REPS_DISCOUNT, Discounts, Rule, usually_discounted, working_of
+from deal_agent.pricing.discounts import REPS_DISCOUNT, Discounts, Rule, working_of
 from deal_agent.pricing.model import Discount, Inputs, LineItem
 from deal_agent.pricing.money import format_money, format_number, share_of
+from deal_agent.pricing.scopes import recurring_in, usually_discounted
 from deal_agent.values import counted
 from memory.price_decisions import PriceDecision
 
@@ -33,8 +34,8 @@ class Concessions:
         """Off the first year, on top of what the lines earned."""
         covered = usually_discounted(self.lines)
         if given.months:
-            recurring = [line for line in covered if line.period != "once"]
-            amount = result.net(recurring, min(given.months, self.months))
+            covered = recurring_in(covered)
+            amount = result.net(covered, min(given.months, self.months))
             name = f"{counted(given.months, 'month')} free"
             working = f"{given.months} of {self.months} months = {format_money(amount, self.currency)}"
         else:

@@ -10,7 +10,7 @@ from deal_agent.facts.sizes import A_FEW, quantities_heard, size_in
 from deal_agent.pricing.effort import effort_heard
 from deal_agent.pricing.lines import plural, singular
 from deal_agent.pricing.money import format_number
-from deal_agent.pricing.price_list import Item
+from deal_agent.pricing.price_list import Item, services_in
 from deal_agent.wording import listed
 from memory import DealState
 from memory.search.words import stem, stems, words
@@ -30,6 +30,8 @@ _NO_OCCUPATION = stems(
 )
 _PER_YEAR = {"week": 52, "month": 12, "year": 1}
 _MOST_SUGGESTED = 3
+_A_CONSIGNMENT = stems("order shipment delivery consignment")
+_MOST_FOR_A_PARCEL = 100
 _LEAST_FLAT_FEE, _LEAST_FEE_NAMED_FOR_A_THING = 20, 50
 
 
@@ -38,12 +40,22 @@ class Counts:
         self.sizes = quantities_heard(state)
         self._effort = effort_heard(state, items)
         self._units = [item.unit for item in items if item.unit and not item.is_optional]
+        self._sells_by_the_order = any(
+            _is_per_order(item) and "delivery" not in services_in(item.name) and not item.is_optional
+            for item in items
+        )
+
+    def is_our_delivery(self, item: Item) -> bool:
+        """It brings this one order to the buyer, and is no rate for sending out theirs."""
+        if not _is_per_order(item) or "delivery" not in services_in(item.name) or self._sells_by_the_order:
+            return False
+        return item.rates[0].amount > _MOST_FOR_A_PARCEL or size_in(item.unit or "", self.sizes) is None
 
     def heard(self, item: Item) -> Quantity | None:
         """In the period for which the item is charged, where it is charged by use."""
         if item.name in self._effort:
             return self._effort[item.name]
-        if item.is_a_day_rate:
+        if item.is_a_day_rate or self.is_our_delivery(item):
             return None
         unit = item.sized_by or self._named_in(item)
         size = (size_in(unit, self.sizes) or self._by_another_name(unit)) if unit else None
@@ -57,6 +69,8 @@ class Counts:
 
     def assumed(self, item: Item) -> Decimal | None:
         """The quantity of an item that can be priced without one from the calls."""
+        if self.is_our_delivery(item):
+            return Decimal(1)
         if item.unit:
             is_one = stem(item.unit.rpartition(" ")[2]) in _THE_DEAL_ITSELF
             comes_with_it = item.is_a_service or item.is_required
@@ -112,6 +126,10 @@ class Counts:
         # "We have 14 advisors" counts the users, if no other trade was counted.
         trades = {each.nouns[-1] for each in self.sizes if not each.in_passing and _is_a_trade(each)}
         return size_in(trades.pop(), self.sizes) if len(trades) == 1 else None
+
+
+def _is_per_order(item: Item) -> bool:
+    return item.period == "once" and stem(item.unit or "") in _A_CONSIGNMENT
 
 
 def _is_a_trade(size: Quantity) -> bool:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from deal_agent.errors import InputError
 from deal_agent.facts import approved_facts
 from deal_agent.pricing.credits import credit_in
-from deal_agent.pricing.discounts import REPS_DISCOUNT, rules_in
+from deal_agent.pricing.discounts import REPS_DISCOUNT, discount_rules, rules_in
 from deal_agent.pricing.lines import plural
 from deal_agent.pricing.model import TERM, Period, Pricing
 from deal_agent.pricing.price_list import Item, read_price_list, short_id, telling_words
@@ -148,6 +148,7 @@ def remove_line(workspace: Workspace, deal: str, name: str) -> Pricing:
         key: each.description or key for key, each in quotation.decisions.items() if key.startswith("l-")
     }
     known |= {item.id: item.name for item in quotation.selling}
+    known |= {rule.id: rule.id for rule in discount_rules(quotation.facts) if rule.id == name.strip()}
     known |= {each.id: each.description for each in pricing.discounts}
     return _decide(workspace, quotation, PriceDecision(subject=_find(name, known, "line"), action="remove"))
 

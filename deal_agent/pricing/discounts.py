@@ -11,8 +11,10 @@ from deal_agent.pricing.lines import over_months
 from deal_agent.pricing.model import Discount, Inputs, LineItem
 from deal_agent.pricing.money import format_money, format_number, to_cents
 from deal_agent.pricing.own_terms import may_waive, plainly_waives
-from deal_agent.pricing.price_list import named_in, services_in, short_id, telling_words
+from deal_agent.pricing.price_list import named_in, read_price_list, short_id
 from deal_agent.pricing.rates import SET_UP
+from deal_agent.pricing.scopes import lines_meant, recurring_in, unclear_scope
+from deal_agent.pricing.scopes import usually_discounted as usually_discounted
 from deal_agent.pricing.segments import Segment, figures_in, segments, term_in
 from memory.facts import Fact
 from memory.price_decisions import PriceDecision
@@ -38,16 +40,10 @@ _A_CEILING = re.compile(
 _NEVER_COMBINED = re.compile(r"(?:not|cannot|never|n['’]t)(?: be)? (?:combin|stack|cumulat)", re.IGNORECASE)
 _FIRST_YEAR = any_phrase(r"first[- ]year, year (?:one|1), first (?:12|twelve) months")
 _WAIVED = any_phrase(r"waived?, waives")
-_GOODS = any_phrase(r"hardware, equipment, (?:on|off) (?:all |the )?(?:goods|products|materials|parts)")
-_SCOPE = re.compile(
-    r"\b(?:on|off) (?:the |all |our |your )?(?!on\b|orders?\b)(?P<what>[\w -]+?)"
-    r"(?=$|[.,;(]| (?:for|on|if|when|with|over|of|is|are|and)\b)"
-)
 _BEYOND = any_phrase(
     r"above, over, more, beyond, exceed\w*, larger, bigger, higher, greater, deeper, further"
 )
 _NO_APPROVAL = any_phrase(r"(?:no|not|without|\w+n['’]t) (?:need\w* |requir\w+ )?(?:\S+ ){0,2}approval")
-_EXCEPTS = any_phrase(r"except, excluding, (?:but )?(?:not|never) on")
 _EFFORT = ("days", "hours")
 _OF_EFFORT = re.compile(r"(?<=\d)(\+?)[ -](?:\w+[ -])?(day|hour)s?\b", re.IGNORECASE)
 _OF_TIMING = any_phrase(r"pa(?:y\w*|id), book\w*, ahead, notice, early, before, within, late, delay\w*")
@@ -74,7 +70,10 @@ class Rule:
 
     def covers(self, lines: Sequence[LineItem]) -> list[LineItem]:
         limited = self.limited_to(lines)
-        return usually_discounted(lines) if limited is None else limited
+        if limited is not None:
+            return limited
+        # A longer term earns nothing on what is bought once.
+        return (recurring_in(lines) if self.term_months else []) or usually_discounted(lines)
 
     def limited_to(self, lines: Sequence[LineItem]) -> list[LineItem] | None:
         """The lines that it is said to be for; None where it names none."""
@@ -83,23 +82,7 @@ class Rule:
             names = named_in(self.words, [line.description for line in lines])
             named = [line for line in lines if [line.description] == names]
             return [line for line in named if plainly_waives(self.fact, line.description)]
-        if SET_UP.search(self.words):
-            return [line for line in lines if line.period == "once" and SET_UP.search(line.description)]
-        mentioned = telling_words(self.words)
-        named = [each for each in lines if (own := telling_words(each.description)) and own <= mentioned]
-        if _GOODS.search(self.words):
-            goods = [each for each in lines if each.period == "once" and not services_in(each.description)]
-            return [each for each in named if not services_in(each.description)] or goods
-        if named or re.search(r"\b[A-Z]\w+ (?:plan|tier|edition)\b", self.words):
-            return named
-        for scope in (found["what"] for found in _SCOPE.finditer(self.words)):
-            wanted = telling_words(scope) - telling_words("rates")
-            within = [
-                e for e in lines if wanted and wanted <= telling_words(f"{e.description} {e.unit or ''}")
-            ]
-            if within or (self.is_ceiling and scope[0].isupper()):
-                return within
-        return None
+        return lines_meant(self.words, lines, is_ceiling=self.is_ceiling)
 
     def is_met(self, lines: Sequence[LineItem], months: int) -> bool:
         """As far as code can tell."""
@@ -119,8 +102,6 @@ class Rule:
         if is_a_waiver or not self.is_met(lines, months):
             return False
         limited = self.limited_to(lines)
-        if limited and _EXCEPTS.search(words):  # the lines that it names are those that it is not for
-            limited = [line for line in lines if line not in limited]
         if _NOT_FOR_CODE_TO_JUDGE.search(words) or not (limited is None or all(e in limited for e in given)):
             return False
         if not self.is_ceiling:
@@ -137,6 +118,8 @@ class Discounts:
     questions: list[str] = field(default_factory=list)
     credit: Decimal = Decimal(0)
     """Taken off once, after the percentages."""
+    is_in_doubt: bool = False
+    """One was earned, and code cannot tell on which lines."""
     _taken: list[tuple[Decimal, set[str], bool]] = field(default_factory=list)
 
     def net(self, lines: Sequence[LineItem], months: int, *, later_years: bool = False) -> Decimal:
@@ -161,12 +144,6 @@ class Discounts:
 
     def touches(self, lines: Sequence[LineItem]) -> bool:
         return any(line.id in ids for line in lines for _, ids, _ in self._taken)
-
-
-def usually_discounted(lines: Sequence[LineItem]) -> list[LineItem]:
-    lines = [line for line in lines if not line.is_tax]
-    recurring = [line for line in lines if line.period != "once"]
-    return recurring or [line for line in lines if not SET_UP.search(line.description)] or list(lines)
 
 
 def rules_in(fact: Fact) -> list[Rule]:
@@ -221,9 +198,10 @@ def apply_earned(
     """Of the discounts that a line has earned it gets the best; only a person combines two."""
     rules = discount_rules(facts)
     exclusive = any(_NEVER_COMBINED.search(fact.text) for fact in facts)
-    offerable = [
-        rule for rule in rules if not rule.fact.internal and not rule.is_ceiling and rule.covers(lines)
-    ]
+    public = [rule for rule in rules if not rule.fact.internal and not rule.is_ceiling]
+    offerable = [rule for rule in public if rule.covers(lines)]
+    for rule in (rule for rule in public if rule not in offerable and not rule.is_own_waiver):
+        _ask_what_it_is_on(result, rule, lines, facts, decisions.get(rule.id), months)
     for rule in sorted(offerable, key=lambda rule: rule.needs_a_person):
         # The rep's own lower price takes the place of a discount.
         covered = [line for line in rule.covers(lines) if rule.is_own_waiver or not line.is_below_list]
@@ -246,6 +224,26 @@ def apply_earned(
         elif not rule.band and (withdrawn or rule.needs_a_person or not rule.is_met(lines, months)):
             term = max(months, rule.term_months or 0)
             result.offers.append(_described(rule, Discounts(), covered, term, currency, None))
+
+
+def _ask_what_it_is_on(
+    result: Discounts,
+    rule: Rule,
+    lines: Sequence[LineItem],
+    facts: Sequence[Fact],
+    decision: PriceDecision | None,
+    months: int,
+) -> None:
+    is_met = rule.is_met(lines, months)
+    if (decision and decision.action == "remove") or (rule.band and not is_met):
+        return
+    if what := unclear_scope(rule.words, lines, [item.name for item in read_price_list(facts)]):
+        result.is_in_doubt |= is_met and (decision is not None or not rule.needs_a_person)
+        result.questions.append(
+            f"Which line is “{what}” in {rule.fact.id}, “{rule.fact.text}”? Its "
+            f"{format_number(rule.percent)}% is not in the total. Reword it with the line's name, by "
+            f"`deal-agent facts replace {rule.fact.id} TEXT`, or `price remove {rule.id}` leaves it out."
+        )
 
 
 def _described(

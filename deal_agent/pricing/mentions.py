@@ -3,12 +3,13 @@
 import datetime as dt
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import takewhile
 
 from deal_agent.critic.wording import sentences
 from deal_agent.facts.wording import any_phrase
-from deal_agent.pricing.price_list import Item
+from deal_agent.pricing.price_list import Item, telling_words
 from memory import DealState
 from memory.figures import find_figures
 from memory.search.words import STOP_WORDS, stem, words
@@ -17,6 +18,13 @@ _RULES_OUT = any_phrase(
     r"""(?:do|does|wo|would|ca|is)n['’]t, not, no need, too (?:small|big|much), overkill, skip, without
     leave (?:\w+ ){1,3}(?:off|out), rather than, instead of"""
 )
+_WANTS = any_phrase(
+    r"""need(?: for)?, want, require, (?:\w+['’]d|would) like, (?:\w+['’]ll|will) take, add, include
+    quote(?: us)?(?: for)?"""
+)
+_DROPS = any_phrase(r"skip, leave out, drop, forget, do without")
+_UNWANTED = re.compile(r"\b(?:the )?([\w-]+) (?:is|are)(?: not|n['’]t) (?:needed|required|necessary)", re.I)
+_OBJECT = re.compile(r" (?:(?:the|any|an?|your|some|those|that|\d+) )*([\w -]+)", re.IGNORECASE)
 _LEAST_SPOKEN_IN_THOUSANDS = 20_000
 _FEWEST_MENTIONS = 2
 
@@ -24,13 +32,32 @@ _FEWEST_MENTIONS = 2
 class Mentions:
     def __init__(self, state: DealState) -> None:
         self._turns = [turn.text for call in state.calls for turn in call.turns]
+        self._calls = state.calls
+
+    def is_wanted(self, item: Item) -> bool | None:
+        """By the buyer's last word on it; None where they neither asked for it nor turned it down."""
+        name = [word for word in words(item.name) if telling_words(word) - telling_words("optional add on")]
+        for said, is_wanted in reversed(self._wishes):
+            if name and stem(name[-1]) in said and said <= item.own_words:
+                return is_wanted
+        return None
+
+    @cached_property
+    def _wishes(self) -> list[tuple[set[str], bool]]:
+        """The words for each thing that a buyer said they want or do not want, in order."""
+        turns = [
+            turn.text
+            for call in self._calls
+            for index, turn in enumerate(call.turns)
+            if call.side_of(index) == "buyer"
+        ]
+        return [wish for turn in turns for clause in _clauses(turn) for wish in _wishes_in(clause)]
 
     def last_named(self, items: Sequence[Item]) -> Item | None:
         """The item that the calls last named alone, other than to turn it down."""
         patterns = {item: _as_spoken(item.name) for item in items if item.own_words}
         for turn in reversed(self._turns):
-            clauses = [part for each in sentences(turn) for part in re.split(r",? (?:but|so) |; ", each)]
-            wanted = " ".join(clause for clause in clauses if not _RULES_OUT.search(clause))
+            wanted = " ".join(clause for clause in _clauses(turn) if not _RULES_OUT.search(clause))
             named = [item for item, pattern in patterns.items() if pattern.search(wanted)]
             if len(named) == 1:
                 return named[0]
@@ -68,6 +95,25 @@ class Mentions:
     @cached_property
     def _counts(self) -> Counter[str]:
         return Counter(stem(word) for turn in self._turns for word in words(turn) if word.isalpha())
+
+
+def _clauses(turn: str) -> list[str]:
+    return [part for each in sentences(turn) for part in re.split(r",? (?:but|so) |; ", each)]
+
+
+def _wishes_in(clause: str) -> Iterator[tuple[set[str], bool]]:
+    for verbs, is_for in ((_WANTS, True), (_DROPS, False)):
+        for verb in verbs.finditer(clause):
+            if not (thing := _OBJECT.match(clause, verb.end())):
+                continue
+            named = list(takewhile(lambda word: word == "up" or word not in STOP_WORDS, words(thing[1])))
+            before = clause[: verb.end() if is_for else verb.start()].rpartition(", ")[2]
+            is_wanted = is_for != bool(_RULES_OUT.search(before))
+            # "We don't want the training to drag on" turns nothing down, and nor does a question.
+            rest = words(thing[1])[len(named) :]
+            if is_wanted or not (rest[:1] == ["to"] or clause.endswith("?")):
+                yield telling_words(" ".join(named)), is_wanted
+    yield from ((telling_words(found[1]), False) for found in _UNWANTED.finditer(clause))
 
 
 def _as_spoken(name: str) -> re.Pattern[str]:

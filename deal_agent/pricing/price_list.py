@@ -20,7 +20,7 @@ _A_PLAN = any_phrase(
     professional, premium, enterprise, bronze, silver, gold, platinum"""
 )
 _A_SERVICE = any_phrase(r"support, training, module, migration, services?, sla")
-_SERVICES = {
+SERVICES = {
     "set-up": SET_UP,
     "migration": any_phrase(r"migration, data (?:import|conversion|load|transfer)"),
     "training": any_phrase(r"training"),
@@ -34,6 +34,8 @@ _ONLY_IF_IT_HAPPENS = any_phrase(
 _GENERIC = stems(
     "plan tier edition fee price subscription licence license charge package customer group account"
 )
+# What was read as a name is part of a sentence.
+_NO_NAME = any_phrase(r"we, you, your, our, will, can")
 _BY_TIME = re.compile(r"\b(?:(?P<day>day|daily)|hour(?:ly)?)(?: rate)?$", re.IGNORECASE)
 # Outside these shares of the list price, a bare sum is more likely for another unit or period.
 _LEAST_SHARE, _MOST_SHARE = Decimal("0.2"), Decimal("1.5")
@@ -102,7 +104,7 @@ class Item:
     @property
     def service(self) -> str | None:
         """The kind of one-off work that it is, if it comes with a purchase and is not one itself."""
-        kinds = (kind for kind, words in _SERVICES.items() if words.search(self.name))
+        kinds = (kind for kind, words in SERVICES.items() if words.search(self.name))
         kind = next(kinds, None) if self.period == "once" else None
         if kind == "set-up":
             found = SET_UP.search(self.name)
@@ -121,12 +123,11 @@ class Item:
     @property
     def is_contingent(self) -> bool:
         """It is charged only if something happens."""
-        by_the_hour = self.period == "once" and self.unit in ("hour", "day") and self.is_a_service
-        return (
-            self.is_overage
-            or by_the_hour
-            or bool(_ONLY_IF_IT_HAPPENS.search(f"{self.name} {self.unit or ''}"))
-        )
+        return self.is_overage or bool(_ONLY_IF_IT_HAPPENS.search(f"{self.name} {self.unit or ''}"))
+
+    @property
+    def is_a_service_by_time(self) -> bool:
+        return self.unit in ("hour", "day") and self.is_a_service
 
     @property
     def is_overage(self) -> bool:
@@ -155,7 +156,7 @@ def telling_words(name: str) -> set[str]:
 
 
 def services_in(text: str) -> set[str]:
-    return {kind for kind, pattern in _SERVICES.items() if pattern.search(text)}
+    return {kind for kind, pattern in SERVICES.items() if pattern.search(text)}
 
 
 def named_in(text: str, names: Sequence[str]) -> list[str]:
@@ -182,7 +183,8 @@ def read_price_list(facts: Sequence[Fact]) -> list[Item]:
     for fact in (fact for fact in public if fact.deal_id):
         if fact.text in listed or not _reprices(fact, items):
             for rate in (rate for rate in rates if rate.fact == fact and not rate.is_floor):
-                _place(rate, items)
+                earlier = (item for item in items if item.rates[0].fact != fact)
+                _place(rate, items, may_be_new=not any(_speaks_of(rate, item) for item in earlier))
     floors = [rate for rate in rates if rate.is_floor]
     cores = [item for item in items if item.unit and not (item.is_optional or item.is_set_up or item.is_plan)]
     # With several things sold together, a minimum that is stated apart is on their sum.
@@ -232,7 +234,7 @@ def _is_on_the_same_basis(own: Rate, item: Item) -> bool:
     return not is_too_small and own.amount <= max(amounts) * _MOST_SHARE
 
 
-def _place(rate: Rate, items: list[Item]) -> None:
+def _place(rate: Rate, items: list[Item], *, may_be_new: bool = True) -> None:
     for index in reversed(range(len(items))):
         item = items[index]
         if _extends(rate, item):
@@ -242,7 +244,24 @@ def _place(rate: Rate, items: list[Item]) -> None:
             rates = (*item.rates, rate)
             items[index] = replace(item, rates=tuple(each for each in rates if each.fact.deal_id) or rates)
             return
-    items.append(Item(_title(rate), (rate,)))
+    if may_be_new:
+        items.append(Item(_title(rate), (rate,)))
+
+
+def _speaks_of(rate: Rate, item: Item) -> bool:
+    """A deal's own rate is about an item that exists, so it is a question about that one's price."""
+    text = rate.fact.text if len(rates_in(rate.fact)) == 1 else rate.name
+    if rate.unit and (rate.unit, rate.period) == (item.unit, item.period):
+        is_unnamed = _NO_NAME.search(rate.name) or not rate.name
+        if is_unnamed and any(each.amount / 2 <= rate.amount <= each.amount for each in item.rates):
+            return True
+    first, last = (re.escape(item.name.split()[place]) for place in (0, -1))
+    is_by_name = re.search(rf"(?<=[a-z,] ){first}\b", text) and item.name[0].isupper()
+    if item.is_plan:  # "Team" and "Business" are ordinary words too
+        return bool(is_by_name or item.name.casefold() in text.casefold())
+    is_in_full = item.own_words and item.own_words <= telling_words(text)
+    is_the_one = telling_words(item.name.split()[-1]) and re.search(rf"(?i)\b(?:the|your) {last}s?\b", text)
+    return bool(is_in_full or is_by_name or is_the_one or services_in(item.name) & services_in(rate.name))
 
 
 def _extends(rate: Rate, item: Item) -> bool:

@@ -23,6 +23,7 @@ from deal_agent.pricing.lines import (
 from deal_agent.pricing.model import TERM, Inputs, LineItem, Period, Pricing, Uncounted
 from deal_agent.pricing.money import format_number
 from deal_agent.pricing.price_list import Item, minimum_charge, minimum_term, read_price_list
+from deal_agent.pricing.remarks import offers_made
 from deal_agent.pricing.remedies import remedies
 from deal_agent.pricing.suggestions import suggest_items, which_of, with_prices
 from deal_agent.pricing.totals import totalled
@@ -69,7 +70,8 @@ class Quotation:
         self.months = self._term()
         self.lines = self._lines()
         self._ask_about_the_minimum()
-        self.doubts = [each for each in doubts_about(self.lines, facts) if each.subject not in decisions]
+        doubts = [*doubts_about(self.lines, facts), *offers_made(state, self.lines, facts, self.months)]
+        self.doubts = [each for each in doubts if each.subject not in decisions]
         self._questions += [each.question for each in self.doubts]
 
     def after(self, decisions: Mapping[str, PriceDecision]) -> "Quotation":
@@ -149,8 +151,11 @@ class Quotation:
         ]
 
     def _adding(self, item: Item) -> str:
+        return f"price add {self._as_typed(item)}"
+
+    def _as_typed(self, item: Item) -> str:
         is_unique = sum(each.name.casefold() == item.name.casefold() for each in self.items.values()) == 1
-        return f"price add {shell_word(item.name) if is_unique else item.id}"
+        return shell_word(item.name) if is_unique else item.id
 
     def _currency(self) -> str | None:
         decided = [each.currency for each in self._set.values() if each.currency]
@@ -222,7 +227,8 @@ class Quotation:
             return line.model_copy(update={"list_total": self._at_list(item, decision, heard)})
         quantity = decision.quantity if decision else heard.amount if heard else self.counts.assumed(item)
         if quantity is None:
-            self._questions.append(self.counts.question(item, self._adding(item)))
+            how_many = self.counts.question(item, self._adding(item))
+            self._questions.append(f"{how_many} `price remove {self._as_typed(item)}` drops it.")
             return None
         said = (heard.evidence,) if heard and heard.evidence and heard.amount == quantity else ()
         try:

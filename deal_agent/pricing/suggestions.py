@@ -10,7 +10,7 @@ from deal_agent.pricing.counting import Counts
 from deal_agent.pricing.lines import NoRateError, price_in_words, price_item
 from deal_agent.pricing.mentions import Mentions
 from deal_agent.pricing.model import Inputs
-from deal_agent.pricing.price_list import Item, telling_words
+from deal_agent.pricing.price_list import Item, services_in, telling_words
 from memory import DealState
 
 _MOST_NAMED = 6
@@ -24,7 +24,7 @@ class Suggestion:
     choices: list[Sequence[Item]] = field(default_factory=list)
     """Until the rep has chosen within each, there is no total."""
     passed_over: list[Item] = field(default_factory=list)
-    """Nothing marks them optional, and nothing shows that this buyer needs them."""
+    """Nothing marks them optional, or the buyer spoke of them, and yet nothing shows that they are sold."""
 
 
 def suggest_items(
@@ -32,8 +32,11 @@ def suggest_items(
 ) -> Suggestion:
     """`chosen` are those that the rep has already put in; no alternative to one of them is suggested."""
     suggestion, mentions = Suggestion(), Mentions(state)
-    usual = [item for item in items if not item.is_optional and not item.is_contingent]
-    products = [item for item in usual if not item.is_a_service] or [i for i in usual if not i.is_set_up]
+    usual = [
+        item for item in items if not (item.is_optional or item.is_contingent or item.is_a_service_by_time)
+    ]
+    services = [item for item in usual if item.is_a_service or counts.is_our_delivery(item)]
+    products = [item for item in usual if item not in services] or [i for i in usual if not i.is_set_up]
     # A rate card's roles are bought together, and are no alternatives.
     scoped = [item for item in products if item.time_unit and counts.heard(item)]
     suggestion.items += [item for item in scoped if item not in chosen]
@@ -45,22 +48,26 @@ def suggest_items(
             _choose(group, mentions, counts, suggestion, is_all=len(groups) == 1 and not scoped)
     if not (chosen or suggestion.items or suggestion.choices) and products:
         _choose(products, mentions, counts, suggestion, is_all=True)
-    wanted = " ".join(each.quote for each in state.evidence if each.kind in ("need", "objection"))
-    suggestion.items += [item for item in items if item.is_optional and _asked_for(item, wanted)]
+    needs = " ".join(each.quote for each in state.evidence if each.kind in ("need", "objection"))
+    extras = [item for item in items if item not in usual and mentions.is_wanted(item) is not False]
+    suggestion.items += [item for item in extras if _is_bought(item, needs, counts)]
     if sold := [*chosen, *suggestion.items]:
         unsold = {word for item in products if item.is_plan and item not in sold for word in item.own_words}
         unsold -= {word for item in sold for word in item.own_words}
         possible = [item for item in usual if item not in sold and not item.own_words & unsold]
-        fees = [item for item in possible if item.is_required or item.is_a_service]
+        fees = [
+            i for i in possible if i.is_required or (i in services and mentions.is_wanted(i) is not False)
+        ]
         suggestion.items += _usual_fees(fees, chosen, mentions)
         left = [item for item in possible if item not in suggestion.items and not item.is_plan]
-        suggestion.passed_over = [item for item in left if not _GRANDER.search(item.name)]
         unchosen = [item for group in groups.values() if not set(group) & set(sold) for item in group]
         spent = sum((_yearly_cost(item, counts) for item in suggestion.items), Decimal(0))
         doubts = [i for i in unchosen if i in left and _may_be_the_main_cost(i, sold, spent, counts)]
         if doubts and not chosen:
             suggestion.choices.append(doubts)
-            suggestion.passed_over = [item for item in suggestion.passed_over if item not in doubts]
+        placed = [*chosen, *suggestion.items, *(item for choice in suggestion.choices for item in choice)]
+        unplaced = (item for item in items if item not in placed and not item.is_plan)
+        suggestion.passed_over = [item for item in unplaced if _may_be_needed(item, needs, mentions)]
     return suggestion
 
 
@@ -134,9 +141,25 @@ def _yearly_cost(item: Item, counts: Counts) -> Decimal:
         return Decimal("Infinity")
 
 
-def _asked_for(item: Item, wanted: str) -> bool:
+def _is_bought(extra: Item, needs: str, counts: Counts) -> bool:
+    if extra.time_unit and not extra.is_contingent and counts.heard(extra):
+        return True
+    # A "Loading ramp" at so much each is not asked for by "loading".
+    is_named_for_its_unit = bool(extra.unit) and extra.name.lower().endswith(extra.unit or "")
+    lacks_it = is_named_for_its_unit and not telling_words(extra.unit or "") <= telling_words(needs)
+    return extra.is_optional and _is_named_in(extra, needs) and not lacks_it
+
+
+def _may_be_needed(item: Item, needs: str, mentions: Mentions) -> bool:
+    if not (item.is_optional or item.is_contingent):
+        return True
+    is_wanted = mentions.is_wanted(item)
+    return _is_named_in(item, needs) if is_wanted is None else is_wanted
+
+
+def _is_named_in(item: Item, text: str) -> bool:
     name = item.own_words - telling_words(f"optional add on module additional extra {item.unit or ''}")
-    return bool(name) and name <= telling_words(wanted)
+    return bool(name) and name <= telling_words(text)
 
 
 def _usual_fees(fees: Sequence[Item], chosen: Sequence[Item], mentions: Mentions) -> list[Item]:
@@ -144,9 +167,13 @@ def _usual_fees(fees: Sequence[Item], chosen: Sequence[Item], mentions: Mentions
     kinds: dict[str, list[Item]] = {}
     for item in fees:
         if item.is_required or not _GRANDER.search(item.name):
-            kinds.setdefault(item.name if item.is_required else item.service or "", []).append(item)
+            kinds.setdefault(item.name if item.is_required else _kind_of(item), []).append(item)
     return [
         mentions.last_named(alike) or alike[0]
         for kind, alike in kinds.items()
-        if not any(item.service == kind for item in chosen)
+        if not any(_kind_of(item) == kind for item in chosen)
     ]
+
+
+def _kind_of(fee: Item) -> str:
+    return fee.service or ("delivery" if "delivery" in services_in(fee.name) else "")

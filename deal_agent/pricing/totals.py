@@ -32,6 +32,7 @@ def totalled(
             "lines": tuple(concessions.vetted(discounts, line) for line in lines),
             "discounts": tuple(discounts.applied),
             "offers": tuple(discounts.offers),
+            "complete": pricing.complete and not discounts.is_in_doubt,
             "credit": discounts.credit,
             "one_off": one_off if recurring else one_off - discounts.credit,
             "per_year": discounts.net(recurring, 12, later_years=months > 12),

@@ -307,7 +307,8 @@ def test_a_fee_that_cannot_be_counted_keeps_the_total_open_and_is_named(deal_of)
     ]
     assert pricing.questions[0] == (
         "How many buildings is Installation for? The calls mention 60 printers (call 1) and 10 users "
-        f'(call 1). `deal-agent price add Installation --quantity N --deal "{pricing.deal}"` sets it.'
+        f'(call 1). `deal-agent price add Installation --quantity N --deal "{pricing.deal}"` sets it. '
+        f'`deal-agent price remove Installation --deal "{pricing.deal}"` drops it.'
     )
 
 
