@@ -87,8 +87,10 @@ _CONDITION = any_phrase(
     (?:on|for) (?:the )?(?:\w+ ){1,2}(?:plan|tier|edition), (?:for|on) orders (?:of|over|above), paid annually
     for (?:up to |more than |over )?\d[\d,]*\+?(?= (?:or more|\w+s\b))"""
 )
-_WITHOUT_TAX = re.compile(
-    r"\b(?:ex(?:cl\w*)?\.?(?: of)?|before|plus|net of)[- ](?P<tax>VAT|GST|HST|(?:sales )?tax(?:es)?)\b", re.I
+_TAX = r"(VAT|GST|HST|(?:sales )?tax(?:es)?)"
+_WITHOUT_TAX = any_phrase(
+    rf"""(?:ex(?:cl\w*)?\.?(?: of)?|before|plus|net of|without|subject to|pre)[- ](?:the |any |all )?{_TAX}
+    {_TAX} (?:is |comes )?(?:on top|excluded|extra|separate)"""
 )
 _DENIAL = any_phrase(r"not(?! included), cannot, never, unable, \w+n['’]t, no longer")
 _EXPIRY = re.compile(
@@ -136,7 +138,7 @@ def has_price(text: str) -> bool:
 def tax_left_out(text: str) -> str | None:
     """The tax that these words say a price is without."""
     found = _WITHOUT_TAX.search(text)
-    return found["tax"] if found else None
+    return found[1] or found[2] if found else None
 
 
 def expiry_in(text: str) -> dt.date | None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from deal_agent.facts.concerns import Concern
-from deal_agent.facts.wording import any_phrase, denies
+from deal_agent.facts.wording import any_phrase, denies, tax_left_out
 from deal_agent.pricing.model import BudgetFit, Inputs, Pricing
 from deal_agent.pricing.money import format_money, to_cents
 from deal_agent.pricing.segments import figures_in, months_in
@@ -27,10 +27,6 @@ _A_TAX = any_phrase(_TAX)
 _WITH_TAX = any_phrase(
     rf"""(?:inc(?:l\w*)?\.?(?: of)?|cover\w*|with|after) (?:\w+ and )?{_TAX}
     {_TAX}(?: is| and \w+)?[- ](?:included|inclusive)"""
-)
-_WITHOUT_TAX = any_phrase(
-    rf"""(?:ex(?:cl\w*)?\.?(?: of)?|before|plus|net of|without|subject to|pre)[- ]{_TAX}
-    {_TAX} (?:is |comes )?(?:on top|excluded|extra|separate)"""
 )
 _ABOUT_PRICES = any_phrase(r"pric\w+, rates, fees, charges, costs, amounts, figures, sums, totals")
 # People who have "ninety-five" for a $100,000 product mean thousands.
@@ -84,7 +80,7 @@ def _has_to_cover_tax(budget: Budget, state: DealState) -> str | None:
 def _includes_tax(text: str) -> bool | None:
     if found := _WITH_TAX.search(text):
         return not denies(re.split(r" (?:so|and) ", text[: found.start()])[-1])
-    return False if _WITHOUT_TAX.search(text) else None
+    return False if tax_left_out(text) else None
 
 
 def _is_taxed(pricing: Pricing, facts: Sequence[Fact]) -> bool:

@@ -21,7 +21,8 @@ SCHEDULE, WINDOW, FINISH, PASSED = "n-schedule", "n-window", "n-finish", "n-pass
 REPLY, CALLS, SCOPE, TAX = "n-reply", "n-calls", "n-scope", "n-tax"
 
 _TAKES_AN_ARTICLE = re.compile(
-    r"\b(?:plan|tier|edition|package|bundle|module|suite|service|kit|line|system|licen[cs]e|subscription)$",
+    r"\b(?:plan|tier|edition|package|bundle|module|suite|service|kit|line|system|licen[cs]e|subscription"
+    r"|platform|app|contract)$",
     re.I,
 )
 _A_SERVICE = re.compile(f"{SET_UP.pattern}|migration|training|freight", re.IGNORECASE)
