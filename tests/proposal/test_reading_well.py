@@ -153,7 +153,9 @@ def test_a_discount_that_the_reps_own_replaces_is_not_printed_beside_it(workspac
 
 
 def test_seats_of_a_product_with_no_name_are_proposed_in_good_english(workspace):
-    add_sheets(workspace, [Upload("| Item | Price |\n|--|--|\n| Platform seat | $9 per seat per month |", "p.md")])
+    add_sheets(
+        workspace, [Upload("| Item | Price |\n|--|--|\n| Platform seat | $9 per seat per month |", "p.md")]
+    )
     add_call(workspace, "Desk", "2026-02-01", "Priya: {need|We need 30 seats.}")
     assert "We propose the platform for 30 seats." in propose(workspace, "Desk").customer_markdown
 
