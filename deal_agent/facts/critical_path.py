@@ -43,11 +43,6 @@ class CriticalPath:
         return tuple(dict.fromkeys(each.fact for each in self.stages))
 
     @property
-    def fact(self) -> Fact:
-        """That of the last stage."""
-        return self.stages[-1].fact
-
-    @property
     def faster(self) -> bool:
         return any(each.faster for each in self.stages)
 

@@ -37,13 +37,7 @@ def discussed(candidates: Sequence[Fact], sheet: Sequence[Fact], state: DealStat
 
 
 def _declined(state: DealState) -> set[str]:
-    spoken = (
-        turn.text[start:end]
-        for call in state.calls
-        for index, turn in enumerate(call.turns)
-        if call.side_of(index) == "buyer"
-        for start, end in split_sentences(turn.text)
-    )
+    spoken = (turn[start:end] for turn in state.buyer_speech for start, end in split_sentences(turn))
     return {
         term
         for each in spoken

@@ -88,7 +88,8 @@ def judge(concern: Concern, facts: Sequence[Fact], ranker: Ranker | None) -> Mat
     least = RELEVANT if ranker and ranker.by_meaning else PLAUSIBLE
     likely = [each.fact for each in public[:MOST_FACTS] if each.odds >= max(least, best * NEARLY_AS_GOOD)]
     # What a sheet opens with resembles every concern, and settles few.
-    likely.sort(key=lambda fact: fact == overview_of(facts))
+    overview = overview_of(facts) if likely else None
+    likely.sort(key=lambda fact: fact == overview)
     confidence = best / (1 + best)
     if confidence >= SURE and _is_about_bad_timing(concern, likely):
         concern = replace(concern, limit=None, limit_evidence=None)

@@ -64,12 +64,7 @@ def stated_budget(state: DealState) -> Budget | None:
 
 def _has_to_cover_tax(budget: Budget, state: DealState) -> str | None:
     """By the buyer's last word on tax, or by the rep's record of the budget."""
-    turns = [
-        turn.text
-        for call in state.calls
-        for index, turn in enumerate(call.turns)
-        if call.side_of(index) == "buyer" and _A_TAX.search(turn.text)
-    ]
+    turns = filter(_A_TAX.search, state.buyer_speech)
     said = [turn[start:end] for turn in turns for start, end in split_sentences(turn)]
     for sentence in reversed([*said, *([] if budget.evidence else [budget.words])]):
         if not sentence.endswith("?") and (verdict := _includes_tax(sentence)) is not None:

@@ -83,6 +83,11 @@ class Counts:
         """Its price names no unit, and is plainly no flat fee."""
         return not item.sized_by and bool(item.rates[0].amount < _LEAST_FLAT_FEE or self.unit_of(item))
 
+    def as_sold(self, item: Item, unit: str | None) -> Item:
+        """Where the price list does not say what the price buys, by the rep's `unit` or else by its name."""
+        unit = None if item.sized_by else unit or self.unit_of(item)
+        return item.per(unit) if unit else item
+
     def unit_of(self, item: Item) -> str | None:
         """What a price that names no unit is for each of, where the item's name shows it."""
         if item.is_a_day_rate:

@@ -131,9 +131,9 @@ def _as_it_stands(
     if earlier is None or earlier.action != "set":
         return count, None
     was_flat = earlier.price is not None and item.sized_by and not earlier.unit
-    return count or (
-        earlier.heard if was_flat else earlier.quantity
-    ), earlier.period if item.period == "once" else None
+    quantity = earlier.heard if was_flat else earlier.quantity
+    period = earlier.period if item.period == "once" else None
+    return count or quantity, period
 
 
 def _settling(quotation: Quotation, line_ids: set[str]) -> list[PriceDecision]:
@@ -233,12 +233,7 @@ def _listed(
 ) -> PriceDecision:
     """`unit` says what the price is for each of, where the price list does not."""
     earlier = quotation.decisions.get(item.id)
-    unit = (
-        None
-        if item.sized_by
-        else unit or (earlier.unit if earlier else None) or quotation.counts.unit_of(item)
-    )
-    sold = item.per(unit) if unit else item
+    sold = quotation.counts.as_sold(item, unit or (earlier.unit if earlier else None))
     heard = quotation.counts.heard(sold)
     if quantity is None:
         quantity = heard.amount if heard else quotation.counts.assumed(sold)
@@ -257,7 +252,7 @@ def _listed(
         subject=item.id,
         description=item.name,
         quantity=quantity,
-        unit=unit,
+        unit=None if item.sized_by else sold.unit,
         period=period or period_of_use(sold, heard),
         currency=item.currency,
         listed=tuple(rate.amount for rate in item.rates),

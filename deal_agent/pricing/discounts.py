@@ -13,8 +13,7 @@ from deal_agent.pricing.money import format_money, format_number, to_cents
 from deal_agent.pricing.own_terms import may_waive, plainly_waives
 from deal_agent.pricing.price_list import named_in, read_price_list, short_id
 from deal_agent.pricing.rates import SET_UP
-from deal_agent.pricing.scopes import lines_meant, recurring_in, unclear_scope
-from deal_agent.pricing.scopes import usually_discounted as usually_discounted
+from deal_agent.pricing.scopes import lines_meant, recurring_in, unclear_scope, usually_discounted
 from deal_agent.pricing.segments import Segment, figures_in, segments, term_in
 from memory.facts import Fact
 from memory.price_decisions import PriceDecision

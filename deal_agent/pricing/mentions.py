@@ -32,7 +32,7 @@ _FEWEST_MENTIONS = 2
 class Mentions:
     def __init__(self, state: DealState) -> None:
         self._turns = [turn.text for call in state.calls for turn in call.turns]
-        self._calls = state.calls
+        self._state = state
 
     def is_wanted(self, item: Item) -> bool | None:
         """By the buyer's last word on it; None where they neither asked for it nor turned it down."""
@@ -45,13 +45,12 @@ class Mentions:
     @cached_property
     def _wishes(self) -> list[tuple[set[str], bool]]:
         """The words for each thing that a buyer said they want or do not want, in order."""
-        turns = [
-            turn.text
-            for call in self._calls
-            for index, turn in enumerate(call.turns)
-            if call.side_of(index) == "buyer"
+        return [
+            wish
+            for turn in self._state.buyer_speech
+            for clause in _clauses(turn)
+            for wish in _wishes_in(clause)
         ]
-        return [wish for turn in turns for clause in _clauses(turn) for wish in _wishes_in(clause)]
 
     def last_named(self, items: Sequence[Item]) -> Item | None:
         """The item that the calls last named alone, other than to turn it down."""

@@ -219,8 +219,7 @@ class Quotation:
 
     def _listed_line(self, item: Item) -> LineItem | None:
         decision = self._set.get(item.id)
-        unit = None if item.sized_by else (decision.unit if decision else None) or self.counts.unit_of(item)
-        sold = item.per(unit) if unit else item
+        sold = self.counts.as_sold(item, decision.unit if decision else None)
         heard = self.counts.heard(sold)
         if decision and decision.price is not None:
             line = self._typed_line(decision, decision.price)

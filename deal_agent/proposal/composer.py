@@ -247,4 +247,4 @@ def _current(topic: Topic) -> Evidence:
 
 
 def _quoted(topics: Sequence[Topic]) -> Topic | None:
-    return next((topic for topic in topics if topic.quote and stands_alone(topic.quote.words)), None)
+    return next((topic for topic in topics if topic.whole_quote), None)

@@ -68,11 +68,14 @@ class Dossier:
         return self.schedule.sign_by if self.schedule.feasible else None
 
     @property
+    def on_offer(self) -> list[Fact]:
+        """The facts that the customer may read, without those of other products."""
+        return [fact for fact in self.facts if not fact.internal and fact.product in (None, self.product)]
+
+    @property
     def tax(self) -> tuple[str, Fact] | None:
         """The tax that the prices leave out, and the fact that says so, unless a line was added for it."""
-        for fact in (
-            each for each in self.facts if not each.internal and each.product in (None, self.product)
-        ):
+        for fact in self.on_offer:
             if name := tax_left_out(fact.text):
                 lines = (line.description.casefold().split() for line in self.pricing.lines)
                 return None if any({"tax", name.casefold()} & set(each) for each in lines) else (name, fact)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from deal_agent.proposal import figures, prose
 from deal_agent.proposal.builder import Builder
-from deal_agent.proposal.discretion import stands_alone
 from deal_agent.proposal.document import Block
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.passages import Passage
@@ -56,16 +55,17 @@ class OpenPoints:
 
     def _key(self, topic: Topic) -> str:
         passage = self._passages[topic.id]
-        return passage.text or passage.need or _printable(topic) or f"{topic.heading} {_stock_words(topic)}"
+        quoted = topic.whole_quote.words if topic.whole_quote else None
+        return passage.text or passage.need or quoted or f"{topic.heading} {_stock_words(topic)}"
 
     def _is_wordless(self, topic: Topic) -> bool:
         passage = self._passages[topic.id]
-        return not (passage.text or passage.need or _printable(topic))
+        return not (passage.text or passage.need or topic.whole_quote)
 
     def _lead(self, topic: Topic) -> str | None:
         """A quote says more than a heading that was guessed from it, and the guess may be wrong."""
         passage = self._passages[topic.id]
-        is_only_quoted = _printable(topic) and not (passage.text or passage.need)
+        is_only_quoted = topic.whole_quote and not (passage.text or passage.need)
         is_guessed = topic.heading in AREAS.values() or is_stock(topic.heading)
         return None if topic.category is None or (is_only_quoted and is_guessed) else topic.heading
 
@@ -79,8 +79,8 @@ class OpenPoints:
             return page.add(text, "offer", cited, kind="bullet", lead=lead, covers=ids)
         if passage.need:
             return page.add(passage.need, "need", [each.id for each in topic.said], kind="bullet", lead=lead)
-        if topic.quote and _printable(topic):
-            return page.quote(topic.quote, kind="bullet", lead=lead)
+        if topic.whole_quote:
+            return page.quote(topic.whole_quote, kind="bullet", lead=lead)
         text = _stock_words(topic) or f"As raised {listed(map(self._by_whom, spoken)) or 'with us'}."
         return page.add(text, "label", [each.id for each in spoken], kind="bullet", lead=lead)
 
@@ -88,10 +88,6 @@ class OpenPoints:
         who = said.person if said.person and not is_anonymous(said.person) else "you"
         when = "" if self._dossier.state.call(said.call).date_assumed else f" on {prose.day(said.date)}"
         return f"by {who}{when}"
-
-
-def _printable(topic: Topic) -> str | None:
-    return topic.quote.words if topic.quote and stands_alone(topic.quote.words) else None
 
 
 def _stock_words(topic: Topic) -> str | None:

@@ -80,7 +80,7 @@ def _terms_of_sale(dossier: Dossier, stated: set[str]) -> list[Fact]:
     least, months = minimum_term(dossier.facts), dossier.pricing.term_months
     paying = [
         fact
-        for fact in _on_offer(dossier)
+        for fact in dossier.on_offer
         if HOW_IT_IS_PAID.search(fact.text)
         and not (fact.answers or is_commercial(fact, dossier.today) or wording.limits(fact.text))
     ]
@@ -94,12 +94,8 @@ def _terms_of_sale(dossier: Dossier, stated: set[str]) -> list[Fact]:
     return list(dict.fromkeys(filter(None, [term, floor.fact if floor else None, *paying[:1]])))
 
 
-def _on_offer(dossier: Dossier) -> list[Fact]:
-    return [fact for fact in dossier.facts if not fact.internal and fact.product in (None, dossier.product)]
-
-
 def _list_prices(page: Builder, dossier: Dossier) -> None:
-    public, stated = _on_offer(dossier), page.stated()
+    public, stated = dossier.on_offer, page.stated()
     rates = {rate.fact.id for item in read_price_list(public) for rate in item.rates}
     priced = [fact for fact in public if is_commercial(fact, dossier.today) and _is_a_price(fact)]
     priced += [fact for fact in public if fact.id in rates and fact not in priced]

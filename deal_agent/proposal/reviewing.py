@@ -111,12 +111,12 @@ def _dossier_for(
 ) -> Dossier:
     """With the instruction behind the draft that the file came from, unless a rule now forbids it."""
     state, written = workspace.memory.reflect(deal), _sentences(blocks)
-    closest = max(drafts, key=lambda draft: len(written & _sentences(draft.document.blocks)), default=None)
-    if (
-        closest
-        and closest.instruction
-        and 2 * len(written & _sentences(closest.document.blocks)) > len(written)
-    ):
+
+    def shared(draft: _Draft) -> int:
+        return len(written & _sentences(draft.document.blocks))
+
+    closest = max(drafts, key=shared, default=None)
+    if closest and closest.instruction and 2 * shared(closest) > len(written):
         with suppress(RefusedError):
             return Steering(workspace, state, replace(options, instruction=closest.instruction)).dossier
     return Steering(workspace, state, options).dossier

@@ -97,10 +97,7 @@ def is_a_feature(fact: Fact, dossier: Dossier) -> bool:
 
 
 def _describing(dossier: Dossier) -> list[Fact]:
-    public = (fact for fact in dossier.facts if not (fact.internal or fact.answers))
-    return [
-        fact for fact in public if is_a_feature(fact, dossier) and fact.product in (None, dossier.product)
-    ]
+    return [fact for fact in dossier.on_offer if not fact.answers and is_a_feature(fact, dossier)]
 
 
 def _force(quote: Quote) -> tuple[bool, bool, float]:

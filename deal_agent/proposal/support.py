@@ -198,16 +198,15 @@ class Support:
         if not ranked or not self._may_stand_on(said, best):
             return False
         backed = self._backed(said, best)
+        items = [terms(each, self._day) for each in _ITEMS.split(said.text)]
         for other in ranked[1:]:
             # A second statement helps with a figure that it gives, or with a whole item of a list.
             gives_more = any(other.gives(each) and not best.gives(each) for each in said.figures)
-            lists = [terms(each, self._day) for each in _ITEMS.split(said.text)]
             backed |= self._backed(said, other) if gives_more else frozenset()
-            backed = backed.union(*(each for each in lists if len(each) > 1 and each <= other.affirmed))
+            backed = backed.union(*(each for each in items if len(each) > 1 and each <= other.affirmed))
         new = about - backed - (PRICE_WORDS - self._calendar if said.figures else frozenset())
         exact = self._calendar | terms(" ".join(wording.names(said.text)), self._day)
-        items = (terms(each, self._day) & about for each in _ITEMS.split(said.text))
-        if new & exact or any(each and each <= new for each in items):
+        if new & exact or any(each & about and each & about <= new for each in items):
             return False
         return len(new) * _SUPPORTED_FOR_EACH_NEW_WORD <= len(about & backed) + len(said.figures)
 

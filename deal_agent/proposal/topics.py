@@ -52,6 +52,11 @@ class Topic:
         return self.match.concern.category
 
     @property
+    def whole_quote(self) -> Quote | None:
+        """The quote, unless it leans on something said before it."""
+        return self.quote if self.quote and stands_alone(self.quote.words) else None
+
+    @property
     def is_about_payment(self) -> bool:
         """When the money is due, as against how much."""
         return self.objection is not None and any(

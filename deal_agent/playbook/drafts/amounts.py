@@ -7,8 +7,9 @@ from decimal import Decimal
 from deal_agent.facts.wording import any_phrase
 from deal_agent.playbook.terms import Term
 from deal_agent.pricing.credits import Credit, credit_in
-from deal_agent.pricing.discounts import REPS_DISCOUNT, usually_discounted
+from deal_agent.pricing.discounts import REPS_DISCOUNT
 from deal_agent.pricing.quoting import Quotation
+from deal_agent.pricing.scopes import usually_discounted
 from deal_agent.pricing.segments import months_in
 from memory.figures import Figure, find_figures
 from memory.price_decisions import PriceDecision

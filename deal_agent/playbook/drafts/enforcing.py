@@ -13,10 +13,11 @@ from deal_agent.facts.lead_times import lead_times_in
 from deal_agent.playbook import phrases
 from deal_agent.playbook.model import Form, Limit, Subject
 from deal_agent.playbook.terms import described, terms_offered
-from deal_agent.pricing.discounts import REPS_DISCOUNT, rules_in, usually_discounted
+from deal_agent.pricing.discounts import REPS_DISCOUNT, rules_in
 from deal_agent.pricing.model import TERM, LineItem
 from deal_agent.pricing.money import format_money
 from deal_agent.pricing.quoting import USUAL_TERM_MONTHS, Quotation
+from deal_agent.pricing.scopes import usually_discounted
 from deal_agent.pricing.segments import term_in
 from deal_agent.proposal.document import Block
 from deal_agent.proposal.figures import TOTAL, figure_id
