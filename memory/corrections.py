@@ -14,6 +14,7 @@ from memory.ids import random_id
 from memory.model import Category, Evidence, Span
 from memory.schema.calls import calls
 from memory.schema.readings import correction_spans, corrections
+from memory.undoing import stands
 
 Action = Literal["raised", "confirmed", "edited", "resolved", "reopened", "dismissed", "merged", "split"]
 
@@ -85,7 +86,7 @@ class Corrections:
         query = (
             select(corrections, correction_spans)
             .select_from(corrections.join(correction_spans).join(calls))
-            .where(calls.c.deal_id == deal_id)
+            .where(calls.c.deal_id == deal_id, stands(corrections))
             .order_by(corrections.c.recorded_at, corrections.c.id, correction_spans.c.evidence_id)
         )
         with self._database.read() as connection:
@@ -103,7 +104,9 @@ class Corrections:
 
     def find(self, evidence_id: str) -> tuple[str, Span] | None:
         """The deal and the words behind an id that a correction holds."""
-        query = select(correction_spans, calls.c.deal_id).join(calls)
+        query = (
+            select(correction_spans, calls.c.deal_id).join(calls).join(corrections).where(stands(corrections))
+        )
         with self._database.read() as connection:
             row = connection.execute(query.where(correction_spans.c.evidence_id == evidence_id)).first()
         return (row.deal_id, Span(row.call_id, row.turn, row.span_start, row.span_end)) if row else None

@@ -11,6 +11,7 @@ from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from memory import migrations
+from memory.changes import note_write
 from memory.errors import InvalidRequestError, LedgerError
 
 _WAIT_FOR_LOCK_SECONDS = 60
@@ -30,6 +31,7 @@ class Database:
         self.name = name
         """Where the ledger is, without any password."""
         self._engine = engine
+        event.listen(engine, "after_execute", note_write, named=True)
         self._thread = threading.local()
         self._turn_taking: AbstractContextManager[Any] = (
             threading.RLock() if isinstance(engine.pool, StaticPool) else nullcontext()

@@ -11,6 +11,7 @@ from memory.database import Database
 from memory.projections import outdate
 from memory.schema.calls import calls
 from memory.schema.entries import entries
+from memory.undoing import stands
 
 Value = TypeVar("Value", bound=BaseModel)
 
@@ -83,6 +84,7 @@ _IS_OF_KIND = entries.c.kind == bindparam("kind")
 _ROWS = (
     select(entries, func.coalesce(calls.c.deal_id, entries.c.deal_id).label("owner"))
     .select_from(entries.outerjoin(calls, entries.c.call_id == calls.c.id))
+    .where(stands(entries))
     .order_by(entries.c.sequence)
 )
 _ALL = _ROWS.where(_IS_OF_KIND)

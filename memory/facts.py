@@ -11,6 +11,7 @@ from memory.events import record_event
 from memory.ids import unused_id
 from memory.model import Record
 from memory.schema.facts import fact_retirements, facts
+from memory.undoing import stands
 
 
 class NewFact(Record):
@@ -105,6 +106,9 @@ class FactStore:
         with self._database.write() as connection:
             if self.get(fact.id).retired_on is None:
                 row = {"date": on, "replaced_by": successor, "by_revision": by_revision, "actor": actor}
+                # A fact has one such row, so any that was undone makes way. The log keeps it.
+                undone = fact_retirements.delete().filter_by(fact_id=fact.id)
+                connection.execute(undone, execution_options={"incidental": True})
                 connection.execute(fact_retirements.insert().values(fact_id=fact.id, **row))
                 record_event(
                     connection,
@@ -116,6 +120,7 @@ class FactStore:
             return self.get(fact.id)
 
 
+IS_RETIREMENT = (fact_retirements.c.fact_id == facts.c.id) & stands(fact_retirements)
 _EVERY_FACT = (
     select(
         *(facts.c[name] for name in ("id", *NewFact.model_fields)),
@@ -123,7 +128,8 @@ _EVERY_FACT = (
         fact_retirements.c.replaced_by,
         func.coalesce(fact_retirements.c.by_revision, False).label("retired_by_revision"),
     )
-    .select_from(facts.outerjoin(fact_retirements))
+    .outerjoin_from(facts, fact_retirements, IS_RETIREMENT)
+    .where(stands(facts))
     .order_by(facts.c.position)
 )
 

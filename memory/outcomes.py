@@ -9,6 +9,7 @@ from memory.database import Database
 from memory.events import record_event
 from memory.model import Deal, Record
 from memory.schema.calls import events
+from memory.undoing import stands
 
 Result = Literal["won", "lost"]
 
@@ -46,7 +47,8 @@ def reopen_deal(database: Database, deal: Deal, *, actor: str | None = None) -> 
 def outcomes(database: Database, deal: Deal | None = None) -> dict[str, Outcome]:
     """By deal id, for one deal or for all. A deal that is still open has none."""
     scope = events.c.deal_id == deal.id if deal else events.c.deal_id.is_not(None)
-    query = select(events).where(scope, events.c.kind.in_((_CLOSED, _REOPENED))).order_by(events.c.sequence)
+    decided = select(events).where(scope, events.c.kind.in_((_CLOSED, _REOPENED)), stands(events))
+    query = decided.order_by(events.c.sequence)
     with database.read() as connection:
         newest = {row.deal_id: row for row in connection.execute(query)}
     return {

@@ -9,10 +9,12 @@ from sqlalchemy import ColumnElement, Connection, Table, case, false, func, sele
 
 from memory.database import Database
 from memory.events import record_event, record_sources
+from memory.facts import IS_RETIREMENT
 from memory.ids import unused_id
 from memory.schema.calls import calls, deals, events
 from memory.schema.facts import fact_retirements, facts
 from memory.schema.playbook import episodes, lessons, playbook_progress
+from memory.undoing import stands
 
 WITHDRAWN = "withdrawn:"
 """With a fact's id, the origin of the episode in which it was retired."""
@@ -41,7 +43,7 @@ class Lesson:
 
 
 _EPISODE = [episodes.c[field.name] for field in fields(StoredEpisode)]
-_EPISODES = select(*_EPISODE, deals.c.name).select_from(episodes.outerjoin(deals))
+_EPISODES = select(*_EPISODE, deals.c.name).select_from(episodes.outerjoin(deals)).where(stands(episodes))
 
 
 class Taught(NamedTuple):
@@ -101,17 +103,18 @@ class PlaybookStore:
         return self._lessons(lessons.c.rule_id == rule_id)
 
     def rules_citing(self, episode_id: str) -> list[str]:
-        query = select(lessons.c.rule_id).filter_by(episode_id=episode_id).order_by(lessons.c.position)
+        query = select(lessons.c.rule_id).filter_by(episode_id=episode_id).where(stands(lessons))
         with self._database.read() as connection:
-            return list(connection.scalars(query))
+            return list(connection.scalars(query.order_by(lessons.c.position)))
 
     def unobserved_answers(self) -> list[str]:
         """The ids of the typed answers that have no episode yet, or none for their retirement."""
-        given = select(episodes).where(episodes.c.origin == facts.c.id).exists()
-        withdrawn = select(episodes).where(episodes.c.origin == WITHDRAWN + facts.c.id).exists()
-        retired = select(fact_retirements).where(fact_retirements.c.fact_id == facts.c.id).exists()
+        observed = select(episodes).where(stands(episodes))
+        given = observed.where(episodes.c.origin == facts.c.id).exists()
+        withdrawn = observed.where(episodes.c.origin == WITHDRAWN + facts.c.id).exists()
+        retired = select(fact_retirements).where(IS_RETIREMENT).exists()
         query = select(facts.c.id).where(
-            facts.c.answers.is_not(None), (~retired & ~given) | (retired & given & ~withdrawn)
+            facts.c.answers.is_not(None), stands(facts), (~retired & ~given) | (retired & given & ~withdrawn)
         )
         with self._database.read() as connection:
             return list(connection.scalars(query.order_by(facts.c.position)))
@@ -143,6 +146,7 @@ class PlaybookStore:
         later_outcome = select(later).where(
             later.c.deal_id == episodes.c.deal_id,
             later.c.kind == "outcome",
+            stands(episodes, later),
             later.c.position > episodes.c.position,
         )
         is_replaced = case((episodes.c.kind == "outcome", later_outcome.exists()), else_=false())
@@ -150,6 +154,7 @@ class PlaybookStore:
             _EPISODES.add_columns(*lessons.c["rule_id", "effect", "content", "position"], is_replaced)
             .join(lessons)
             .where(lessons.c.rule_id.in_(select(lessons.c.rule_id).where(choosing).correlate(None)))
+            .where(stands(lessons))
             .order_by(lessons.c.position, lessons.c.recorded_at)
         )
         with self._database.read() as connection:

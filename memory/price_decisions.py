@@ -9,6 +9,7 @@ from memory.database import Database
 from memory.events import record_event
 from memory.model import Record
 from memory.schema.facts import price_decisions
+from memory.undoing import stands
 
 REVISION = 2
 
@@ -67,7 +68,7 @@ class PriceDecisions:
 
     def standing(self, deal_id: str) -> dict[str, PriceDecision]:
         """By subject, the newest last."""
-        query = select(price_decisions).where(price_decisions.c.deal_id == deal_id)
+        query = select(price_decisions).where(price_decisions.c.deal_id == deal_id, stands(price_decisions))
         with self._database.read() as connection:
             rows = connection.execute(query.order_by(price_decisions.c.position))
             newest_first: dict[str, PriceDecision] = {}

@@ -12,6 +12,7 @@ from memory.events import record_event, record_sources
 from memory.ids import unused_id
 from memory.schema.calls import derivations, events
 from memory.schema.proposals import proposals, sent_offers, verdicts
+from memory.undoing import stands
 
 _DRAFTED = "proposal stored"
 
@@ -93,7 +94,7 @@ class Proposals:
             newest = connection.scalar(
                 select(sent_offers.c.proposal_id)
                 .join(proposals)
-                .where(proposals.c.deal_id == deal_id)
+                .where(proposals.c.deal_id == deal_id, stands(sent_offers))
                 .order_by(sent_offers.c.sent_on.desc(), sent_offers.c.recorded_at.desc())
             )
             return self.find(newest) if newest else None
@@ -112,7 +113,9 @@ class Proposals:
             )
 
     def _select(self, condition: ColumnElement[bool]) -> list[StoredProposal]:
-        sent_on = select(func.max(sent_offers.c.sent_on)).where(sent_offers.c.proposal_id == proposals.c.id)
+        sent_on = select(func.max(sent_offers.c.sent_on)).where(
+            sent_offers.c.proposal_id == proposals.c.id, stands(sent_offers)
+        )
         query = select(proposals, sent_on.scalar_subquery().label("sent_on")).where(condition)
         with self._database.read() as connection:
             return [

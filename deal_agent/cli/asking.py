@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from deal_agent.workspace import Workspace
 
 _KEYS = "123456789abcdefghijklmnop"
-_SKIP, _QUIT, _ENTER = ("s", " "), ("q",), ("\r", "\n")
+_SKIP, _UNDO, _QUIT, _ENTER = ("s", " "), ("u",), ("q",), ("\r", "\n")
 
 
 def is_a_terminal() -> bool:
@@ -25,31 +25,41 @@ def is_a_terminal() -> bool:
 
 def ask_in_turn(todos_in: Callable[["Workspace"], Sequence["Todo"]]) -> Sequence["Todo"]:
     """Each decision is saved as it is made, and may change what is asked next. Returns what is left."""
-    activity = Activity()
+    from deal_agent.checking.undoing import Undo, undo_for
+    from memory.changes import recording
+
+    activity, undos = Activity(), list[Undo]()
     # One workspace throughout, so that the models are loaded once.
     with open_workspace(activity) as workspace:
         todos, skipped = todos_in(workspace), set[str]()
         while waiting := [todo for todo in todos if todo.id not in skipped]:
             todo = min(waiting, key=lambda each: not each.blocking and each.kind in ("answer", "heading"))
             activity.stop()
-            key = _key_for(todo, len(waiting))
+            key = _key_for(todo, len(waiting), can_undo=bool(undos))
             if key in _QUIT:
                 break
             if key in _SKIP:
                 skipped.add(todo.id)
-            elif _carried_out(workspace, todo.choices[0 if key in _ENTER else _KEYS.index(key)]):
-                todos = todos_in(workspace)
+                continue
+            if key in _UNDO:
+                undos.pop()()
+            else:
+                with recording() as change:
+                    if not _carried_out(workspace, todo.choices[0 if key in _ENTER else _KEYS.index(key)]):
+                        continue
+                    undos = [*undos, undo] if (undo := undo_for(workspace, change)) else []
+            todos = todos_in(workspace)
     return todos
 
 
-def _key_for(todo: "Todo", left: int) -> str:
+def _key_for(todo: "Todo", left: int, *, can_undo: bool) -> str:
     keys = dict(zip(_KEYS, todo.choices, strict=False))
     need = "needed for READY" if todo.blocking else "optional"
     show("", styled(f"{todo.kind.capitalize()} · {need} · {left} left", "dim"), styled(todo.text, "bold"))
     for key, choice in keys.items():
         show(styled(f"  {key} ", "cyan") + styled(choice.label))
-    show(styled(f"  {'Enter takes 1 · ' * todo.suggested}s skips · q quits", "dim"))
-    allowed = {*keys, *_SKIP, *_QUIT, *(_ENTER if todo.suggested else ())}
+    show(styled(f"  {'Enter takes 1 · ' * todo.suggested}s skips · {'u undoes · ' * can_undo}q quits", "dim"))
+    allowed = {*keys, *_SKIP, *_QUIT, *(_UNDO if can_undo else ()), *(_ENTER if todo.suggested else ())}
     while (key := typer.getchar().lower()) not in allowed:
         pass
     return key

@@ -78,16 +78,6 @@ _SLOW = {
     Action.FILE_MEETING: "Fetching the call",
     Action.LINK_CRM: "Looking in the CRM",
 }
-# The action that takes one back, and the arguments that it needs.
-_UNDONE_BY = {
-    Action.DISMISS_OBJECTION: (Action.REOPEN_OBJECTION, "objection"),
-    Action.SHARE_QUOTE: (Action.UNSHARE_QUOTE, "quote"),
-    Action.RETIRE_RULE: (Action.APPROVE_RULE, "rule_id"),
-    Action.APPROVE_RULE: (Action.RETIRE_RULE, "rule_id"),
-    Action.UNSHARE_FACTS: (Action.SHARE_FACTS, "ids"),
-    Action.FINISH_PROMISE: (Action.REOPEN_PROMISE, "promise"),
-    Action.DROP_PROMISE: (Action.REOPEN_PROMISE, "promise"),
-}
 _WARNINGS = {Action.DISMISS_MEETING: "This meeting will never be fetched again. Dismiss it?"}
 # These need a screen, and not a line of text.
 _NOT_TYPED = {"speakers", "sellers", "id", "output"}
@@ -144,11 +134,5 @@ def _carry_out(workspace: Workspace, remedy: Remedy, typed: Mapping[str, str]) -
         result = _USE_CASES[remedy.action](workspace, **arguments)
     if isinstance(result, Done):
         return result
-    undo = None
-    if remedy.action in _UNDONE_BY:
-        action, argument = _UNDONE_BY[remedy.action]
-        opposite = Remedy("Undo", action, {argument: remedy.arguments[argument]})
-        undo = partial(_carry_out, workspace, opposite, {})
-    return Done(
-        "Saved.", undo=undo, notices=getattr(result, "notices", ()), todos=getattr(result, "todos", ())
-    )
+    notices, todos = getattr(result, "notices", ()), getattr(result, "todos", ())
+    return Done(f"Saved: {remedy.label.partition(':')[0]}", notices=notices, todos=todos)

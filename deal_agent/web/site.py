@@ -77,7 +77,8 @@ class Site:
         def undo(_typed: object) -> Done:
             if done.undo:
                 done.undo()
-            return Done("Undone.")
+            self.offers.reopen()
+            return Done("Undone.", go=done.back, is_final=True)
 
         changes = self.offers.changes
         return self.offers.add(undo, still_holds=lambda: self.offers.changes == changes)

@@ -1,6 +1,8 @@
 """One request, and the ways in which a route can answer it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Annotated
 from urllib.parse import quote, urlsplit
 
@@ -11,16 +13,18 @@ from starlette.datastructures import FormData
 from deal_agent.remedies import Remedy
 from deal_agent.todos import Todo
 from deal_agent.web.fields import Fields
-from deal_agent.web.outcomes import Done, Report, Slow
+from deal_agent.web.outcomes import Done, Report, Slow, undoably, with_undo
 from deal_agent.web.site import site_of
 from memory import Deal, DealState
+from memory.changes import Change, recording
 
 # The page stays as it is, with whatever was typed in it.
 _ONLY_THE_MESSAGES = {"HX-Retarget": "#messages", "HX-Reselect": "#messages"}
 
 
 class Visit:
-    def __init__(self, request: Request, form: FormData | None = None) -> None:
+    def __init__(self, request: Request, form: FormData | None = None, change: Change | None = None) -> None:
+        self._change = change or Change()
         self.request, self.site = request, site_of(request)
         self.workspace = self.site.workspace
         self.form = Fields(form or FormData())
@@ -63,9 +67,11 @@ class Visit:
     def respond(self, outcome: Done | Slow) -> Response:
         self.site.offers.note_change()
         if isinstance(outcome, Done):
-            self.site.message = outcome
+            back = outcome.back or (outcome.go and self.came_from)
+            self.site.message = replace(with_undo(self.workspace, outcome, self._change), back=back)
             return self.go(outcome.go or self.came_from)
-        task = self.request.state.task = self.site.tasks.start(outcome, self.came_from.partition("?")[0])
+        slow = replace(outcome, work=partial(undoably, self.workspace, outcome.work))
+        task = self.request.state.task = self.site.tasks.start(slow, self.came_from.partition("?")[0])
         return RedirectResponse(f"/tasks/{task.id}", 303)
 
     def go(self, path: str) -> Response:
@@ -90,8 +96,10 @@ class Visit:
         return HTMLResponse(self.site.templates.get_template(f"{template}.html").render(values), status_code)
 
 
-async def _visit(request: Request) -> Visit:
-    return Visit(request, await request.form() if request.method == "POST" else None)
+async def _visit(request: Request) -> AsyncIterator[Visit]:
+    """Whatever a route decides is recorded, so that it can be undone."""
+    with recording() as change:
+        yield Visit(request, await request.form() if request.method == "POST" else None, change)
 
 
 Here = Annotated[Visit, Depends(_visit)]

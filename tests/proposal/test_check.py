@@ -14,10 +14,10 @@ def press(monkeypatch):
     def start(choose):
         shown = []
 
-        def key_for(todo, left, ask=asking._key_for):
+        def key_for(todo, left, ask=asking._key_for, **keys):
             shown.append(todo)
             monkeypatch.setattr(typer, "getchar", lambda: choose(todo))
-            return ask(todo, left)
+            return ask(todo, left, **keys)
 
         monkeypatch.setattr(check, "is_a_terminal", lambda: True)
         monkeypatch.setattr(asking, "_key_for", key_for)
@@ -37,6 +37,16 @@ def test_the_json_gives_each_to_do_with_its_choices(run, acme):
     assert all(todo.keys() >= {"id", "kind", "subject", "text", "blocking", "choices"} for todo in todos)
     assert todos == run.json("propose", "--deal", "Acme")["todos"]
     assert run.json("proposals", "--deal", "Acme")["proposals"][0]["version"] == 1
+
+
+def test_decisions_are_undone_one_after_another(run, acme, press):
+    before, keys = run.json("check", "--deal", "Acme"), iter("11uuq")
+    shown = press(lambda _: next(keys))
+
+    run("check", "--deal", "Acme")
+
+    assert shown[0] != shown[1] == shown[3]
+    assert run.json("check", "--deal", "Acme") == before
 
 
 def test_one_key_for_each_decision_makes_a_proposal_ready(run, acme, press):

@@ -1,7 +1,5 @@
 """The library of answers that were accepted in earlier deals."""
 
-from functools import partial
-
 from fastapi import APIRouter, Response
 
 from deal_agent.answers import library
@@ -22,10 +20,8 @@ def edit(visit: Here, answer_id: str) -> Response:
     if (text := visit.form.changed("text")) is None:
         library.renew_answer(visit.workspace, answer_id)
         return visit.done("Noted: it still holds.")
-    saved = library.edit_answer(visit.workspace, answer_id, text)
-    return visit.done(
-        "Saved.", undo=partial(library.edit_answer, visit.workspace, saved.id, visit.form["was-text"])
-    )
+    library.edit_answer(visit.workspace, answer_id, text)
+    return visit.done("Saved.")
 
 
 @router.post("/answers/{answer_id}/retire")

@@ -52,7 +52,19 @@ def correct(visit: Here, call_id: str) -> Response:
             names=names,
             reread="reread" in form,
         )
-        return Done("The call is corrected.", notices=corrected.notices, todos=corrected.todos)
+        undo = put_back if date or names or any(sides.values()) else None
+        return Done("The call is corrected.", undo=undo, notices=corrected.notices, todos=corrected.todos)
+
+    def put_back() -> None:
+        were = {name: form[f"was-side-{place}"] for place, name in speakers if form.changed(f"side-{place}")}
+        edit_call(
+            visit.workspace,
+            find_call(visit.workspace, call_id),
+            date=call.date if date else None,
+            sellers=[name for name, side in were.items() if side == "seller"],
+            buyers=[name for name, side in were.items() if side == "buyer"],
+            names={new: name for name, new in names.items()},
+        )
 
     return visit.slow("Correcting the call", save)
 

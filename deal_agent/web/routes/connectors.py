@@ -99,6 +99,7 @@ def push(visit: Here, deal_id: str) -> Response:
             f"Wrote {counted(len(done.written), 'change')} to the CRM.",
             go=f"/deals/{deal_id}/crm",
             notices=(*done.errors, *done.notices),
+            is_final=True,
         )
 
     return visit.slow("Writing to the CRM", write)

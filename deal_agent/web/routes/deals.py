@@ -104,17 +104,11 @@ def rename(visit: Here, deal_id: str) -> Response:
 @router.post("/deals/{deal_id}/close")
 def close_or_reopen(visit: Here, deal_id: str) -> Response:
     workspace, form, deal = visit.workspace, visit.form, visit.deal(deal_id)
-    was = outcomes(workspace.database, deal).get(deal.id)
     result = None if form["result"] == "open" else form.one_of("result", get_args(Result))
     learned = close(
         workspace, deal.id, result, reason=form.get("reason"), day=workspace.day(form.get("date"))
     )
-    undo = partial(close, workspace, deal.id, None)
-    if was:
-        undo = partial(close, workspace, deal.id, was.result, reason=was.reason, day=was.date)
-    return visit.done(
-        f"Marked as {result or 'open'}.", undo=undo, notices=learned.notices, todos=learned.todos
-    )
+    return visit.done(f"Marked as {result or 'open'}.", notices=learned.notices, todos=learned.todos)
 
 
 @router.get("/deals/{deal_id}/erase")

@@ -13,7 +13,7 @@ from deal_agent.facts.audience import share_facts, unshare_facts
 from deal_agent.facts.sheets import UndecidedError
 from deal_agent.remedies import Action
 from deal_agent.sources import Upload
-from deal_agent.web.outcomes import Report, Slow
+from deal_agent.web.outcomes import Done, Report, Slow
 from deal_agent.web.paging import page_of
 from deal_agent.web.visit import Here, Visit
 
@@ -50,7 +50,8 @@ def _reading(visit: Visit, uploads: Sequence[Upload], options: Mapping[str, Any]
 
     def read() -> Report:
         try:
-            return Report("library/added", {"added": add_and_read(visit.workspace, uploads, **options)})
+            added = add_and_read(visit.workspace, uploads, **options)
+            return Report("library/added", {"added": added}, Done("The sheets are read."))
         except UndecidedError as error:
             choices = [
                 (
@@ -86,23 +87,16 @@ def edit(visit: Here, fact_id: str) -> Response:
     if text is None and audience is None:
         return visit.done("Nothing was changed.")
 
-    def put(fact: str, text: str | None, audience: str | None, before: str) -> str:
-        with workspace.database.write():
-            internal = audience == "internal" if audience and "internal" in (audience, before) else None
-            if text is not None or internal is not None:
-                fact = replace_fact(workspace, fact, text, internal=internal).id
-            if audience in ("customer", "held"):
-                (share_facts if audience == "customer" else unshare_facts)(workspace, [fact])
-        return fact
-
-    # Without `or`, a fact that was held back would be released by a change to its words.
-    new = put(fact_id, text, audience or (was if was == "held" else None), was)
-    return visit.done(
-        "Saved.",
-        undo=partial(
-            put, new, text and form["was-text"], was if audience or was == "held" else None, audience or was
-        ),
-    )
+    internal = audience == "internal" if audience and "internal" in (audience, was) else None
+    with workspace.database.write():
+        if text is not None or internal is not None:
+            fact_id = replace_fact(workspace, fact_id, text, internal=internal).id
+        # A fact that was held back must not be released by a change to its words.
+        if (audience or was) == "held":
+            unshare_facts(workspace, [fact_id])
+        elif audience == "customer":
+            share_facts(workspace, [fact_id])
+    return visit.done("Saved.")
 
 
 @router.post("/facts/{fact_id}/retire")

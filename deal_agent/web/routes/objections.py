@@ -14,13 +14,6 @@ from memory import Category
 
 router = APIRouter()
 
-_BACK_TO: dict[str, corrections.Verdict] = {
-    "open": "reopened",
-    "answered": "reopened",
-    "resolved": "resolved",
-    "dismissed": "dismissed",
-}
-
 
 @router.get("/deals/{deal_id}/objections.csv")
 def spreadsheet(visit: Here, deal_id: str) -> Response:
@@ -33,9 +26,9 @@ def add(visit: Here, deal_id: str) -> Response:
     workspace, form = visit.workspace, visit.form
     summary, category = form.required("summary", "a heading"), form.one_of("category", get_args(Category))
     added = corrections.add_objection(workspace, deal_id, summary, category, quote=form.get("quote"))
-    return visit.done(
-        "The objection is added.", undo=partial(corrections.mark_objection, workspace, added.id, "dismissed")
-    )
+    # Without a quote it rests on a new note, which only an erasure takes out.
+    undo = None if form["quote"] else partial(corrections.mark_objection, workspace, added.id, "dismissed")
+    return visit.done("The objection is added.", undo=undo)
 
 
 @router.get("/objections/{objection_id}")
@@ -58,54 +51,42 @@ def mark(visit: Here, objection_id: str) -> Response:
     workspace, verdict = visit.workspace, visit.form.one_of("verdict", get_args(corrections.Verdict))
     _, was = workspace.memory.objection(objection_id)
     corrections.mark_objection(workspace, was.id, verdict, note=visit.form.get("note"))
-    undo = partial(corrections.mark_objection, workspace, was.id, _BACK_TO[was.status])
-    return visit.done(f"{verdict.capitalize()}: {was.summary}", undo=None if verdict == "confirmed" else undo)
+    return visit.done(f"{verdict.capitalize()}: {was.summary}")
 
 
 @router.post("/objections/{objection_id}/edit")
 def edit(visit: Here, objection_id: str) -> Response:
     form = visit.form
-    _, was = visit.workspace.memory.objection(objection_id)
     summary = form.changed("summary")
     category = form.one_of("category", get_args(Category)) if form.changed("category") else None
     if summary is None and category is None:
         return visit.done("Nothing was changed.")
-    change = partial(corrections.edit_objection, visit.workspace, was.id)
-    change(summary=summary, category=category)
-    return visit.done("Saved.", undo=partial(change, summary=was.summary, category=was.category))
+    corrections.edit_objection(visit.workspace, objection_id, summary=summary, category=category)
+    return visit.done("Saved.")
 
 
 @router.post("/objections/{objection_id}/merge")
 def merge(visit: Here, objection_id: str) -> Response:
     _, other = visit.workspace.memory.objection(visit.form.required("other", "the other objection"))
     merged = corrections.merge_objections(visit.workspace, [objection_id, other.id])
-    undo = partial(corrections.split_objection, visit.workspace, [each.id for each in other.mentions])
-    return visit.done(
-        "They are now one objection.", go=f"/objections/{merged.id}", undo=undo if other.mentions else None
-    )
+    return visit.done("They are now one objection.", go=f"/objections/{merged.id}")
 
 
 @router.post("/objections/{objection_id}/split")
 def split(visit: Here, objection_id: str) -> Response:
-    _, whole = visit.workspace.memory.objection(objection_id)
     parted = corrections.split_objection(
         visit.workspace, [visit.form.required("mention", "the words to move")]
     )
-    undo = partial(corrections.merge_objections, visit.workspace, [each.id for each in whole.mentions])
-    return visit.done("That is now an objection of its own.", go=f"/objections/{parted.id}", undo=undo)
+    return visit.done("That is now an objection of its own.", go=f"/objections/{parted.id}")
 
 
 @router.post("/quotes/{quote_id}/share")
 def share(visit: Here, quote_id: str) -> Response:
     shared = share_quote(visit.workspace, quote_id, visit.form.get("words"))
-    undo = partial(unshare_quote, visit.workspace, quote_id)
-    return visit.done("The proposal may quote it.", undo=undo, notices=[shared.hint] if shared.hint else [])
+    return visit.done("The proposal may quote it.", notices=[shared.hint] if shared.hint else [])
 
 
 @router.post("/quotes/{quote_id}/unshare")
 def unshare(visit: Here, quote_id: str) -> Response:
     unshare_quote(visit.workspace, quote_id)
-    return visit.done(
-        "The proposal will not quote it.",
-        undo=partial(share_quote, visit.workspace, quote_id, visit.form.get("words")),
-    )
+    return visit.done("The proposal will not quote it.")

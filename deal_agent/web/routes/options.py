@@ -22,9 +22,7 @@ def add(visit: Here, deal_id: str) -> Response:
         term=form.get("term"),
         discount=form.get("discount"),
     )
-    return visit.done(
-        "The option is added.", undo=lambda: options.remove_option(visit.workspace, deal_id, name)
-    )
+    return visit.done("The alternative is added.")
 
 
 @router.post("/deals/{deal_id}/options/recommend")
@@ -36,4 +34,4 @@ def recommend(visit: Here, deal_id: str) -> Response:
 @router.post("/deals/{deal_id}/options/remove")
 def remove(visit: Here, deal_id: str) -> Response:
     options.remove_option(visit.workspace, deal_id, visit.form["name"])
-    return visit.done("The option is removed.")
+    return visit.done("The alternative is removed.")

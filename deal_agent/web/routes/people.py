@@ -1,7 +1,5 @@
 """How well a deal is qualified, and who is in it."""
 
-from functools import partial
-
 from fastapi import APIRouter, Response
 
 from deal_agent import qualification
@@ -28,10 +26,8 @@ def correct(visit: Here, deal_id: str) -> Response:
     changes = {name: form.changed(name) for name in ("role", "email", "cares_about")}
     if all(value is None for value in changes.values()):
         return visit.done("Nothing was changed.")
-    save = partial(qualification.correct_person, visit.workspace, deal_id, form["name"])
-    save(**changes)
-    was = {name: form[f"was-{name}"] for name, value in changes.items() if value is not None}
-    return visit.done("Saved.", undo=partial(save, **was) if all(was.values()) else None)
+    qualification.correct_person(visit.workspace, deal_id, form["name"], **changes)
+    return visit.done("Saved.")
 
 
 @router.post("/deals/{deal_id}/qualification")

@@ -1,7 +1,5 @@
 """Rules, and the episodes that taught them."""
 
-from functools import partial
-
 from fastapi import APIRouter, Response
 
 from deal_agent import playbook
@@ -60,15 +58,13 @@ def edit(visit: Here, rule_id: str) -> Response:
 @router.post("/playbook/{rule_id}/approve")
 def approve(visit: Here, rule_id: str) -> Response:
     playbook.approve_rule(visit.workspace, rule_id)
-    return visit.done("The rule is in force.", undo=partial(playbook.retire_rule, visit.workspace, rule_id))
+    return visit.done("The rule is in force.")
 
 
 @router.post("/playbook/{rule_id}/withdraw")
 def withdraw(visit: Here, rule_id: str) -> Response:
-    was_in_force = playbook.get_rule(visit.workspace, rule_id).in_force
     playbook.retire_rule(visit.workspace, rule_id)
-    undo = partial(playbook.approve_rule, visit.workspace, rule_id)
-    return visit.done("The rule is withdrawn.", undo=undo if was_in_force else None)
+    return visit.done("The rule is withdrawn.")
 
 
 def _learned(learned: playbook.Learned) -> Done:

@@ -1,13 +1,9 @@
 """The lines of a deal's price."""
 
-from collections.abc import Callable
-from functools import partial
-
 from fastapi import APIRouter, Response
 
 from deal_agent.pricing import decisions
-from deal_agent.pricing.undoing import with_undo
-from deal_agent.web.visit import Here, Visit
+from deal_agent.web.visit import Here
 
 router = APIRouter()
 
@@ -19,25 +15,25 @@ def put_line(visit: Here, deal_id: str) -> Response:
     quantity, amount = form.changed("quantity") or None, form.changed("amount") or None
     if "line" in form and not (quantity or amount):
         return visit.done("Nothing was changed.")
-    put = partial(decisions.add_line, visit.workspace, deal_id, quantity=quantity)
     name = form.required("name", "the item's name")
     if amount:
-        change = partial(put, name, amount=amount, unit=form.get("unit"), period=form.get("period"))
+        own = {"amount": amount, "unit": form.get("unit"), "period": form.get("period")}
+        decisions.add_line(visit.workspace, deal_id, name, quantity=quantity, **own)
     else:
-        change = partial(put, form.get("line") or name)
-    return _changed(visit, deal_id, change)
+        decisions.add_line(visit.workspace, deal_id, form.get("line") or name, quantity=quantity)
+    return visit.done("The price is updated.")
 
 
 @router.post("/deals/{deal_id}/price/remove")
 def remove(visit: Here, deal_id: str) -> Response:
-    name = visit.form.required("name", "what to take out")
-    return _changed(visit, deal_id, partial(decisions.remove_line, visit.workspace, deal_id, name))
+    decisions.remove_line(visit.workspace, deal_id, visit.form.required("name", "what to take out"))
+    return visit.done("It is out of the price.")
 
 
 @router.post("/deals/{deal_id}/price/discount")
 def give_discount(visit: Here, deal_id: str) -> Response:
-    discount = visit.form.required("discount", "the discount")
-    return _changed(visit, deal_id, partial(decisions.give_discount, visit.workspace, deal_id, discount))
+    decisions.give_discount(visit.workspace, deal_id, visit.form.required("discount", "the discount"))
+    return visit.done("The price is updated.")
 
 
 @router.post("/deals/{deal_id}/price/tax")
@@ -48,10 +44,5 @@ def set_tax(visit: Here, deal_id: str) -> Response:
 
 @router.post("/deals/{deal_id}/price/length")
 def set_length(visit: Here, deal_id: str) -> Response:
-    put = partial(decisions.set_contract_length, visit.workspace, deal_id)
-    put(visit.form.required("length", "the months"))
-    return visit.done("The price is updated.", undo=partial(put, visit.form["was-length"]))
-
-
-def _changed(visit: Visit, deal_id: str, change: Callable[[], object]) -> Response:
-    return visit.done("The price is updated.", undo=with_undo(visit.workspace, deal_id, change))
+    decisions.set_contract_length(visit.workspace, deal_id, visit.form.required("length", "the months"))
+    return visit.done("The price is updated.")

@@ -36,10 +36,8 @@ def prices(visit: Here, deal: str = "", q: str = "", page: int = 1) -> Response:
 def add(visit: Here) -> Response:
     form, deal = visit.form, visit.form.get("deal")
     fields = {name: form.get(name) for name in _FIELDS[1:]}
-    added = editing.add_item(visit.workspace, form.required("name", "the item's name"), deal=deal, **fields)
-    return visit.done(
-        "The item is added.", undo=partial(editing.retire_items, visit.workspace, [added.id], deal)
-    )
+    editing.add_item(visit.workspace, form.required("name", "the item's name"), deal=deal, **fields)
+    return visit.done("The item is added.")
 
 
 @router.post("/prices/confirm")
@@ -72,9 +70,8 @@ def edit(visit: Here, item_id: str) -> Response:
     if not changes:
         editing.confirm_items(visit.workspace, [item_id], deal)
         return visit.done("Confirmed.")
-    save = partial(editing.edit_item, visit.workspace, item_id, deal=deal)
-    save(**changes)
-    return visit.done("Saved.", undo=partial(save, **{name: form[f"was-{name}"] for name in changes}))
+    editing.edit_item(visit.workspace, item_id, deal=deal, **changes)
+    return visit.done("Saved.")
 
 
 @router.post("/prices/{item_id}/retire")

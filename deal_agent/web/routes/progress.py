@@ -31,7 +31,9 @@ def progress(visit: Here, task_id: str, shown: str | None = None) -> Response:
         case Done() as done:
             tasks.endings[task.id] = replace(done, undo=None)  # It may be looked at again much later.
             return visit.respond(done if done.go or visit.is_htmx else replace(done, go=task.back))
-        case Report():
+        case Report() as report:
+            tasks.endings[task.id] = replace(report, done=None)
+            visit.site.message = report.done and replace(report.done, back=task.back)
             visit.site.offers.reopen()
             return visit.go(f"/tasks/{task.id}/result")
         case DealAgentError() as error:

@@ -1,6 +1,5 @@
 """What each side has promised."""
 
-from functools import partial
 from typing import get_args
 
 from fastapi import APIRouter, Response
@@ -22,7 +21,7 @@ def promises(visit: Here, deal_id: str) -> Response:
 def add(visit: Here, deal_id: str) -> Response:
     form = visit.form
     text = form.required("text", "what was promised")
-    added = add_promise(
+    add_promise(
         visit.workspace,
         deal_id,
         text,
@@ -30,16 +29,14 @@ def add(visit: Here, deal_id: str) -> Response:
         theirs=form["side"] == "buyer",
         owner=form.get("owner"),
     )
-    return visit.done(
-        "The promise is added.", undo=partial(mark_promise, visit.workspace, added.id, "dropped")
-    )
+    return visit.done("The promise is added.")
 
 
 @router.post("/promises/{promise_id}/mark")
 def mark(visit: Here, promise_id: str) -> Response:
-    new, was = (visit.form.one_of(name, get_args(Mark)) for name in ("mark", "was"))
+    new = visit.form.one_of("mark", get_args(Mark))
     mark_promise(visit.workspace, promise_id, new)
-    return visit.done(f"Marked as {new}.", undo=partial(mark_promise, visit.workspace, promise_id, was))
+    return visit.done(f"Marked as {new}.")
 
 
 @router.post("/promises/{promise_id}")

@@ -1,8 +1,5 @@
 """The rep's own edits to a proposal, which every later draft keeps."""
 
-from collections.abc import Callable
-from functools import partial
-
 from fastapi import APIRouter, Response
 
 from deal_agent.proposal import editing
@@ -21,19 +18,16 @@ def outline(visit: Here, deal_id: str) -> Response:
 @router.post("/deals/{deal_id}/wording")
 def edit(visit: Here, deal_id: str) -> Response:
     workspace, form, key = visit.workspace, visit.form, visit.form["key"]
-    undo: Callable[[], object] = partial(editing.undo_edit, workspace, deal_id, key)
-    if form["state"] in ("reworded", "added"):
-        undo = partial(editing.reword, workspace, deal_id, key, form["was-text"])
     if "restore" in form:
         editing.undo_edit(workspace, deal_id, key)
-        return visit.done("It is as it was drafted.", undo=undo if form["state"] == "reworded" else None)
+        return visit.done("It is as it was drafted.")
     if "hide" in form:
         editing.hide(workspace, deal_id, key)
-        return visit.done("Hidden from the customer.", undo=undo)
+        return visit.done("Hidden from the customer.")
     if form.changed("text") is None:
         return visit.done("Nothing was changed.")
     editing.reword(workspace, deal_id, key, form["text"])
-    return visit.done("Saved. The next version will have it.", undo=undo)
+    return visit.done("Saved. The next version will have it.")
 
 
 @router.post("/deals/{deal_id}/wording/add")
@@ -46,9 +40,8 @@ def add(visit: Here, deal_id: str) -> Response:
 
 @router.post("/deals/{deal_id}/wording/order")
 def reorder(visit: Here, deal_id: str) -> Response:
-    sections, move = visit.form.many("section"), partial(editing.reorder, visit.workspace, deal_id)
-    move(sections)
-    return visit.done("Moved.", undo=partial(move, sections[::-1]))
+    editing.reorder(visit.workspace, deal_id, visit.form.many("section"))
+    return visit.done("Moved.")
 
 
 @router.post("/deals/{deal_id}/wording/cover")

@@ -18,6 +18,7 @@ document.addEventListener("keydown", (event) => {
   // The keys work only inside the list, and not while a decision is being saved.
   if (!event.target.closest("#todos") || document.querySelector("#todos .htmx-request")) return;
   const key = event.key.toLowerCase();
+  if (key === "u") return document.querySelector("[data-undo]")?.click();
   if (key === "j" || key === "k") return show(openAt() + (key === "j" ? 1 : -1));
   const choice = /^[1-9]$/.test(key) && document.querySelector(`.decision[open] [data-key="${key}"]`);
   if (!choice) return;
