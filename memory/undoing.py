@@ -15,7 +15,7 @@ _marks = events.alias("marks")
 def undo(database: Database, change: Change, *, actor: str | None) -> None:
     """Whatever was decided before it holds again, and whatever has been decided since still does."""
     # A mark belongs to no deal or call: a correction that spans two calls must stay undone if one is erased.
-    mark = {"kind": _ROW_UNDONE, "data": {}, "actor": actor}
+    mark: dict[str, object] = {"kind": _ROW_UNDONE, "data": {}, "actor": actor}
     marks = [mark | {"subject": row.table, "happened_at": row.recorded_at} for row in change.rows]
     with database.write() as connection:
         connection.execute(events.insert(), marks)
