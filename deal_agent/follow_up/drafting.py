@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from decimal import Decimal
-from email.utils import formataddr
 
 from deal_agent.critic import Case, Verdict, check
 from deal_agent.errors import InputError
@@ -12,7 +11,7 @@ from deal_agent.follow_up.model import Email
 from deal_agent.follow_up.occasion import occasion_of
 from deal_agent.proposal.checks import checks_for
 from deal_agent.proposal.dossier import Dossier
-from deal_agent.qualification import people_of
+from deal_agent.qualification.people import address_of, people_of
 from deal_agent.text.format import counted
 from deal_agent.text.typed import typed_line
 from deal_agent.workspace import Workspace
@@ -92,4 +91,4 @@ def _without_faults(letter: Letter, dossier: Dossier) -> tuple[Letter, Verdict, 
 def _recipients(workspace: Workspace, state: DealState, call: Call) -> tuple[str, ...]:
     present = {each.person for each in call.speakers.values() if not is_anonymous(each.person)}
     buyers = (each for each in people_of(workspace, state) if each.side == "buyer" and each.name in present)
-    return tuple(formataddr((each.name, each.email)) if each.email else each.name for each in buyers)
+    return tuple(str(address_of(each.email, each.name)) if each.email else each.name for each in buyers)

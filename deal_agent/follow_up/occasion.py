@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from deal_agent.deals.calls import find_call
 from deal_agent.documents.gate import Gate
 from deal_agent.errors import InputError
 from deal_agent.promises import Promise, promises_of
@@ -32,7 +33,10 @@ class Occasion:
 
 def occasion_of(workspace: Workspace, deal_name: str, call_name: str | None) -> Occasion:
     state = workspace.memory.reflect(workspace.memory.deals.get(deal_name))
-    call = _call_named(state, call_name)
+    call = _latest_call(state) if call_name is None else find_call(workspace, call_name, deal_name)
+    if call.kind != "call":
+        listing = Remedy("List its calls", Action.LIST_CALLS, {"deal": state.deal.name})
+        raise InputError(f"{call.id} is a note, which has nobody to write to; choose a call.", listing)
     drafted = draft_locally(workspace, state, ProposeOptions(save=False))
     dossier, replies = drafted.ruled.dossier, _spoken_of(drafted.composition.replies, call)
     promises = _owed_after(call, state, promises_of(workspace, state))
@@ -53,20 +57,12 @@ def follow_up_todos(workspace: Workspace, deal_name: str, call: str | None = Non
     return occasion_of(workspace, deal_name, call).todos
 
 
-def _call_named(state: DealState, name: str | None) -> Call:
+def _latest_call(state: DealState) -> Call:
     calls = [each for each in state.calls if each.kind == "call"]
     if not calls:
         add = Remedy("Add one", Action.INGEST, {"deal": state.deal.name}, asks=("files",))
         raise InputError(f"{state.deal.name} has no call to follow up.", add)
-    if name is None:
-        return calls[-1]
-    for call in calls:
-        if name.strip().lower() in (call.id, str(call.number)):
-            return call
-    raise InputError(
-        f'{state.deal.name} has no call "{name}"; give an id, or a number from 1 to {len(calls)}.',
-        Remedy("List its calls", Action.LIST_CALLS, {"deal": state.deal.name}),
-    )
+    return calls[-1]
 
 
 def _owed_after(call: Call, state: DealState, promises: Sequence[Promise]) -> list[Promise]:

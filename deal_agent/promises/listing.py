@@ -84,7 +84,6 @@ def _decided(state: DealState, entry: Entry[Decision], today: dt.date) -> Promis
         status=_status(decided.mark, decided.due_on, today),
         confirmed=decided.confirmed,
         decided_by=entry.actor,
-        decided_on=entry.recorded_at.date(),
     )
 
 

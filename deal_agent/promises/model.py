@@ -30,7 +30,6 @@ class Promise(Record):
     confirmed: bool = False
     """A person stands behind `text`, so the customer may read it."""
     decided_by: str | None = None
-    decided_on: dt.date | None = None
 
     @computed_field  # type: ignore[prop-decorator]
     @property

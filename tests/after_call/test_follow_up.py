@@ -96,6 +96,15 @@ def test_the_eml_file_is_a_draft_to_those_whose_address_is_known(run, workspace,
     assert message.get_content().replace("\r\n", "\n") == run.json("follow-up", "--deal", "Acme")["body"]
 
 
+def test_a_name_is_shown_as_it_is_spelled_and_encoded_only_in_the_file(workspace):
+    add_call(workspace, "Acme", "2026-02-27", "Zoë Müller: {technical Offline|It has to work offline.}")
+    correct_person(workspace, "Acme", "Zoë", email="zoe@acme.example")
+    mail = follow_up(workspace, "Acme")
+    message = email.message_from_bytes(as_eml(mail), policy=email.policy.default)
+    assert mail.to == (message["To"],) == ("Zoë Müller <zoe@acme.example>",)
+    assert as_eml(mail).partition(b"\r\n\r\n")[0].isascii()
+
+
 @pytest.mark.parametrize("address", ["omar", "a@b.example\nBcc: c@d.example", "a@b.example, c@d.example"])
 def test_an_address_is_one_address(workspace, calls, address):
     with pytest.raises(InputError):
