@@ -20,8 +20,13 @@ demo: install
 test: install
 	$(PYTEST) -m "not slow and not browser"
 
-test-slow: install
+test-slow: $(VENV)/.vendor-models
 	$(PYTEST) -m slow
+
+# Fathom's and HubSpot's own libraries, which check our stand-ins for their servers.
+$(VENV)/.vendor-models: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt --editable '.[vendor-models]'
+	touch $@
 
 # It needs chromium and npm on PATH. axe-core is the accessibility check.
 test-browser: install
