@@ -48,6 +48,10 @@ def _openai_model(settings: ModelSettings) -> Model:
         supports_json_schema_output=True,
         # Compatible servers may ignore the newer name, and then nothing would bound the answer.
         openai_chat_supports_max_completion_tokens=_is_openai_own(settings),
+        # Many open models' chat templates drop every system message but the first, without a word.
+        openai_chat_supports_multiple_system_messages=_is_openai_own(settings),
+        # Such a server only turns the schema into a grammar, so the model would never read it.
+        native_output_requires_schema_in_instructions=settings.self_hosted,
     )
     provider = OpenAIProvider(api_key=settings.key or _NO_KEY, base_url=settings.url)
     return OpenAIChatModel(settings.model, provider=provider, profile=profile)

@@ -109,6 +109,18 @@ def test_ollama_is_sent_only_what_its_real_context_holds(serve, ask, context, fi
     assert len(provider.requests) == fits
 
 
+@pytest.mark.parametrize("server", ["ollama", "llamacpp"])
+def test_a_local_model_gets_one_system_message_with_the_schema_and_still_hears_of_its_fault(
+    serve, ask, server
+):
+    provider, router = serve([{"text": "invented"}, GOOD], provider=server)
+    ask(router.job("ingest"), deps="Some context.")
+    system, *rest = provider.requests[-1].body["messages"]
+    assert [each["role"] for each in rest] == ["user", "assistant", "user"]
+    assert all(part in system["content"] for part in ("Some context.", "requires_escalation"))
+    assert "That is not in the call" in rest[-1]["content"]
+
+
 def test_an_answers_limit_is_lowered_to_fit_ollamas_context(serve, ask):
     provider, router = serve([GOOD], provider="ollama", context=4096)
     ask(router.job("ingest"), "We need it by May. " * 400, max_tokens=2000)
