@@ -264,8 +264,9 @@ def _policies(result: Evaluation, costs: Mapping[Policy, PolicyCost]) -> Table:
     rows = [
         [
             policy,
+            f"{each.tokens:,}",
             *map(dollars, (each.reading_usd, each.drafting_usd)),
-            *map(percent, (each.share_of_premium, each.survived)),
+            *map(percent, (each.share_of_premium, each.share_at_openai, each.survived)),
         ]
         for policy, each in costs.items()
     ]
@@ -273,7 +274,7 @@ def _policies(result: Evaluation, costs: Mapping[Policy, PolicyCost]) -> Table:
         "cost",
         "Each policy against the premium model alone (scripted)",
         f"{counted(costs['premium'].deals, 'scripted deal')}, at Groq's prices{_reader(result)}",
-        ["Policy", "Reading", "Drafting", "Of premium's cost", "Work that survived"],
+        ["Policy", "Tokens", "Reading", "Drafting", "Of premium's cost", "At OpenAI's prices", "Work kept"],
         rows,
         [_SCRIPTED, "Both tiers play the same script. A real cheap model would err, and escalate, more."],
     )

@@ -9,10 +9,14 @@ from pydantic import computed_field
 from deal_agent.proposal import Proposal
 from deal_agent.terms import terms_of
 from deal_agent.workspace import Workspace
+from evals.loopback import Request
 from evals.scripted.script import Concern, Script
 from evals.scripted.stage import Stage, staged
 from memory import DealState, Objection, Record
-from routing import Policy
+from routing import Policy, RoutingSettings
+from routing.money import to_usd
+from routing.prices import price_of
+from routing.settings import RoutingOptions
 
 Part = Literal["concern", "term", "choice", "wording"]
 _PRICED: tuple[Policy, ...] = ("premium", "balanced", "thrifty")
@@ -35,6 +39,10 @@ class PassThrough(Record):
     """Others that the local reader found, which are only put to a person."""
     reading_usd: float
     drafting_usd: float
+    """These two are at the prices of Groq's default models."""
+    openai_usd: float
+    """The same requests, at the prices of OpenAI's."""
+    tokens: int
 
     @computed_field  # type: ignore[prop-decorator]
     @property
@@ -49,12 +57,14 @@ class PassThrough(Record):
 
 class PolicyCost(PassThrough):
     share_of_premium: float
+    share_at_openai: float
 
 
 def measure_pass_through(
     lender: Workspace, scripts: Sequence[Script], policy: Policy = "balanced"
 ) -> PassThrough:
-    findings, added, doubts, reading, total = list[Finding](), list[str](), 0, Decimal(0), Decimal(0)
+    findings, added, requests = list[Finding](), list[str](), list[Request]()
+    doubts, reading = 0, Decimal(0)
     for script in scripts:
         lender.progress(f"Playing {script.name}, {policy}")
         with staged(lender, script, policy) as stage:
@@ -62,7 +72,7 @@ def measure_pass_through(
             state = stage.workspace.memory.reflect(stage.workspace.memory.deals.get(script.name))
             for part, name, survived in _outcomes(stage, state, stage.propose()):
                 findings.append(Finding(deal=script.name, part=part, name=name, survived=survived))
-            total += stage.provider.bill
+            requests += stage.provider.requests
         strangers = [o for o in state.objections if not any(_holds(o, c) for c in script.concerns)]
         added += [each.mentions[0].quote for each in strangers if not each.doubtful]
         doubts += sum(each.doubtful for each in strangers)
@@ -73,16 +83,28 @@ def measure_pass_through(
         added=tuple(added),
         doubts=doubts,
         reading_usd=float(reading),
-        drafting_usd=float(total - reading),
+        drafting_usd=float(sum(each.cost for each in requests) - reading),
+        openai_usd=_at_openai(requests),
+        tokens=sum(each.input_tokens + each.output_tokens for each in requests),
     )
 
 
 def measure_costs(lender: Workspace, scripts: Sequence[Script]) -> dict[Policy, PolicyCost]:
     runs = {policy: measure_pass_through(lender, scripts, policy) for policy in _PRICED}
     return {
-        policy: PolicyCost(**dict(run), share_of_premium=run.cost_usd / runs["premium"].cost_usd)
+        policy: PolicyCost(
+            **dict(run),
+            share_of_premium=run.cost_usd / runs["premium"].cost_usd,
+            share_at_openai=run.openai_usd / runs["premium"].openai_usd,
+        )
         for policy, run in runs.items()
     }
+
+
+def _at_openai(requests: Sequence[Request]) -> float:
+    models = RoutingSettings(routing=RoutingOptions(provider="openai")).hosted_models()
+    prices = {tier: price_of(tier, model) for tier, model in models.items()}
+    return to_usd(sum(prices[each.tier].cost(each.input_tokens, each.output_tokens) for each in requests))
 
 
 def _outcomes(stage: Stage, state: DealState, proposal: Proposal) -> Iterator[tuple[Part, str, bool]]:
