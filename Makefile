@@ -61,7 +61,7 @@ $(TRAIN_VENV)/.installed: pyproject.toml constraints.txt
 	touch $@
 
 # Not in CI: it compiles llama.cpp and downloads a language model.
-MODEL ?= HuggingFaceTB/SmolLM2-1.7B-Instruct
+MODEL ?= HuggingFaceTB/SmolLM3-3B
 MODEL_VENV ?= .venv-real-model
 
 .PHONY: real-model

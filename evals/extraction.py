@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from evals.bench import Bench, Remembered, run_trials
 from evals.conditions import share
 from evals.keys import KeyedDeal, Place
-from memory import Category, Record
+from memory import Category, DealState, Objection, Record
 from routing import Tier
 
 # What one would write with no model. A word here also matches the longer words that it begins.
@@ -125,11 +125,15 @@ def finder(counts: Mapping[str, int]) -> Finder:
 
 def _cited(deal: KeyedDeal, remembered: Remembered) -> list[Cited]:
     """Every line that `objections` would list, the doubtful ones too."""
+    return cited_lines(deal, remembered.state, remembered.state.objections)
+
+
+def cited_lines(deal: KeyedDeal, state: DealState, objections: Sequence[Objection]) -> list[Cited]:
     numbers = {call.file.name: number for number, call in enumerate(deal.calls, 1)}
     cited = []
-    for objection in remembered.state.objections:
+    for objection in objections:
         for mention in objection.mentions:
-            number = numbers.get(remembered.state.call(mention.call).source, 1)
+            number = numbers.get(state.call(mention.call).source, 1)
             line = deal.calls[number - 1].transcript.turns[mention.turn].line or 0
             cited.append(Cited((number, line), objection.category, objection.is_open))
     return cited

@@ -19,7 +19,7 @@ from memory import Record
 
 BUNDLED = Path(__file__).with_name("totals.toml")
 _TODAY = dt.date(2026, 3, 2)
-_SELLER = "Sam"
+SELLER = "Sam"
 
 Outcome = Literal["right", "asked", "wrong"]
 
@@ -73,7 +73,7 @@ def measure_totals(bench: Bench, cases: Sequence[Case]) -> Totals:
     def price(case: Case) -> Pricing:
         workspace = bench.scratch(_TODAY)
         add_sheets(workspace, [Upload(case.sheet, case.file)])
-        options = IngestOptions(date=_TODAY, sellers=[_SELLER], parent=bench.job)
+        options = IngestOptions(date=_TODAY, sellers=[SELLER], parent=bench.job)
         (file,) = ingest(workspace, case.name, [Upload(case.call, "call.txt")], options).files
         if file.failure:
             raise file.failure

@@ -1,1 +1,1 @@
-"""`make real-model`: ingest and propose against a real language model, served on this machine."""
+"""`make real-model`: calls, a price list and a proposal for a real language model, served on this machine."""

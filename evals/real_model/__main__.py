@@ -1,107 +1,56 @@
-"""Runs the demo deal on a real model, and fails if a wrong quote or an invented figure gets through."""
+"""Scores a real model beside the local tier, and fails if a wrong quote or invented figure gets through."""
 
 import argparse
 import json
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-from unittest.mock import patch
 
-from pydantic_ai.messages import ModelResponse
-from pydantic_ai.models.openai import OpenAIChatModel
-
-import deal_agent
 from deal_agent.config import Config
-from deal_agent.demo import DEAL
-from deal_agent.facts.sheets import add_sheets
-from deal_agent.ingest import IngestOptions, ingest
-from deal_agent.proposal import propose
 from deal_agent.workspace import Workspace
-from evals.real_model.audit import Sources, appears_in, own_sentences, quotes_in
-from evals.real_model.server import serve
-from memory import Call
-
-_DEMO = Path(deal_agent.__file__).parent / "demo"
-_SHEET = _DEMO / "product-sheet.md"
-_SELLER = "Dana Whitlock"
-
-
-@contextmanager
-def _overheard() -> Iterator[list[str]]:
-    """The model's answers as they arrive, before any check."""
-    answers: list[str] = []
-    request = OpenAIChatModel.request
-
-    async def listening(*arguments: Any) -> ModelResponse:
-        response = await request(*arguments)
-        answers.append(response.text or "")
-        print(f"{response.usage.output_tokens} tokens: {answers[-1][:300]!r}", file=sys.stderr)
-        return response
-
-    with patch.object(OpenAIChatModel, "request", listening):
-        yield answers
+from evals.keys import BUNDLED, KeyedDeal, load_folder
+from evals.loopback import LoopbackProvider
+from evals.real_model.recording import Recording
+from evals.real_model.server import on_demand
+from evals.real_model.study import Figures, draft, first_calls, read_calls, read_prices
+from evals.totals import Case, load_cases
+from routing import Policy
 
 
-def _speech(calls: list[Call], side: str) -> str:
-    return " ".join(
-        turn.text for call in calls for index, turn in enumerate(call.turns) if call.side_of(index) == side
-    )
-
-
-def run(workspace: Workspace, files: list[Path]) -> dict[str, Any]:
-    add_sheets(workspace, [_SHEET])
-    with _overheard() as extractions:
-        ingested = ingest(workspace, DEAL, files, IngestOptions(sellers=[_SELLER]))
-    with _overheard() as drafts:
-        proposal = propose(workspace, DEAL)
-    if ingested.failures or not (extractions and drafts):
-        raise SystemExit(f"The model was not heard from: {ingested.failures or proposal.notices}")
-
-    calls = workspace.memory.calls.of_deal(workspace.memory.deals.get(DEAL).id)
-    sources = Sources(_speech(calls, "buyer"), _speech(calls, "seller"), _SHEET.read_text(encoding="utf-8"))
-    offered, stored = quotes_in(extractions), workspace.memory.readings.evidence(calls)
-    written = own_sentences(drafts, sources)
-    used = [sentence for sentence in written if appears_in(proposal.customer_markdown, sentence)]
-    return {
-        "ingest": {
-            "answers": len(extractions),
-            "tiers": [file.usage.tier for file in ingested.files if file.usage],
-            "quotes_offered": len(offered),
-            "wrong_quotes_offered": sum(not sources.bears_out(*each) for each in offered),
-            "wrong_quotes_stored": sum(not sources.bears_out(each.quote, each.kind) for each in stored),
-            "notices": [notice for file in ingested.files for notice in file.notices],
-        },
-        "propose": {
-            "answers": len(drafts),
-            "tier": proposal.tier,
-            "status": proposal.status,
-            "own_sentences_offered": len(written),
-            "invented_terms_offered": sum(map(sources.lacks_terms_of, written)),
-            "invented_terms_used": sum(map(sources.lacks_terms_of, used)),
-            "own_sentences_used": used,
-            "notices": proposal.notices,
-        },
-    }
+def run(name: str, model: Recording, deal: KeyedDeal, prices: Case, policy: Policy) -> dict[str, Figures]:
+    with LoopbackProvider(model) as relay:
+        cheap = {"provider": "llamacpp", "model": name, "base_url": f"{relay.url}/v1", "timeout": 3600}
+        with (
+            Workspace.in_memory(Config.model_validate({"models": {"cheap": cheap}})) as lender,
+            lender.scratch(today=deal.today, metered=True) as selling,
+            lender.scratch(today=deal.today, metered=True) as pricing,
+        ):
+            return {
+                "prices": read_prices(pricing, prices, model, policy),
+                "calls": read_calls(selling, deal, model, policy),
+                "proposal": draft(selling, deal, model, policy),
+            }
 
 
 def main() -> None:
+    cases = {case.name: case for case in load_cases()}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
         "environment", type=Path, help="A virtual environment with llama-cpp-python's server."
     )
     parser.add_argument("model", help="Its name on the Hugging Face hub.")
-    parser.add_argument("--calls", type=int, default=5, help="How many of the demo's calls to read.")
+    parser.add_argument(
+        "--deal", type=Path, default=BUNDLED / "tamarack-schools", help="A keyed deal's folder."
+    )
+    parser.add_argument("--calls", type=int, default=3, help="How many of its calls to read.")
+    parser.add_argument("--prices", choices=cases, default="pr-retainer", help="A case of the totals study.")
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
-    files = sorted((_DEMO / "nexus").glob("*.txt"))[: arguments.calls]
-    with serve(arguments.environment, arguments.model, arguments.threads) as url:
-        model = {"provider": "llamacpp", "model": arguments.model, "base_url": url, "timeout": 3600}
-        with Workspace.in_memory(Config.model_validate({"models": {"cheap": model}})) as workspace:
-            result = run(workspace, files)
-    print(json.dumps({"model": arguments.model, "calls": len(files), **result}, indent=2))
-    if result["ingest"]["wrong_quotes_stored"] or result["propose"]["invented_terms_used"]:
+    name, prices = arguments.model, cases[arguments.prices]
+    deal = first_calls(load_folder(arguments.deal)[0], arguments.calls)
+    with on_demand(arguments.environment, name, arguments.threads) as ask:
+        model = Recording(arguments.environment / "answers", ask)
+        hosted, local = (run(name, model, deal, prices, policy) for policy in ("balanced", "offline"))
+    print(json.dumps({name: hosted, "local": local}, indent=2))
+    if hosted["calls"]["wrong_quotes_stored"] or hosted["proposal"]["invented_terms_used"]:
         raise SystemExit("Something that the model made up got through.")
 
 

@@ -31,10 +31,14 @@ class Sources:
         return not set(_TERM.findall(sentence)) <= set(_TERM.findall(f"{self.buyer} {self.facts}"))
 
 
+def objects_in(answers: Sequence[str]) -> list[dict[str, Any]]:
+    """From answers that were cut off too."""
+    return [each for answer in answers for each in _walk(_parsed(answer)) if isinstance(each, dict)]
+
+
 def quotes_in(answers: Sequence[str]) -> list[tuple[str, str]]:
-    """Each quote with its kind, from answers that were cut off too."""
-    objects = (each for answer in answers for each in _walk(_parsed(answer)) if isinstance(each, dict))
-    return [(each["quote"], each["kind"]) for each in objects if {"quote", "kind"} <= each.keys()]
+    """Each quote with its kind."""
+    return [(each["quote"], each["kind"]) for each in objects_in(answers) if {"quote", "kind"} <= each.keys()]
 
 
 def own_sentences(answers: Sequence[str], sources: Sources) -> list[str]:

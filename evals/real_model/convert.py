@@ -1,4 +1,4 @@
-"""Downloads a Llama-style chat model with a byte-level tokenizer, such as SmolLM2, and writes it as GGUF.
+"""Downloads a SmolLM3 or SmolLM2 chat model, and writes it as GGUF with its thinking turned off.
 
 It runs in the model server's own environment, and so imports nothing of ours.
 """
@@ -6,31 +6,36 @@ It runs in the model server's own environment, and so imports nothing of ours.
 import json
 import sys
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import gguf
 import numpy as np
-from huggingface_hub import hf_hub_download
+from huggingface_hub import snapshot_download
 from numpy.typing import NDArray
 from safetensors import deserialize
 
 Weights = NDArray[np.float32]
 
+# By `model_type`, which is also llama.cpp's name for the network: its name for the way that text is split.
+_SPLITTERS = {"llama": "smollm", "smollm3": "llama-bpe"}
+_NO_THINKING = "{%- set enable_thinking = false -%}"
+
 
 def convert(repository: str, target: Path) -> None:
-    def download(name: str) -> bytes:
-        return Path(hf_hub_download(repository, name)).read_bytes()
-
-    config = json.loads(download("config.json"))
+    folder = Path(snapshot_download(repository, allow_patterns=["*.json", "*.jinja", "model*.safetensors"]))
+    config = json.loads((folder / "config.json").read_bytes())
+    if config["model_type"] not in _SPLITTERS:
+        sys.exit(f"{repository} is a {config['model_type']} model; choose a SmolLM3 or a SmolLM2.")
     unfinished = target.with_suffix(".part")
-    writer = gguf.GGUFWriter(unfinished, "llama")
+    writer = gguf.GGUFWriter(unfinished, config["model_type"])
     _describe_network(writer, config)
-    _describe_tokenizer(writer, config, json.loads(download("tokenizer.json")))
-    writer.add_chat_template(json.loads(download("tokenizer_config.json"))["chat_template"])
+    _describe_tokenizer(writer, config, json.loads((folder / "tokenizer.json").read_bytes()))
+    writer.add_chat_template(_NO_THINKING + _chat_template(folder))
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
-    for name, weights in _tensors(download("model.safetensors"), config):
+    for name, weights in _tensors(folder, config):
         gguf_name = names.get_name(name, try_suffixes=(".weight",))
         if weights.ndim == 1:
             writer.add_tensor(gguf_name, weights)
@@ -57,12 +62,12 @@ def _describe_network(writer: Any, config: dict[str, Any]) -> None:
 
 
 def _describe_tokenizer(writer: Any, config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
-    vocabulary = tokenizer["model"]["vocab"]
+    special = {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+    vocabulary = tokenizer["model"]["vocab"] | special
     tokens = sorted(vocabulary, key=vocabulary.get)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
     merges = tokenizer["model"]["merges"]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_SPLITTERS[config["model_type"]])
     writer.add_token_list(tokens)
     writer.add_token_types(
         [gguf.TokenType.CONTROL if each in special else gguf.TokenType.NORMAL for each in tokens]
@@ -73,9 +78,16 @@ def _describe_tokenizer(writer: Any, config: dict[str, Any], tokenizer: dict[str
     writer.add_add_bos_token(False)
 
 
-def _tensors(content: bytes, config: dict[str, Any]) -> Iterator[tuple[str, Weights]]:
+def _chat_template(folder: Path) -> str:
+    if (file := folder / "chat_template.jinja").exists():
+        return file.read_text(encoding="utf-8")
+    return str(json.loads((folder / "tokenizer_config.json").read_bytes())["chat_template"])
+
+
+def _tensors(folder: Path, config: dict[str, Any]) -> Iterator[tuple[str, Weights]]:
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
-    for name, tensor in deserialize(content):  # type: ignore[no-untyped-call]
+    shards = (file.read_bytes() for file in sorted(folder.glob("*.safetensors")))
+    for name, tensor in chain.from_iterable(map(deserialize, shards)):
         if tensor["dtype"] != "BF16":
             sys.exit(f"{name} is {tensor['dtype']}; only bfloat16 models can be converted.")
         # A bfloat16 is the upper half of a float32.
