@@ -7,7 +7,7 @@ from typing import Any
 
 from deal_agent.config import FieldSettings
 from deal_agent.qualification.sentences import Odds, buyers_sentences
-from deal_agent.reader.qualifying import Subject
+from deal_agent.reader.subjects import Subject
 from deal_agent.suggestions import Suggested
 from deal_agent.terms import Terms
 from deal_agent.terms.phrasing import in_words

@@ -16,7 +16,7 @@ STEPS = (
     "inference",
     "facts",
     "terms",
-    "qualifying",
+    "subjects",
     "calibration",
     "linker",
 )

@@ -4,6 +4,7 @@ from deal_agent.reader.base import MINILM, ROBERTA
 from deal_agent.reader.deberta import DEBERTA, deberta_tensors
 from deal_agent.reader.embedding import load_embedder
 from deal_agent.reader.encoder import Encoder, assemble_encoder
+from deal_agent.reader.subjects import SUBJECTS
 from deal_agent.training.calibrate import calibrate
 from deal_agent.training.corpus import Deal, load_coarse, load_deals
 from deal_agent.training.export import DebertaGraph, export_graph
@@ -14,8 +15,8 @@ from deal_agent.training.fit_lexicon import fit_lexicon
 from deal_agent.training.fit_linker import as_labelled, fit_linker, fit_topics
 from deal_agent.training.fit_matcher import fit_matcher
 from deal_agent.training.fit_ngrams import fit_ngrams
-from deal_agent.training.fit_qualifying import fit_qualifying
 from deal_agent.training.fit_ranker import fit_ranker
+from deal_agent.training.fit_subjects import fit_subjects
 from deal_agent.training.fit_terms import fit_terms
 from deal_agent.training.measure import read_deals
 from deal_agent.training.needs import load_needs
@@ -67,10 +68,11 @@ def terms() -> None:
     fit_terms(load_labelled("training"), Encoder(assemble_encoder()).states)
 
 
-def qualifying() -> None:
+def subjects() -> None:
     if (embedder := load_embedder()) is None:
         raise RuntimeError("The general embedder could not be downloaded.")
-    fit_qualifying(load_deals("deals"), embedder)
+    fit_subjects("qualifying", SUBJECTS, load_deals("deals"), embedder, seller=False)
+    fit_subjects("concessions", ["concession"], load_deals("deals"), embedder, seller=True)
 
 
 def calibration() -> None:
