@@ -75,6 +75,7 @@ class Action(StrEnum):
     KEEP_EDIT = auto()
     UNDO_EDIT = auto()
     NAME_REQUIREMENT = auto()
+    CONCEDE = auto()
     SHOW_OPTIONS = auto()
     ADD_OPTION = auto()
     REMOVE_OPTION = auto()

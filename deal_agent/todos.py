@@ -9,7 +9,7 @@ from memory import Record
 
 TodoKind = Literal[
     "call", "side", "objection", "link", "heading", "answer", "fact", "sheet",
-    "column", "unread", "item", "line", "quantity", "discount", "approval", "tax", "price",
+    "column", "unread", "item", "line", "quantity", "discount", "concession", "approval", "tax", "price",
     "budget", "deadline", "contract length", "lead time", "rule", "sent offer", "edit", "source", "setting",
     "library", "promise", "field", "wording", "option", "inbox", "crm",
 ]  # fmt: skip

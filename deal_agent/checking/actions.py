@@ -80,6 +80,7 @@ _USE_CASES: dict[Action, Callable[..., object]] = {
     Action.KEEP_EDIT: editing.keep_edit,
     Action.UNDO_EDIT: editing.undo_edit,
     Action.NAME_REQUIREMENT: editing.name_requirement,
+    Action.CONCEDE: editing.concede,
     Action.SET_TERMS: set_terms,
     Action.CONFIRM_TERMS: confirm_terms,
     Action.EDIT_PROMISE: edit_promise,

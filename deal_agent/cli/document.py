@@ -98,6 +98,23 @@ def name_requirement(
 
 
 @app.command()
+def concede(
+    concession: Annotated[
+        str, typer.Argument(metavar="ID", help="The concession's id, as `check` gives it.")
+    ],
+    text: Text,
+    deal: options.Deal,
+    as_json: options.Json = False,
+) -> None:
+    """State something that you offered in a call, under the price. It changes no sum."""
+    from deal_agent.proposal import editing
+
+    with open_workspace() as workspace:
+        outline = editing.concede(workspace, deal, concession, text)
+    _done(outline, "It is stated under the price.", as_json)
+
+
+@app.command()
 def to(
     deal: options.Deal,
     name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="Who it is for.")] = None,

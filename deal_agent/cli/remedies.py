@@ -73,6 +73,7 @@ COMMANDS = {
     Action.KEEP_EDIT: "document keep",
     Action.UNDO_EDIT: "document undo",
     Action.NAME_REQUIREMENT: "document name",
+    Action.CONCEDE: "document concede",
     Action.SHOW_OPTIONS: "options",
     Action.ADD_OPTION: "options add",
     Action.REMOVE_OPTION: "options remove",

@@ -37,8 +37,9 @@ def confirm_price(workspace: Workspace, deal: str, lines: Sequence[str] | None =
     known = {line.id: line.description for line in pricing.lines}
     named = {arguments.find_named(each, known, "line") for each in lines or ()}
     at_list = [each for each in quote.order.lines if each.id in (named or known) and each.own_price is None]
-    # Confirming everything must not wave through a promise that a seller made.
-    settled = [each for each in quote.doubts if (each.line in named if named else each.line is None)]
+    # Confirming must not wave through what a seller offered.
+    doubts = (each for each in quote.doubts if each.todo.kind != "concession")
+    settled = [each for each in doubts if (each.line in named if named else each.line is None)]
     used = [each.id for each in at_list]
     used += [] if named else [each.id for each in pricing.discounts if each.id != DISCOUNT]
     unconfirmed = {each.id for each in quote.catalogue.items if not each.is_confirmed}
@@ -157,6 +158,8 @@ def give_discount(workspace: Workspace, deal: str, percent: Typed) -> Pricing:
     answered = [
         e for e in quote.doubts if any(c.action == Action.GIVE_DISCOUNT and c.asks for c in e.todo.choices)
     ]
+    if sum(each.todo.kind == "concession" for each in answered) > 1:  # Nothing says which this one is.
+        answered = [each for each in answered if each.todo.kind != "concession"]
     return _decide(workspace, quote, decision, *(PriceDecision(subject=SEEN + each.key) for each in answered))
 
 

@@ -14,6 +14,7 @@ from deal_agent.limits import Bound, Changes, Concession
 from deal_agent.playbook import bounds_for
 from deal_agent.pricing.arguments import check_credit, months_in
 from deal_agent.pricing.bounds import bounds_in
+from deal_agent.pricing.concessions import about_concessions
 from deal_agent.pricing.decided_lines import DecidedLines
 from deal_agent.pricing.model import Pricing
 from deal_agent.pricing.order import (
@@ -217,6 +218,7 @@ class Quote:
         """Those that nobody has settled."""
         so_far = price(self.catalogue, replace(self.order, budget=None), self.bounds)
         doubts = [*self.suggestion.doubts, *doubts_about(so_far, self.order, self.hearing)]
+        doubts += about_concessions(self.state, self.catalogue, self.order, so_far, self.embedder())
         is_confirmed = bool(so_far.lines) and all(line.confirmed for line in so_far.lines)
         if is_confirmed and all(each.is_released for each in self.chosen.values()):
             # The version that confirmed it kept no record of what was heard and set aside.

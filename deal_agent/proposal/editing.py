@@ -7,6 +7,8 @@ from functools import cached_property
 from deal_agent.critic import Claim, check
 from deal_agent.documents.model import SECTIONS, Party
 from deal_agent.errors import InputError, RefusedError
+from deal_agent.facts import record_fact
+from deal_agent.pricing.decisions import remove_line, show_price
 from deal_agent.proposal.checks import case_for, checks_for
 from deal_agent.proposal.clearance import gate_for
 from deal_agent.proposal.composer import compose
@@ -16,6 +18,7 @@ from deal_agent.proposal.options import ProposeOptions
 from deal_agent.proposal.outline import Outline, outline_of
 from deal_agent.proposal.parties import buyer_named
 from deal_agent.proposal.rules import apply_rules
+from deal_agent.proposal.sections.price import CONCEDED
 from deal_agent.remedies import Action, Remedy
 from deal_agent.text.format import listed
 from deal_agent.text.prose import sentences_of
@@ -78,6 +81,17 @@ def name_requirement(workspace: Workspace, deal: str, key: str, text: str) -> Ou
     if all(topic.id != key for topic in draft.dossier.topics):
         raise InputError(f'{draft.deal.name} has no objection or need "{key}".', draft.see_the_keys)
     return draft.save(heading_key(key), Edit(action="set", text=typed_line(text, "A heading", _LONGEST_LINE)))
+
+
+def concede(workspace: Workspace, deal: str, concession: str, text: str) -> Outline:
+    """States what a seller offered aloud and no sum can show, such as easier terms, as the deal's fact."""
+    pricing, subject = show_price(workspace, deal), concession.strip().lower().removeprefix("concession:")
+    if all((each.kind, each.subject) != ("concession", subject) for each in pricing.todos):
+        see = Remedy("List what is to decide", Action.CHECK, {"deal": pricing.deal})
+        raise InputError(f'No concession "{concession}" waits in {pricing.deal}; check the id.', see)
+    record_fact(workspace, text, deal=pricing.deal, answers=subject, section=CONCEDED)
+    remove_line(workspace, deal, subject)
+    return show_outline(workspace, deal)
 
 
 def address_to(

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from deal_agent.reader.subjects import SHORTEST, Subject, chances
 from deal_agent.reader.sentences import split_sentences
+from deal_agent.reader.subjects import SHORTEST, Subject, chances
 from deal_agent.workspace import Workspace
 from memory import Call, DealState, Evidence, Record, Span
 from memory.entries import Entries

@@ -1,4 +1,4 @@
-"""Fits the pairs of models that pick out a kind of sentence: how a buyer will buy, or a seller's concession."""
+"""Fits the models that pick out a kind of sentence: how a buyer will buy, or a seller's concession."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -18,7 +18,7 @@ _REPEATS = 4
 def fit_subjects(
     name: str, subjects: Sequence[str], deals: Sequence[Deal], embedder: Embedder, *, seller: bool
 ) -> None:
-    """`name` is that of the list of examples and of the weights. That side's other sentences have no subject."""
+    """`name` names the list of examples and the weights. That side's other sentences have no subject."""
     listed = _listed(name)
     spoken = (each.text for deal in deals for each in targets(deal) if each.seller == seller)
     examples = {text: "none" for text in spoken if len(text.split()) >= SHORTEST} | listed

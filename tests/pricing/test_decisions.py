@@ -193,12 +193,6 @@ def test_a_released_tax_line_becomes_the_sheets_rate_or_an_unknown_one(clauses, 
     }
 
 
-def test_a_sellers_promise_is_settled_only_by_name(price, workspace):
-    add_call(workspace, "North", "2026-03-09", "Dana: I can do the set-up for $600.")
-    assert todo_kinds(price("confirm")) == ["price"]
-    assert price("confirm", "Set-up")["confirmed"]
-
-
 def test_what_was_set_aside_is_asked_again_only_after_another_call(deal, workspace):
     price = deal(
         SHEET + "- Call recording is $5 per user per month, optional.",

@@ -3,7 +3,7 @@ import datetime as dt
 import pytest
 
 from deal_agent.facts import record_fact
-from deal_agent.pricing.decisions import add_line, confirm_price
+from deal_agent.pricing.decisions import add_line, confirm_price, remove_line
 from deal_agent.workspace import Workspace
 from tests.support import add_call
 
@@ -68,6 +68,7 @@ def acme(workspace, facts):
     add_call(workspace, "Acme", "2026-02-09", SECOND_CALL)
     add_line(workspace, "Acme", "Team plan", quantity=100)
     add_line(workspace, "Acme", "assisted migration package")
-    confirm_price(workspace, "Acme")
+    [aloud] = confirm_price(workspace, "Acme").todos
+    remove_line(workspace, "Acme", aloud.subject)
     state = workspace.memory.reflect(workspace.memory.deals.get("Acme"))
     return {objection.summary: objection.id for objection in state.objections}

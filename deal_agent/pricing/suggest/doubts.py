@@ -1,7 +1,6 @@
-"""What else was said that may change a price: a length, an offer's condition, a seller's concession."""
+"""What else was said that may change a price: a length, a currency, an offer's condition."""
 
 from collections.abc import Collection, Iterator
-from decimal import Decimal
 
 from babel.numbers import get_currency_name
 
@@ -15,12 +14,8 @@ from deal_agent.terms.model import ContractLength, Terms
 from deal_agent.text.money import format_money
 from deal_agent.todos import Todo
 from memory import DealState
-from memory.figures import find_figures
 
-_FOR_NOTHING = frozenset(stems_of("waive free halve half"))
-_TAKEN_OFF = frozenset({"off", "discount"})
 _BY_THE_MONTH, _PAYS = frozenset(stems_of("month monthly")), frozenset(stems_of("pay paid billed invoiced"))
-_RATES = ("tax rate", "yearly uplift")
 
 
 def currency_heard(state: DealState, terms: Terms, listed: Collection[str]) -> str | None:
@@ -80,7 +75,6 @@ def doubts_about(pricing: Pricing, order: Order, hearing: Hearing) -> Iterator[D
         yield from _about_billing(pricing, order, hearing)
         yield from about_offers(pricing, order, hearing)
         yield from about_unread_sums(pricing, order, hearing)
-        yield from {each.key: each for each in _about_concessions(pricing, order, hearing)}.values()
 
 
 def _about_the_length(pricing: Pricing, order: Order, hearing: Hearing) -> Iterator[Doubt]:
@@ -156,58 +150,3 @@ def _about_billing(pricing: Pricing, order: Order, hearing: Hearing) -> Iterator
             key, text = f"billing-{item.id}", f"Is {item.item.name} at the yearly price, if they pay monthly?"
             todo = Todo(kind="price", subject=key, text=text, blocking=True, choices=tuple(choices))
             yield Doubt(todo, key, item.id)
-
-
-def _about_concessions(pricing: Pricing, order: Order, hearing: Hearing) -> Iterator[Doubt]:
-    """A seller's promise that holds a sum changes nothing by itself, but the buyer will remember it."""
-    lines = {line.id: line for line in pricing.lines}
-    promised = [each.span for each in hearing.state.observed("commitment") if each.side == "seller"]
-    sums, percents = (
-        _known_sums(pricing, hearing),
-        {each.percent for each in (*pricing.discounts, *pricing.offers)},
-    )
-    percents |= {each.value.percent for each in hearing.catalogue.offers}
-    percents |= {each.item.share.percent for each in hearing.items if each.item.share}
-    percents |= {
-        e.value.amount for e in hearing.catalogue.clauses if e.value.kind in _RATES and e.value.amount
-    }
-    for phrase in hearing.phrases:
-        is_granted = phrase.is_question and phrase.is_agreed
-        if phrase.is_denied or ((phrase.is_buyers or phrase.is_question) and not is_granted):
-            continue
-        named = [w.mention.items[0].id for w in hearing.wishes if w.phrase is phrase and w.mention.is_clear]
-        line = next((lines[each] for each in named if each in lines), None)
-        said = phrase.evidence
-        is_recent = hearing.is_recent(phrase)
-        if not (line or is_recent or phrase.promises or any(said.span.overlap(each) for each in promised)):
-            continue
-        figures = find_figures(said.quote, said.date)
-        is_a_new_sum = any(each.kind == "money" and each.value not in sums for each in figures)
-        is_a_new_cut = (is_recent or bool(phrase.stems & _TAKEN_OFF)) and any(
-            e.kind == "percent" and e.value not in percents for e in figures
-        )
-        is_charged = (line and line.total and Decimal(100) not in percents) or "month" in phrase.stems
-        is_waived = is_charged and phrase.stems & _FOR_NOTHING
-        if is_a_new_sum or is_a_new_cut or is_waived:
-            target = line or pricing.lines[0]
-            choices = (
-                order.choice("Keep the price as it is", Action.CONFIRM_PRICE, lines=(target.id,)),
-                order.choice(
-                    f"Set the price of {target.description}", Action.ADD_LINE, "amount", name=target.id
-                ),
-                order.choice("Give a discount", Action.GIVE_DISCOUNT, "percent"),
-            )
-            text = f"Does the price follow what {said.person or 'we'} said, “{said.quote}” ({said.citation})?"
-            key = f"{said.call}-{said.turn}-{target.id}"
-            yield Doubt(
-                Todo(kind="price", subject=key, text=text, blocking=True, choices=choices), key, target.id
-            )
-
-
-def _known_sums(pricing: Pricing, hearing: Hearing) -> set[Decimal]:
-    prices = [price for item in hearing.catalogue.items for price in item.value.prices]
-    known = {tier.amount for price in prices for tier in price.tiers if tier.amount} | {
-        each.base for each in prices
-    }
-    budget = {hearing.terms.budget.value.amount} if hearing.terms.budget else set()
-    return known | budget | pricing.model_copy(update={"offers": ()}).amounts

@@ -20,6 +20,8 @@ from deal_agent.text.qualifiers import HOW_IT_IS_PAID
 from deal_agent.todos import Todo
 from memory.facts import Fact
 
+CONCEDED = "Also agreed"
+"""The heading of a fact that states a seller's concession."""
 _MOST_TERMS = 3
 
 
@@ -57,6 +59,9 @@ def _set_out(page: Builder, dossier: Dossier, amount: Decimal, budgets: Sequence
             page.state(figures.figure_id(charge.id), lead="Charged as used")
     if pricing.tax is None:
         page.state(figures.TAX, lead="Tax", key="tax")
+    if conceded := [fact for fact in dossier.on_offer if fact.answers and fact.section == CONCEDED]:
+        cited = [fact.id for fact in conceded]
+        page.add(prose.statements(conceded), "offer", cited, lead=CONCEDED, key="conceded")
     _payment(page, dossier)
     for said in filter(None, (quote_of(page, topic) for topic in budgets)):
         page.quote(said)
