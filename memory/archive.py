@@ -56,10 +56,10 @@ def write_archive(database: Database, path: Path, *, replace: bool = False) -> d
     return rows
 
 
-def read_archive(database: Database, path: Path) -> dict[str, int]:
+def read_archive(database: Database, path: Path, name: str) -> dict[str, int]:
     """Add everything in the archive to the ledger, or nothing. Returns how many rows each table gained."""
-    with _unpacked(path) as archived, database.write() as target, archived.read() as source:
-        _check_apart(source, target, path)
+    with _unpacked(path, name) as archived, database.write() as target, archived.read() as source:
+        _check_apart(source, target, name)
         has_caps = target.execute(select(team_caps)).first() is not None
         renumbered = target.execute(select(events).limit(1)).first() is not None
         try:
@@ -71,7 +71,7 @@ def read_archive(database: Database, path: Path) -> dict[str, int]:
             }
         except IntegrityError:
             raise InvalidRequestError(
-                f"The ledger already has some of the records in {path}, so nothing was imported; "
+                f"The ledger already has some of the records in {name}, so nothing was imported; "
                 "import it into an empty ledger."
             ) from None
         if renumbered:
@@ -129,18 +129,18 @@ def _open(archive: zipfile.ZipFile, name: str) -> IO[bytes]:
     return archive.open(name)
 
 
-def _check_size(unpacked: int, path: Path) -> None:
+def _check_size(unpacked: int, path: Path, name: str) -> None:
     plausible = max(_SMALL_LEDGER_MB * 10**6, _MOST_EXPANSION * path.stat().st_size)
     if unpacked > (limit := min(plausible, LARGEST_LEDGER_MB * 10**6)):
         raise InvalidRequestError(
-            f"{path} would unpack to {unpacked // 10**6:,} MB, past the limit of {limit // 10**6:,} MB for a "
+            f"{name} would unpack to {unpacked // 10**6:,} MB, past the limit of {limit // 10**6:,} MB for a "
             "file of its size, so nothing was imported; export the ledger again, or copy its database."
         )
 
 
 @contextmanager
-def _unpacked(path: Path) -> Iterator[Database]:
-    damaged = InvalidRequestError(f"{path} is damaged or is not an archive; export the ledger again.")
+def _unpacked(path: Path, name: str) -> Iterator[Database]:
+    damaged = InvalidRequestError(f"{name} is damaged or is not an archive; export the ledger again.")
     with TemporaryDirectory(prefix="deal-agent-") as folder:
         ledger = Path(folder, _LEDGER)
         try:
@@ -149,17 +149,17 @@ def _unpacked(path: Path) -> Iterator[Database]:
                 raise damaged
             if manifest.get("version") != VERSION or manifest.get("schema") not in migrations.REVISIONS:
                 raise InvalidRequestError(
-                    f"{path} was written by a newer deal-agent; upgrade deal-agent to import it."
+                    f"{name} was written by a newer deal-agent; upgrade deal-agent to import it."
                 )
             with (
                 zipfile.ZipFile(path) as archive,
                 _open(archive, _LEDGER) as packed,
                 ledger.open("wb") as file,
             ):
-                _check_size(archive.getinfo(_LEDGER).file_size, path)
+                _check_size(archive.getinfo(_LEDGER).file_size, path, name)
                 shutil.copyfileobj(packed, file)
         except OSError as error:
-            raise InvalidRequestError(f"Cannot unpack {path} ({error.strerror}); check the path.") from None
+            raise InvalidRequestError(f"Cannot unpack {name} ({error.strerror}); check the path.") from None
         except _UNREADABLE:
             raise damaged from None
         try:
@@ -173,20 +173,20 @@ def _unpacked(path: Path) -> Iterator[Database]:
             yield archived
 
 
-def _check_apart(source: Connection, target: Connection, path: Path) -> None:
+def _check_apart(source: Connection, target: Connection, name: str) -> None:
     """Two ledgers can be joined only if their deals differ: two histories of one deal cannot both hold."""
     incoming = source.execute(select(deals)).all()
     ids = {deal.id for deal in incoming} | set(source.scalars(select(calls.c.id)))
     if erased := sorted(ids & forgotten_ids(target)):
         raise InvalidRequestError(
-            f"{path} holds {erased[0]}, which this ledger has forgotten, so nothing was imported; "
+            f"{name} holds {erased[0]}, which this ledger has forgotten, so nothing was imported; "
             "import it into an empty ledger."
         )
     present = {deal.name_key: deal.id for deal in target.execute(select(deals))}
     for deal in incoming:
         if deal.id in present.values():
             raise InvalidRequestError(
-                f'The ledger already has the deal "{deal.name}" from {path}, so nothing was imported; '
+                f'The ledger already has the deal "{deal.name}" from {name}, so nothing was imported; '
                 "import it into an empty ledger."
             )
         if deal.name_key in present:

@@ -22,11 +22,11 @@ def export_ledger(workspace: Workspace, path: Path | str, *, replace: bool = Fal
     return _summary(path, write_archive(workspace.database, path, replace=replace))
 
 
-def import_ledger(workspace: Workspace, path: Path | str) -> Archive:
-    """All or nothing. The ledger may already hold other deals."""
+def import_ledger(workspace: Workspace, path: Path | str, *, name: str | None = None) -> Archive:
+    """All or nothing. The ledger may already hold other deals. `name` is the file's, if `path` is a copy."""
     path = Path(path).expanduser()
-    workspace.progress(f"Importing {path.name}")
-    return _summary(path, read_archive(workspace.database, path))
+    workspace.progress(f"Importing {name or path.name}")
+    return _summary(path, read_archive(workspace.database, path, name or str(path)))
 
 
 def _summary(path: Path, rows: dict[str, int]) -> Archive:

@@ -1,10 +1,12 @@
-"""Writes the seller and the provider to `config.toml`, keeping whatever else is there."""
+"""Writes settings to `config.toml`, keeping whatever else is there."""
 
 import datetime as dt
 import os
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import tomlkit
 from pydantic import ValidationError, computed_field
@@ -65,14 +67,14 @@ def set_up(home: Path, answers: Answers, *, offline: bool = False) -> Setup:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         if has_dropped_models:
             _replace(kept := file.with_suffix(".toml.old"), file.read_bytes())
-            notices.append(f"Your [models] tables were for another choice; the old file is kept as {kept}.")
+            notices.append(f"Your models were set up for another choice; the old file is kept as {kept}.")
         _replace(file, tomlkit.dumps(document).encode())
     except OSError as error:
         raise InputError(f"Cannot write {file} ({error.strerror}); check its permissions.") from None
     is_tested = bool(config.hosted_models()) and not offline and config.routing.policy != "offline"
     problems, warnings = _test(config) if is_tested else ([], [])
     if config.hosted_models() and config.routing.policy == "offline":
-        notices.append('No model is used while policy is "offline" under [routing].')
+        notices.append("No model is used while the policy is offline; change it under [routing].")
     return Setup(
         file=file,
         seller=config.seller,
@@ -82,6 +84,25 @@ def set_up(home: Path, answers: Answers, *, offline: bool = False) -> Setup:
         problems=tuple(dict.fromkeys(problems)),
         notices=(*notices, *warnings),
     )
+
+
+def change_settings(home: Path, changes: Mapping[str, object]) -> None:
+    """By dotted names, such as "seller.role". None removes a setting or a table. All are written, or none."""
+    file = home / "config.toml"
+    document = _document(file)
+    for name, value in changes.items():
+        _set(document, name, value)
+    _checked(document)
+    try:
+        _replace(file, tomlkit.dumps(document).encode())
+    except OSError as error:
+        raise InputError(f"Cannot write {file} ({error.strerror}); check its permissions.") from None
+
+
+def settings_restorer(home: Path) -> Callable[[], None]:
+    """What puts the file back as it is now."""
+    file = home / "config.toml"
+    return partial(_replace, file, file.read_bytes() if file.exists() else b"")
 
 
 def foreseen(home: Path, answers: Answers) -> Config:
@@ -114,7 +135,7 @@ def _apply(answers: Answers, document: tomlkit.TOMLDocument, before: Config) -> 
     """Returns whether tables under [models] had to go, or text would still be sent where they point."""
     for setting in ("name", "company", "country"):
         if (typed := getattr(answers, setting)) is not None:
-            _set(document, "seller", setting, " ".join(typed.split()) or None)
+            _set(document, f"seller.{setting}", " ".join(typed.split()) or None)
     provider = answers.provider or provider_of(before)
     if (answers.model or answers.base_url) and provider not in SELF_HOSTED:
         raise InputError("A model and an address are for ollama or llamacpp; choose one, or leave them out.")
@@ -123,7 +144,7 @@ def _apply(answers: Answers, document: tomlkit.TOMLDocument, before: Config) -> 
     if not (answers.model or answers.base_url) and (answers.provider is None or is_unchanged):
         return False
     had_models = document.pop("models", None) is not None
-    _set(document, "routing", "provider", provider if provider in ("groq", "openai") else None)
+    _set(document, "routing.provider", provider if provider in ("groq", "openai") else None)
     if provider in SELF_HOSTED:
         tables = (getattr(before.models, tier) for tier in HOSTED_TIERS)
         same = next((each for each in tables if each and each.provider == provider), None)
@@ -135,11 +156,15 @@ def _apply(answers: Answers, document: tomlkit.TOMLDocument, before: Config) -> 
     return had_models
 
 
-def _set(document: tomlkit.TOMLDocument, table: str, setting: str, value: str | None) -> None:
-    if value is not None:
-        document.setdefault(table, tomlkit.table())[setting] = value
+def _set(document: tomlkit.TOMLDocument, name: str, value: object) -> None:
+    *path, setting = name.split(".")
+    table: Any = document
+    for part in path:
+        table = table.get(part, {}) if value is None else table.setdefault(part, tomlkit.table())
+    if value is None:
+        table.pop(setting, None)
     else:
-        document.get(table, {}).pop(setting, None)
+        table[setting] = value
 
 
 def _checked(document: tomlkit.TOMLDocument) -> Config:
@@ -147,9 +172,8 @@ def _checked(document: tomlkit.TOMLDocument) -> Config:
         config = Config.model_validate(document.unwrap())
     except ValidationError as error:
         first = error.errors()[0]
-        raise InputError(
-            f"{first['loc'][-1]} is wrong; {first['msg'].removeprefix('Value error, ')}."
-        ) from None
+        setting = str(first["loc"][-1]).replace("_", " ")
+        raise InputError(f"The {setting} is wrong; {first['msg'].removeprefix('Value error, ')}.") from None
     Calendar.of(config)  # It refuses a country that it does not know.
     return config
 

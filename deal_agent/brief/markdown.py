@@ -140,8 +140,8 @@ def _resolved(brief: Brief, _cite: Cite) -> Iterator[str]:
 def _research(brief: Brief, _cite: Cite) -> Iterator[str]:
     for each in brief.research:
         if each.position:
-            source = f"{each.id}, {short_day(each.date)}"
-            yield f"- **{escape(each.topic)}** {escape(each.position.text)} ({source})"
+            source = f"({short_day(each.date)}) `{each.id}`"
+            yield f"- **{escape(each.topic)}** {escape(each.position.text)} {source}"
 
 
 def _standing(brief: Brief, cite: Cite) -> Iterator[str]:
@@ -153,9 +153,9 @@ def _standing_answer(standing: StandingAnswer, cite: Cite) -> str:
     if standing.answer is None:
         return "Not answered yet."
     places = list(dict.fromkeys(map(cite, standing.answer.citations)))[:_LONGEST_LIST]
-    sources = "; ".join([*places, f"{standing.answer.tier} tier"])
+    sources = f" ({'; '.join(places)})" if places else ""
     stale = " **Stale:** the deal has changed since." if standing.stale else ""
-    return f"{escape(standing.answer.answer)} ({sources}){stale}"
+    return f"{escape(standing.answer.answer)}{sources} `{standing.answer.tier} tier`{stale}"
 
 
 def _from_hindsight(brief: Brief, cite: Cite) -> Iterator[str]:

@@ -75,7 +75,7 @@ class Editor:
 
     def settle(self, unread: str | None) -> None:
         if unread and not self.unread(unread):
-            raise InputError(f'Nothing unread has the id "{unread}".', _LIST)
+            raise InputError(f'There is no unread sum "{unread}"; check its id.', _LIST)
         if unread:
             self.decide(unread.strip().lower(), None)
 

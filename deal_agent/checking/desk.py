@@ -34,6 +34,9 @@ class Desk:
         reply = self.reply_to(todo)
         return todo.text.removeprefix(what_was_said(reply)).strip() if reply else todo.text
 
+    def confirms_the_price(self, todo: Todo) -> bool:
+        return any(choice.action is Action.CONFIRM_PRICE for choice in todo.choices)
+
     def other_fact(self, todo: Todo, choice: Remedy) -> Fact | None:
         """The candidate that this choice would answer with, in place of what the question is about."""
         reply = self.reply_to(todo)
@@ -58,5 +61,4 @@ def desk_for(workspace: Workspace, deal_name: str) -> Desk:
 def still_asks(workspace: Workspace, shown: Desk, todo: Todo) -> bool:
     """A question about the price reads the same whatever the lines are, so those must be the same too."""
     now = desk_for(workspace, shown.pricing.deal)
-    is_about_the_price = any(choice.action is Action.CONFIRM_PRICE for choice in todo.choices)
-    return todo in now.todos and not (is_about_the_price and now.pricing != shown.pricing)
+    return todo in now.todos and not (shown.confirms_the_price(todo) and now.pricing != shown.pricing)

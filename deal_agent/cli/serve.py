@@ -9,8 +9,6 @@ import typer
 from deal_agent.cli.output import open_workspace
 from deal_agent.errors import InputError
 
-_LOOPBACK = "127.0.0.1"
-
 
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 8420,
@@ -22,13 +20,13 @@ def serve(
 
     with open_workspace() as workspace:
         try:
-            listener = socket.create_server((_LOOPBACK, port))
+            listener = socket.create_server(("127.0.0.1", port))
         except OSError:
             raise InputError(f"Port {port} is in use or not allowed; choose another with --port.") from None
         with listener:
             app = create_app(workspace)
             config = uvicorn.Config(app, log_level="warning", proxy_headers=False)
-            typer.echo(f"http://{_LOOPBACK}:{listener.getsockname()[1]}/?token={app.state.site.access.token}")
+            typer.echo(app.state.site.access.address(listener.getsockname()[1]))
             typer.echo("Open that address, and keep it to yourself. Ctrl-C stops the page.", err=True)
             with suppress(KeyboardInterrupt):
                 uvicorn.Server(config).run([listener])

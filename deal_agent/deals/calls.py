@@ -48,7 +48,7 @@ def find_call(workspace: Workspace, reference: str, deal_name: str | None = None
             )
         return call
     if deal_name is None:
-        raise InputError(f"Call {reference} of which deal? Name the deal, or give the call's id.")
+        raise InputError(f"Call {reference} could be in any deal; name the deal, or give the call's id.")
     deal = workspace.memory.deals.get(deal_name)
     calls = {
         str(call.number): call for call in workspace.memory.calls.of_deal(deal.id) if call.kind == "call"

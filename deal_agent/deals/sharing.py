@@ -121,7 +121,7 @@ def _quotes_named(workspace: Workspace, quote_id: str) -> tuple[DealState, list[
         if quotes := [each for each in _quotable(state) if each.id == name]:
             return state, quotes
     raise InputError(
-        f'"{quote_id}" is not the id of an objection, a need or a pain.',
+        f'"{quote_id}" is no objection, need or pain; check its id.',
         Remedy("List the objections", Action.LIST_OBJECTIONS, asks=("deal",)),
         Remedy("List the needs and pains", Action.LIST_FINDINGS, asks=("deal",)),
     )

@@ -99,14 +99,18 @@ def write_proposal(
 
 def write_example_template(workspace: Workspace, path: Path) -> Path | None:
     """Returns the new name of an edited file that was in the way."""
-    from deal_agent.documents.word.example import example_template
-
     if path.suffix.lower() != ".docx":
         raise InputError("A template is a Word document; end its name with .docx.")
     check_destination(path)
+    return write_file(path, example_for(workspace), workspace.home)
+
+
+def example_for(workspace: Workspace) -> bytes:
+    """A Word template in the seller's colour, on their paper."""
+    from deal_agent.documents.word.example import example_template
+
     local = Conventions.of(workspace.config)
-    content = example_template(workspace.config.document.colour, local.paper if local else "a4")
-    return write_file(path, content, workspace.home)
+    return example_template(workspace.config.document.colour, local.paper if local else "a4")
 
 
 def _provenance(proposal: Proposal) -> str:

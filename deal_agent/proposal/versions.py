@@ -161,7 +161,7 @@ def _find(workspace: Workspace, which: str | int | None, deal_name: str | None) 
             )
         return stored
     if deal is None:
-        raise InputError("Which proposal? Give its id, or a deal and a version number.")
+        raise InputError("No proposal was named; give its id, or a deal and a version number.")
     versions = store.of_deal(deal.id)
     if not versions:
         raise InputError(

@@ -23,6 +23,7 @@ def create_app(workspace: Workspace) -> FastAPI:
     # FastAPI's own documentation pages load scripts from a CDN.
     app = FastAPI(openapi_url=None, dependencies=[Depends(translate_errors), Depends(check_token)])
     app.state.site = Site(workspace)
+    app.root_path = app.state.site.access.root
     app.middleware("http")(Repeats().answer_once)
     app.middleware("http")(guard_requests)  # The last one added is the first to run.
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
@@ -31,9 +32,12 @@ def create_app(workspace: Workspace) -> FastAPI:
 
     @app.exception_handler(DealAgentError)
     def expected_failure(request: Request, error: DealAgentError) -> Response:
-        missing = isinstance(error.__cause__, NotFoundError)
-        status = 404 if missing else _STATUS_OF_EXIT_CODE[error.exit_code]
-        return Visit(request).error(str(error), status, error.remedies)
+        if not isinstance(error.__cause__, NotFoundError):
+            return Visit(request).error(str(error), _STATUS_OF_EXIT_CODE[error.exit_code], error.remedies)
+        message = (
+            "That is no longer here; it may have been erased." if request.method == "GET" else str(error)
+        )
+        return Visit(request).error(message, 404, error.remedies)
 
     @app.exception_handler(HTTPException)
     def wrong_address(request: Request, error: HTTPException) -> Response:

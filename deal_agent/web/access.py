@@ -9,21 +9,27 @@ from fastapi import Request, Response
 from deal_agent.errors import InputError
 
 _FILE = "page.token"
-_COOKIE_SECONDS = 365 * 24 * 3600
+_COOKIE, _COOKIE_SECONDS = "deal-agent", 365 * 24 * 3600
 
 
 class Access:
     def __init__(self, home: Path | None) -> None:
         self.token = _stored_token(home / _FILE) if home else secrets.token_urlsafe()
-        # Browsers share cookies between ports, so each home needs a name of its own.
-        self._cookie = f"deal-agent-{hashlib.sha256(self.token.encode()).hexdigest()[:8]}"
+        # Browsers send a cookie to every port, but only under its path, which no other server here can guess.
+        self.root = f"/{hashlib.sha256(self.token.encode()).hexdigest()[:12]}"
+        """Every address of the page starts with it."""
+
+    def address(self, port: int) -> str:
+        return f"http://127.0.0.1:{port}{self.root}/?token={self.token}"
 
     def admits(self, request: Request) -> bool:
-        return self._in_address(request) or is_token(request.cookies.get(self._cookie), self.token)
+        return self._in_address(request) or is_token(request.cookies.get(_COOKIE), self.token)
 
     def remember(self, request: Request, response: Response) -> None:
         if self._in_address(request):
-            response.set_cookie(self._cookie, self.token, _COOKIE_SECONDS, httponly=True, samesite="lax")
+            response.set_cookie(
+                _COOKIE, self.token, _COOKIE_SECONDS, path=self.root, httponly=True, samesite="lax"
+            )
 
     def _in_address(self, request: Request) -> bool:
         return is_token(request.query_params.get("token"), self.token)

@@ -47,6 +47,19 @@ class Fields:
     def typed(self) -> dict[str, str]:
         return {name: self[name] for name in self._form}
 
+    def lines(self, name: str) -> list[str]:
+        return [line.strip() for line in self[name].splitlines() if line.strip()]
+
+    def file(self, what: str) -> tuple[bytes, str]:
+        """The content and the name of the one file."""
+        match self._files():
+            case [only]:
+                return only
+        raise InputError(f"Nothing was saved; choose {what}.")
+
     def uploads(self) -> list[Upload]:
+        return [Upload(*each) for each in self._files()]
+
+    def _files(self) -> list[tuple[bytes, str]]:
         files = (each for each in self._form.getlist("files") if not isinstance(each, str))
-        return [Upload(each.file.read(), each.filename) for each in files if each.filename]
+        return [(each.file.read(), each.filename) for each in files if each.filename]

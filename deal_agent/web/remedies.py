@@ -56,7 +56,10 @@ _LINKS: dict[Action, tuple[str, ...]] = {
     Action.LIST_CLUES: ("/inbox",),
     Action.SHOW_COSTS: ("/spend",),
     Action.SET_CAP: ("/spend",),
-    Action.DOCTOR: ("/settings",),
+    Action.DOCTOR: ("/settings/connections",),
+    Action.EXPORT: ("/settings/backup",),
+    Action.EXPLAIN: ("/objections/{subject}",),
+    Action.LIST_QUESTIONS: ("/deals/{deal}/brief",),
 }
 # What only the page offers as a choice. Each takes the workspace, and then a remedy's arguments by name.
 _USE_CASES: dict[Action, Callable[..., object]] = {
@@ -93,9 +96,7 @@ class Control:
 
 
 def button_for(remedy: Remedy, path: str) -> Control:
-    # A terminal needs a fact's id beside its words, and a button does not.
-    label = remedy.label.replace(f" ({remedy.arguments.get('text')})", "")
-    return Control(label, path, posts=True, asks=remedy.asks, warning=_WARNINGS.get(remedy.action))
+    return Control(remedy.label, path, posts=True, asks=remedy.asks, warning=_WARNINGS.get(remedy.action))
 
 
 def is_a_button(remedy: Remedy) -> bool:

@@ -15,7 +15,7 @@ from deal_agent.web import words
 from memory import Evidence
 
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).disable(["image", "autolink"])
-# In our pages a code span is an id to type at a terminal.
+# In our pages a code span is for a terminal: an id to type, or a tier.
 _MARKDOWN.add_render_rule("code_inline", lambda *_: "")
 
 

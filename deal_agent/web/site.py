@@ -11,6 +11,7 @@ from deal_agent.config import load_config
 from deal_agent.remedies import Remedy
 from deal_agent.todos import Todo
 from deal_agent.web.access import Access
+from deal_agent.web.messages import problem_for_a_rep, without_ids
 from deal_agent.web.offers import Offers
 from deal_agent.web.outcomes import Done
 from deal_agent.web.recent import Recent
@@ -18,6 +19,8 @@ from deal_agent.web.remedies import Control, button_for, is_a_button, link_for, 
 from deal_agent.web.rendering import environment
 from deal_agent.web.tasks import Tasks
 from deal_agent.workspace import Workspace
+
+_READ_AT_EACH_USE = {"seller", "document", "qualify", "research", "connectors"}
 
 
 class Site:
@@ -47,9 +50,12 @@ class Site:
         self._switch(self._own)
 
     def reload_settings(self) -> None:
+        """A new workspace loads the local models again, so the old one is kept where it can be."""
         old = self._own
-        if old.home:
-            config = load_config(old.home)
+        config = load_config(old.home) if old.home else old.config
+        if config.model_dump(exclude=_READ_AT_EACH_USE) == old.config.model_dump(exclude=_READ_AT_EACH_USE):
+            old.config = config
+        else:
             self.workspace = self._own = Workspace(old.database, config, home=old.home, progress=old.progress)
             self.offers.clear()
 
@@ -70,6 +76,12 @@ class Site:
             lambda: not (desk and todo) or still_asks(workspace, desk, todo),
         )
         return button_for(remedy, path)
+
+    def say(self, text: str) -> str:
+        return without_ids(self.workspace, text)
+
+    def explain(self, problem: str) -> str:
+        return problem_for_a_rep(self.workspace, problem)
 
     def undo_path(self, done: Done) -> str:
         """Only the latest change can be undone, or an old tab could take back a newer decision."""

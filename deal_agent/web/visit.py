@@ -1,5 +1,6 @@
 """One request, and the ways in which a route can answer it."""
 
+import re
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -20,13 +21,15 @@ from memory.changes import Change, recording
 
 # The page stays as it is, with whatever was typed in it.
 _ONLY_THE_MESSAGES = {"HX-Retarget": "#messages", "HX-Reselect": "#messages"}
+# Templates leave out the site's root. People's words cannot match, since their quotation marks are escaped.
+_OWN_ADDRESS = re.compile(r' (?:href|src|action|hx-get|hx-post)="(?=/)')
 
 
 class Visit:
     def __init__(self, request: Request, form: FormData | None = None, change: Change | None = None) -> None:
         self._change = change or Change()
         self.request, self.site = request, site_of(request)
-        self.workspace = self.site.workspace
+        self.workspace, self._root = self.site.workspace, self.site.access.root
         self.form = Fields(form or FormData())
         self.is_htmx = "hx-request" in request.headers
 
@@ -72,13 +75,13 @@ class Visit:
             return self.go(outcome.go or self.came_from)
         slow = replace(outcome, work=partial(undoably, self.workspace, outcome.work))
         task = self.request.state.task = self.site.tasks.start(slow, self.came_from.partition("?")[0])
-        return RedirectResponse(f"/tasks/{task.id}", 303)
+        return RedirectResponse(f"{self._root}/tasks/{task.id}", 303)
 
     def go(self, path: str) -> Response:
         """htmx redraws the present page in place. Any other is opened in the ordinary way, so Back works."""
         if self.is_htmx and path != self.came_from:
-            return Response(status_code=204, headers={"HX-Redirect": path})
-        return RedirectResponse(path, 303)
+            return Response(status_code=204, headers={"HX-Redirect": self._root + path})
+        return RedirectResponse(self._root + path, 303)
 
     def download(self, content: bytes, media_type: str, name: str) -> Response:
         disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
@@ -88,12 +91,12 @@ class Visit:
     def came_from(self) -> str:
         """Always a path on this site."""
         address = urlsplit(self.request.headers.get("referer", ""))
-        return (
-            "/" + quote(address.path.lstrip("/"), safe="/%") + (f"?{address.query}" if address.query else "")
-        )
+        path = quote(address.path.removeprefix(self._root).lstrip("/"), safe="/%")
+        return f"/{path}?{address.query}" if address.query else f"/{path}"
 
     def _html(self, template: str, status_code: int, values: dict[str, object]) -> HTMLResponse:
-        return HTMLResponse(self.site.templates.get_template(f"{template}.html").render(values), status_code)
+        page = self.site.templates.get_template(f"{template}.html").render(values)
+        return HTMLResponse(_OWN_ADDRESS.sub(rf"\g<0>{self._root}", page), status_code)
 
 
 async def _visit(request: Request) -> AsyncIterator[Visit]:

@@ -2,7 +2,11 @@
 
 from typing import get_args
 
+from babel import Locale
+
 from deal_agent.catalogue.columns import ColumnRole
+from deal_agent.connectors.opening import CRMS, RECORDERS
+from deal_agent.terms.phrasing import NAMES
 from memory import Category
 
 CATEGORIES = {each: each.capitalize() for each in get_args(Category)}
@@ -14,6 +18,7 @@ BASES = {
     "first year": "The first year",
     "term": "The whole contract",
 }
+TERMS = {kind: name.capitalize() for kind, name in NAMES.items()}
 ROLES = {"plan": "A plan", "required": "Always charged", "optional": "Optional", "usage": "Charged by use"}
 COLUMNS = {each: each.capitalize() for each in get_args(ColumnRole)} | {
     "name": "The item's name",
@@ -22,7 +27,7 @@ COLUMNS = {each: each.capitalize() for each in get_args(ColumnRole)} | {
     "unused": "Ignore it",
     "undecided": "Not decided",
 }
-AUDIENCES = {"customer": "Customers", "held": "Nobody yet", "internal": "Internal only"}
+AUDIENCES = {"customer": "For customers", "held": "Held back", "internal": "Internal only"}
 RULINGS = {
     "meets": "It meets the need",
     "falls short": "It falls short",
@@ -37,7 +42,17 @@ PROVIDERS = {
     "ollama": "Our own Ollama server",
     "llamacpp": "Our own llama.cpp server",
 }
-SERVICES = {"hubspot": "HubSpot", "folder": "the folder"}
+SERVICES = {name: name.capitalize() for name in (*RECORDERS, *CRMS)} | {
+    "hubspot": "HubSpot",
+    "folder": "Folder",
+}
+CRM_FIELDS = {
+    "total": "Total before tax",
+    "budget": "Budget",
+    "deadline": "Deadline",
+    "quantity": "Quantity",
+    "months": "Months",
+}
 TIERS = {"local": "This computer", "cheap": "The everyday model", "premium": "The stronger model"}
 JOBS = {
     "ingest": "Reading a call",
@@ -104,3 +119,12 @@ ASKS = {
 }
 DATES = ("date", "deadline", "due")
 RULE_STATES = {"active": "in force", "proposed": "suggested", "weakened": "in doubt", "retired": "withdrawn"}
+
+
+def countries(chosen: str | None) -> dict[str, str]:
+    """By their codes. `chosen` may name a region too, as the file allows."""
+    from holidays.registry import COUNTRIES  # It is slow to load.
+
+    names = {code: Locale("en").territories.get(code, name) for name, code, *_ in COUNTRIES.values()}
+    listed = {"": "Not said", **dict(sorted(names.items(), key=lambda pair: pair[1]))}
+    return listed if (chosen or "") in listed else listed | {chosen or "": chosen or ""}

@@ -8,7 +8,6 @@ from deal_agent.deals.summaries import list_deals
 from deal_agent.promises import list_promises
 from deal_agent.qualification import qualification_of
 from deal_agent.terms import show_terms
-from tests.web.test_wording import AN_ID
 
 
 def objections(state):
@@ -66,7 +65,7 @@ def test_qualification_and_people_are_corrected(rep, acme, workspace, state):
 
 def test_a_promise_is_reworded_and_ticked_off_from_home(rep, acme, workspace):
     rep.open(f"{acme}/promises")
-    rep.press("Save", {"As the customer": "Send the SOC 2 report"})
+    rep.press("Correct", {"As the customer": "Send the SOC 2 report"})
     rep.open("/")
     rep.press("Done: Send the SOC 2 report")
     assert list_promises(workspace).promises == ()
@@ -77,7 +76,6 @@ def test_a_promise_is_reworded_and_ticked_off_from_home(rep, acme, workspace):
 def test_the_follow_up_downloads_as_the_rep_left_it(rep, acme):
     rep.open(f"{acme}/email")
     rep.press("Write the email")
-    assert not AN_ID.search(rep.text)
 
     sent = rep.press("Download", {"Subject": "Next\nsteps", "Message": "Thanks, Priya."})
 
@@ -109,7 +107,8 @@ def test_a_deal_is_renamed_closed_reopened_and_erased(rep, acme, workspace):
 
 def test_search_finds_a_deal_by_name_and_a_call_by_its_words(rep, acme):
     rep.open("/search?q=acm")
-    assert rep.follow("Acme").url.path == acme
+    rep.follow("Acme")
+    assert rep.path == acme
     rep.open("/search?q=tablets offline")
     rep.follow("call 1")
     assert "tablets" in "".join(mark.text for mark in rep.page.select("mark.cited"))

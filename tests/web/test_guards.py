@@ -52,7 +52,7 @@ def test_an_empty_form_or_an_unknown_id_gets_a_sentence_on_every_route(rep):
 def test_a_form_leads_back_only_to_this_site(rep, referer):
     form = {"token": rep.site.token, "text": "We host in the EU."}
     page = rep.client.post("/facts", data=form, headers={"Referer": referer}, follow_redirects=False)
-    assert page.headers["location"][:2] in ("/o", "/%")
+    assert page.headers["location"].removeprefix(rep.site.access.root)[:2] in ("/o", "/%")
 
 
 def test_pages_run_only_our_scripts_and_may_not_be_framed(rep):

@@ -1,6 +1,7 @@
 """Facts, prices and answers."""
 
 from deal_agent.answers.library import list_answers
+from deal_agent.catalogue.editing import add_item
 from deal_agent.catalogue.listing import list_prices
 from deal_agent.facts.approving import list_facts
 from tests.web.deals import PRICES, SHEET
@@ -45,7 +46,7 @@ def test_prices_are_confirmed_edited_added_and_retired(rep, workspace):
     rep.open("/facts")
     rep.press("Add the sheets", files=[("prices.csv", PRICES)])
     rep.follow("Check the prices")
-    rep.press("It is right")
+    rep.press("Confirm it")
     assert prices(workspace) == {"Team plan": (50, "confirmed")}
 
     rep.press("Save: Team plan", {"Price": "55"})
@@ -56,6 +57,17 @@ def test_prices_are_confirmed_edited_added_and_retired(rep, workspace):
     rep.press("Retire: Training")
     assert list(prices(workspace)) == ["Team plan"]
     assert rep.press("Save: Team plan", {"Price": "cheap"}).status_code == 400
+
+
+def test_the_bands_of_a_price_are_edited_one_by_one(rep, workspace):
+    add_item(workspace, "Seat", price="24: 39; more: 29", currency="USD", unit="seat", period="month")
+    rep.open("/prices")
+    method, action, values, address = rep.filled("Save: Seat", {"Costs": "40"})
+
+    rep.send((method, action, values | {"up-to-3": ["100"], "costs-3": ["35"]}, address))
+
+    [price] = list_prices(workspace).items[0].value.prices
+    assert [(each.up_to, each.amount) for each in price.tiers] == [(24, 40), (100, 35), (None, 29)]
 
 
 def test_another_column_becomes_the_selling_price(rep, workspace):

@@ -63,7 +63,7 @@ def test_price_lines_are_edited_and_the_edits_undone(rep, priced, workspace):
 
 def test_an_alternative_is_offered_and_removed(rep, priced, workspace):
     rep.open(f"{priced}/sending")
-    rep.press("Add the option", {"Its name": "Two years", "For how many months": "24"})
+    rep.press("Add the alternative", {"Its name": "Two years", "For how many months": "24"})
     assert [each.pricing.total for each in show_options(workspace, "Acme").options] == [60_000, 120_000]
     rep.press("Remove: Two years")
     assert len(show_options(workspace, "Acme").options) <= 1

@@ -30,7 +30,8 @@ def test_a_choice_that_names_a_file_is_never_a_button():
 
 def test_an_error_page_links_to_its_remedy(rep):
     assert rep.open("/research/b-nothing").status_code == 404
-    assert rep.follow("List the briefs").url.path == "/research"
+    rep.follow("List the briefs")
+    assert rep.path == "/research"
 
 
 def test_a_form_that_is_sent_twice_is_acted_on_once(rep, acme, state):

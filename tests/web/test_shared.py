@@ -1,9 +1,8 @@
-"""The first run, the playbook, research, spend and settings."""
+"""The first run, the playbook, research and spend."""
 
 import pytest
 
 from deal_agent.admin.costs import costs, team_caps
-from deal_agent.config import load_config
 from deal_agent.facts.approving import list_facts
 from deal_agent.playbook import list_rules
 from deal_agent.web import words
@@ -27,26 +26,6 @@ def test_the_demo_is_a_ledger_of_its_own(rep, workspace):
 
     rep.press("Leave the demo")
     assert rep.page.h1.text == "Welcome"
-
-
-def test_the_seller_is_saved_and_used_at_once(rep, home):
-    rep.open("/settings")
-    assert rep.press("Save", {"Country": "Narnia"}).status_code == 400
-    rep.open("/settings")
-    rep.press("Save", {"Your name": "Dana Lee", "Country": "GB"})
-    assert load_config(home).seller.name == rep.site.workspace.actor == "Dana Lee"
-
-
-def test_a_provider_is_chosen_and_its_key_is_never_shown_or_stored(rep, home, monkeypatch):
-    (home / "config.toml").write_text('[routing]\npolicy = "offline"\n')
-    monkeypatch.setenv("GROQ_API_KEY", "gsk-secret")
-    rep.open("/settings")
-
-    page = rep.press("Use this provider", {"Provider": "groq"})
-
-    assert load_config(home).routing.provider == "groq"
-    assert "gsk-secret" not in page.text
-    assert not [file for file in home.iterdir() if file.is_file() and b"gsk-secret" in file.read_bytes()]
 
 
 def test_a_rule_is_added_reworded_withdrawn_and_brought_back(rep, workspace):
@@ -73,6 +52,7 @@ def test_research_is_run_and_a_claim_approved(rep, workspace):
     rep.press("Approve the claim", {"As a customer": "Initech answers tickets slowly."})
 
     assert [fact.text for fact in list_facts(workspace).facts] == ["Initech answers tickets slowly."]
+    assert rep.page.select_one("#approved li").text == "Initech answers tickets slowly."
 
 
 def test_caps_are_set_whole_or_not_at_all(rep, workspace):

@@ -17,8 +17,10 @@ def test_after_a_restart_work_has_finished_or_says_that_it_was_interrupted(rep, 
 
     assert [task.state for task in again.site.tasks._tasks] == ["finished", "interrupted"]
     again.open("/")
-    assert again.follow("interrupted", "header").url.path == f"/tasks/{unfinished.id}/result"
-    assert again.follow("Go back").url.path == "/facts"
+    again.follow("interrupted", "header")
+    assert again.path == f"/tasks/{unfinished.id}/result"
+    again.follow("Go back")
+    assert again.path == "/facts"
     assert again.site.tasks.unseen() == []
 
 

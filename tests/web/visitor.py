@@ -1,5 +1,6 @@
 """Uses the page as a person would, by its labels, but without a browser."""
 
+import re
 import time
 from urllib.parse import urlencode, urljoin
 
@@ -8,6 +9,20 @@ from fastapi.testclient import TestClient
 
 from deal_agent.web import create_app
 
+# A command or an option, an id, a tier, or a setting.
+JARGON = re.compile(
+    r"""` | (?<!\w)--[a-z] | deal-agent[ ](?:ingest|facts|propose|check|serve|price|setup)\b
+    | \b[a-z]{1,2}-(?:[2-9a-hjkmnp-tv-z]{6}|[0-9a-f]{5,8})\b | \bids?\b
+    | \b(?:local|cheap|premium)[ ]tier | \b(?:cheap|premium)[ ](?:model|critic)
+    | config\.toml | \[[a-z.]+\]""",
+    re.VERBOSE,
+)
+
+
+def jargon_in(page):
+    labels = (each["aria-label"] for each in page.select("[aria-label]"))
+    return JARGON.findall(" ".join([words_of(page.body), *labels]))
+
 
 def words_of(element):
     return " ".join(element.get_text(" ").split())
@@ -15,9 +30,14 @@ def words_of(element):
 
 class Visitor:
     def __init__(self, workspace):
-        self.client = TestClient(create_app(workspace), base_url="http://127.0.0.1:8420")
-        self.site = self.client.app.state.site
-        self.client.get("/static/icon.svg", params={"token": self.site.access.token})
+        app = create_app(workspace)
+        self.site, self._root = app.state.site, app.root_path
+        self.client = TestClient(app, base_url=f"http://127.0.0.1:8420{self._root}")
+        self.client.get(self.site.access.address(8420).replace("/?", "/static/icon.svg?"))
+
+    @property
+    def path(self):
+        return self.response.url.path.removeprefix(self._root)
 
     @property
     def text(self):
@@ -51,12 +71,17 @@ class Visitor:
         assert not left, f"no field is labelled {list(left)}"
         if button.get("name"):
             values[button["name"]] = [button["value"]]
-        return form.get("method"), form.get("action", ""), values, str(self.response.url)
+        return (
+            form.get("method"),
+            urljoin(str(self.response.url), form.get("action", "")),
+            values,
+            str(self.response.url),
+        )
 
     def send(self, filled, *, files=()):
         method, action, values, address = filled
         if method != "post":
-            return self.open(f"{urljoin(address, action)}?{urlencode(values, doseq=True)}")
+            return self.open(f"{action}?{urlencode(values, doseq=True)}")
         uploads = [("files", each) for each in files] or None
         return self._arrive(
             self.client.post(action, data=values, files=uploads, headers={"Referer": address})
@@ -64,7 +89,10 @@ class Visitor:
 
     def _named(self, label, within, kinds):
         found = [each for area in self.page.select(within) for each in area.select(kinds)]
-        names = [(each.get("aria-label") or words_of(each)).lstrip("123456789 ") for each in found]
+        names = [
+            each.get("aria-label") or words_of(each).removeprefix(each.get("data-key", "")).strip()
+            for each in found
+        ]
         matches = [
             (name != label, each) for name, each in zip(names, found, strict=True) if name.startswith(label)
         ]
@@ -72,7 +100,7 @@ class Visitor:
         return min(matches, key=lambda match: match[0])[1]
 
     def _arrive(self, response):
-        """Any slow work is followed to its end."""
+        """Any slow work is followed to its end. Every page that any test reaches must speak to a rep."""
         while b'class="message working"' in response.content:
             time.sleep(0.01)
             response = self.client.get(response.url)
@@ -82,6 +110,8 @@ class Visitor:
             and "content-disposition" not in response.headers
         ):
             self.page = BeautifulSoup(response.text, "lxml")
+            jargon = jargon_in(self.page)
+            assert not jargon, (self.path, jargon)
         return response
 
 

@@ -4,6 +4,7 @@ from deal_agent.web.routes import (
     adding_calls,
     answers,
     calls,
+    connections,
     connectors,
     deals,
     facts,
@@ -50,6 +51,7 @@ _SCREENS = (
     playbook,
     research,
     spend,
+    connections,
     connectors,
 )
 ROUTERS = [screen.router for screen in _SCREENS]

@@ -24,9 +24,11 @@ def one_call(visit: Here, call_id: str, turn: int = -1, start: int = 0, end: int
     for each in turns_of(call):
         here = [finding for finding in found if finding.turn == each.turn]
         cited = range(start, end) if each.turn == turn else range(0)
-        turns.append((each, stretches(each.quote, here, cited), here))
-    objections = {said.id: each.id for each in state.objections for said in each.mentions}
-    return visit.page("calls/call", deal=state.deal, call=call, turns=turns, objections=objections)
+        raised = [
+            objection for objection in state.objections if any(said in here for said in objection.mentions)
+        ]
+        turns.append((each, stretches(each.quote, here, cited), here, raised))
+    return visit.page("calls/call", deal=state.deal, call=call, turns=turns, calls=state.calls)
 
 
 @router.post("/calls/{call_id}")

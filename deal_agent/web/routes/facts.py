@@ -26,6 +26,7 @@ _DECISIONS = {"replaces", "separate", "not_a_call"}
 def facts(visit: Here, q: str = "", page: int = 1) -> Response:
     listed = list_facts(visit.workspace)
     found = [fact for fact in listed.facts if q.casefold() in f"{fact.text} {fact.source or ''}".casefold()]
+    found.sort(key=lambda fact: fact.is_price_row)  # Those are read on the price list.
     return visit.page("library/facts", listed=listed, shown=page_of(found, page), query=q)
 
 

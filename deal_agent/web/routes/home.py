@@ -9,7 +9,7 @@ from deal_agent.ask.recall import recall
 from deal_agent.connectors.inbox import list_inbox
 from deal_agent.demo import DEAL, demo_workspace, run_demo
 from deal_agent.facts.approving import list_facts
-from deal_agent.promises import list_promises
+from deal_agent.reports.due import promises_due
 from deal_agent.reports.pipeline import pipeline, pipeline_csv
 from deal_agent.reports.trends import trends
 from deal_agent.web.outcomes import Done
@@ -26,13 +26,12 @@ def home(visit: Here) -> Response:
     if not deals:
         return visit.page("welcome", seller=workspace.config.seller, facts=len(list_facts(workspace).facts))
     closed = outcomes(workspace.database)
-    owed = [promise for promise in list_promises(workspace).promises if promise.due_on]
     return visit.page(
         "home",
         pipeline=pipeline(workspace),
         ids={deal.name: deal.id for deal in deals},
         closed=[(deal, closed[deal.id]) for deal in deals if deal.id in closed],
-        promises=owed,
+        promises=promises_due(workspace),
         waiting=len(list_inbox(workspace).meetings),
     )
 
@@ -48,6 +47,7 @@ def search(visit: Here, q: str = "") -> Response:
     return visit.page(
         "search",
         query=query,
+        ids={deal.name: deal.id for deal in deals},
         deals=[deal for deal in deals if query and query.casefold() in deal.name.casefold()],
         found=recall(visit.workspace, query, limit=20) if query and deals else None,
     )

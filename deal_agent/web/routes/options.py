@@ -12,7 +12,7 @@ router = APIRouter()
 def add(visit: Here, deal_id: str) -> Response:
     form = visit.form
     item = f"{form['item']}={form['quantity']}" if form["item"] and form["quantity"] else form["item"]
-    name = form.required("name", "the option's name")
+    name = form.required("name", "its name")
     options.add_option(
         visit.workspace,
         deal_id,

@@ -12,6 +12,9 @@ router = APIRouter()
 def put_line(visit: Here, deal_id: str) -> Response:
     """A new line, or a new quantity or price for one that is there."""
     form = visit.form
+    if "remove" in form:
+        decisions.remove_line(visit.workspace, deal_id, form["line"])
+        return visit.done("It is out of the price.")
     quantity, amount = form.changed("quantity") or None, form.changed("amount") or None
     if "line" in form and not (quantity or amount):
         return visit.done("Nothing was changed.")

@@ -8,6 +8,7 @@ from deal_agent.catalogue import editing
 from deal_agent.catalogue.listing import in_words, list_columns, list_prices
 from deal_agent.catalogue.typed import tiers_as_typed
 from deal_agent.connectors.opening import CRMS, configured
+from deal_agent.web.fields import Fields
 from deal_agent.web.paging import page_of
 from deal_agent.web.visit import Here
 
@@ -28,6 +29,7 @@ def prices(visit: Here, deal: str = "", q: str = "", page: int = 1) -> Response:
         sheets=[sheet for sheet in list_columns(visit.workspace, deal or None) if sheet.tables],
         in_words=partial(in_words, names={item.id: item.name for item in listed.items}),
         as_typed=tiers_as_typed,
+        is_plain=lambda price: [tier.up_to for tier in price.tiers] == [None],
         crms=configured(visit.workspace, CRMS),
     )
 
@@ -66,7 +68,12 @@ def map_columns(visit: Here) -> Response:
 @router.post("/prices/{item_id}")
 def edit(visit: Here, item_id: str) -> Response:
     form, deal = visit.form, visit.form.get("deal")
+    if "retire" in form:
+        editing.retire_items(visit.workspace, [item_id], deal)
+        return visit.done("It is out of the price list.")
     changes = {name: typed for name in _FIELDS if (typed := form.changed(name)) is not None}
+    if (bands := _bands(form)) and bands != form["was-price"]:
+        changes["price"] = bands
     if not changes:
         editing.confirm_items(visit.workspace, [item_id], deal)
         return visit.done("Confirmed.")
@@ -74,7 +81,13 @@ def edit(visit: Here, item_id: str) -> Response:
     return visit.done("Saved.")
 
 
-@router.post("/prices/{item_id}/retire")
-def retire(visit: Here, item_id: str) -> Response:
-    editing.retire_items(visit.workspace, [item_id], visit.form.get("deal"))
-    return visit.done("It is out of the price list.")
+def _bands(form: Fields) -> str:
+    """As a price with tiers is typed. A band whose cost was emptied goes, and a new one finds its place."""
+    places = [
+        name.removeprefix("costs-")
+        for name, cost in form.typed().items()
+        if name.startswith("costs-") and cost
+    ]
+    bands = [(form[f"up-to-{place}"], form[f"costs-{place}"]) for place in places]
+    bands.sort(key=lambda band: (not band[0], len(band[0].partition(".")[0]), band[0]))
+    return "; ".join(f"{up_to or 'more'}: {cost}" for up_to, cost in bands)

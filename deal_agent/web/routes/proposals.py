@@ -7,7 +7,6 @@ from fastapi import APIRouter, Response
 
 from deal_agent.documents.formats import format_of
 from deal_agent.documents.gate import Copy
-from deal_agent.errors import InputError
 from deal_agent.proposal import (
     ProposeOptions,
     get_proposal,
@@ -19,6 +18,7 @@ from deal_agent.proposal import (
 )
 from deal_agent.proposal.copies import layout_of, stationery_for
 from deal_agent.proposal.versions import compare_proposals
+from deal_agent.sources import Upload
 from deal_agent.web import work
 from deal_agent.web.outcomes import Done, Report
 from deal_agent.web.visit import Here
@@ -40,12 +40,10 @@ def draft(visit: Here, deal_id: str) -> Response:
 
 @router.post("/deals/{deal_id}/proposals/review")
 def check_an_edited_file(visit: Here, deal_id: str) -> Response:
-    form, uploads = visit.form, visit.form.uploads()
-    if len(uploads) != 1:
-        raise InputError("Choose the one file that you edited.")
+    form, edited = visit.form, Upload(*visit.form.file("the file that you edited"))
 
     def check() -> Done:
-        kept = review(visit.workspace, deal_id, uploads[0], sent="sent" in form, accept="accept" in form)
+        kept = review(visit.workspace, deal_id, edited, sent="sent" in form, accept="accept" in form)
         return Done(f"It is kept as version {kept.version}.", go=f"/proposals/{kept.id}")
 
     return visit.slow("Checking the file", check)

@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Response
 
 from deal_agent.errors import InputError
+from deal_agent.facts.approving import list_facts
 from deal_agent.research import library
 from deal_agent.research.pipeline import ResearchOptions, research
 from deal_agent.web.outcomes import Done
@@ -36,7 +37,11 @@ def run(visit: Here) -> Response:
 
 @router.get("/research/{brief_id}")
 def one_brief(visit: Here, brief_id: str) -> Response:
-    return visit.page("research/brief", brief=library.get_brief(visit.workspace, brief_id))
+    brief = library.get_brief(visit.workspace, brief_id)
+    claims, topic = {claim.text for claim in brief.claims}, brief.topic.casefold()
+    texts = (fact.text for fact in list_facts(visit.workspace).facts if not fact.source)
+    approved = [text for text in texts if text in claims or topic in text.casefold()]
+    return visit.page("research/brief", brief=brief, approved=approved)
 
 
 @router.post("/research/{brief_id}/claims/{claim_id}")
