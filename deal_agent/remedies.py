@@ -76,6 +76,7 @@ class Action(StrEnum):
     UNDO_EDIT = auto()
     NAME_REQUIREMENT = auto()
     CONCEDE = auto()
+    SET_OVERVIEW = auto()
     SHOW_OPTIONS = auto()
     ADD_OPTION = auto()
     REMOVE_OPTION = auto()

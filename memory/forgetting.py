@@ -4,8 +4,9 @@ Nothing here lists the tables. Rows go with their owner through foreign keys, an
 `derivations`, so a new table that uses either is erased too.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
 from sqlalchemy import Connection, Select, func, select
 
@@ -17,6 +18,7 @@ from memory.projections import discard_derived
 from memory.schema import all_tables
 from memory.schema.calls import calls, deals, derivations, events, turns
 from memory.schema.derived import DERIVED
+from memory.schema.entries import entries
 from memory.schema.readings import correction_spans, corrections, observations, readings
 from memory.schema.spend import read_passages, spend, spend_jobs
 
@@ -56,6 +58,16 @@ def erase_deal(database: Database, deal: Deal, *, actor: str | None) -> None:
         _erase_calls(connection, call_ids)
         connection.execute(deals.delete().where(deals.c.id == deal.id))
         record_event(connection, DEAL_FORGOTTEN, subject=deal.id, actor=actor)
+
+
+def erase_entries(database: Database, kind: str, deal_id: str, is_meant: Callable[[Any], bool]) -> None:
+    """Those whose data is meant, with the earlier ones on each one's subject, which would else hold again."""
+    of_deal = (entries.c.kind == kind, entries.c.deal_id == deal_id)
+    with database.write() as connection:
+        for row in connection.execute(select(entries).where(*of_deal)).all():
+            if is_meant(row.data):
+                up_to_it = (entries.c.subject == row.subject, entries.c.sequence <= row.sequence)
+                connection.execute(entries.delete().where(*of_deal, *up_to_it))
 
 
 def deals_ever_holding(database: Database, call_ids: Sequence[str]) -> set[str]:

@@ -14,13 +14,13 @@ from memory.schema.playbook import episodes
 from memory.schema.readings import correction_spans, corrections
 from memory.schema.recall import standing_questions
 
-TypedKind = Literal["answer", "fact", "note", "correction", "question", "feedback", "outcome"]
+TypedKind = Literal["answer", "fact", "note", "correction", "question", "feedback", "outcome", "edit"]
 
 
 class TypedText(Record):
     kind: TypedKind
     id: str
-    """Of the fact, the note, the objection, the question, the episode or the deal."""
+    """Of the fact, the note, the objection, the question, the episode or the deal, or an edit's key."""
     text: str
     answers: str | None = None
     """The objection or need that an answer was given to."""

@@ -6,6 +6,7 @@ from deal_agent.admin.sent_offers import without_traces
 from deal_agent.admin.traces import Traces
 from deal_agent.connectors.history import keep_from_coming_back
 from deal_agent.ingest.hindsight import feed_briefly, sync_todo
+from deal_agent.proposal.edits import erase_edits
 from deal_agent.todos import Todo
 from deal_agent.workspace import Workspace
 from memory import Call, Deal, Record
@@ -64,8 +65,16 @@ def _forget(workspace: Workspace, deal: Deal, only: Call | None, dry_run: bool) 
             erase_call(database, only, actor=workspace.actor)
         else:
             erase_deal(database, deal, actor=workspace.actor)
+        # An edit that quotes the call would put its words into the next proposal.
+        edits = [
+            TypedText(kind="edit", id=key, text=text)
+            for holder in holders
+            for key, text in erase_edits(workspace, holder, traces.are_quoted_in).items()
+        ]
         typed = [
-            t for t in typed_texts(database, holders) if t.answers in traces.ids or traces.may_be_in(t.text)
+            each
+            for each in (*typed_texts(database, holders), *edits)
+            if each.answers in traces.ids or traces.may_be_in(each.text)
         ]
     result = Forgotten(
         id=(only or deal).id,

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from deal_agent.answers.decisions import answer_concern, ruling_of
+from deal_agent.answers.decisions import ruling_of
 from deal_agent.api.arguments import Day, Dollars, File, Number, Place, one_of, policy_of, sources_of, text_of
 from deal_agent.api.base import Base
 from deal_agent.checking import accept_suggestions, carry_out, list_todos
@@ -101,7 +101,7 @@ class Proposals(Base):
 
     @public_errors()
     def decide(self, choice: Remedy, **typed: str) -> None:
-        """Carry out one of a to-do's choices, with whatever it `asks` for."""
+        """Carry out one of a to-do's choices, with whatever it `asks` for. An answer may take a `heading`."""
         carry_out(self._workspace, choice, typed)
 
     @public_errors()
@@ -111,11 +111,18 @@ class Proposals(Base):
 
     @public_errors()
     def answer(
-        self, gap: str, text: str, *, cannot: bool = False, falls_short: bool = False, all_deals: bool = False
+        self,
+        gap: str,
+        text: str,
+        *,
+        cannot: bool = False,
+        falls_short: bool = False,
+        all_deals: bool = False,
+        heading: str | None = None,
     ) -> Fact:
         """Answer a concern in these words, or with the facts that have these ids."""
         ruling = ruling_of(cannot=cannot, falls_short=falls_short)
-        return answer_concern(self._workspace, gap, text, ruling, all_deals=all_deals).facts[0]
+        return editing.answer_under(self._workspace, gap, text, ruling, heading, all_deals=all_deals).facts[0]
 
     @public_errors()
     def share_quote(self, quote: str, *, words: str | None = None) -> str | None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from deal_agent.answers.decisions import answer_concern, ruling_of
+from deal_agent.answers.decisions import ruling_of
 from deal_agent.answers.library import reuse_answers
 from deal_agent.catalogue.editing import add_item, confirm_items, edit_item, map_columns, retire_items
 from deal_agent.deals.corrections import edit_objection, mark_objection, merge_objections
@@ -20,14 +20,17 @@ from deal_agent.pricing import decisions as price
 from deal_agent.promises import edit_promise, mark_promise
 from deal_agent.proposal import editing
 from deal_agent.proposal.hosted.wordings import accept_wording, decline_wording
+from deal_agent.proposal.overview import set_overview
 from deal_agent.qualification import set_field
 from deal_agent.remedies import Action, Remedy
 from deal_agent.terms import confirm_terms, set_terms
 from deal_agent.workspace import Workspace
 
 
-def _answer(workspace: Workspace, gap: str, text: str | None = None, **switches: bool) -> object:
-    return answer_concern(workspace, gap, text, ruling_of(**switches))
+def _answer(
+    workspace: Workspace, gap: str, text: str | None = None, heading: str | None = None, **switches: bool
+) -> object:
+    return editing.answer_under(workspace, gap, text, ruling_of(**switches), heading)
 
 
 def _add_rule(
@@ -80,6 +83,7 @@ _USE_CASES: dict[Action, Callable[..., object]] = {
     Action.KEEP_EDIT: editing.keep_edit,
     Action.UNDO_EDIT: editing.undo_edit,
     Action.NAME_REQUIREMENT: editing.name_requirement,
+    Action.SET_OVERVIEW: set_overview,
     Action.CONCEDE: editing.concede,
     Action.SET_TERMS: set_terms,
     Action.CONFIRM_TERMS: confirm_terms,
@@ -106,12 +110,14 @@ def can_carry_out(choice: Remedy) -> bool:
 
 
 def carry_out(workspace: Workspace, choice: Remedy, typed: Mapping[str, str] | None = None) -> None:
-    """`typed` gives whatever the choice asks for."""
+    """`typed` gives whatever the choice asks for, and may give an answer another `heading`."""
     if not can_carry_out(choice):
         raise InputError(f"“{choice.label}” decides nothing by itself; make another choice.")
     given = {name: (typed or {}).get(name, "").strip() for name in choice.asks}
     if missing := [name for name, text in given.items() if not text]:
         raise InputError(f"“{choice.label}” needs its {' and '.join(missing)}; give that too.")
+    if choice.action is Action.ANSWER and (heading := (typed or {}).get("heading", "").strip()):
+        given["heading"] = heading
     lists = _LISTS.get(choice.action, ())
     arguments: dict[str, Any] = {name: (text,) if name in lists else text for name, text in given.items()}
     _USE_CASES[choice.action](workspace, **{**choice.arguments, **arguments})

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from deal_agent.workspace import Workspace
 
 _KEYS = "123456789abcdefghijklmnop"
-_SKIP, _UNDO, _QUIT, _ENTER = ("s", " "), ("u",), ("q",), ("\r", "\n")
+_SKIP, _UNDO, _RENAME, _QUIT, _ENTER = ("s", " "), ("u",), ("r",), ("q",), ("\r", "\n")
 
 
 def is_a_terminal() -> bool:
@@ -35,7 +35,10 @@ def ask_in_turn(todos_in: Callable[["Workspace"], Sequence["Todo"]]) -> Sequence
         while waiting := [todo for todo in todos if todo.id not in skipped]:
             todo = min(waiting, key=lambda each: not each.blocking and each.kind in ("answer", "heading"))
             activity.stop()
-            key = _key_for(todo, len(waiting), can_undo=bool(undos))
+            heading = ""
+            while (key := _key_for(todo, len(waiting), can_undo=bool(undos))) in _RENAME:
+                heading = typer.prompt("The heading that the customer reads", default="")
+                show(styled("Now choose the answer to go under it.", "dim"))
             if key in _QUIT:
                 break
             if key in _SKIP:
@@ -45,7 +48,8 @@ def ask_in_turn(todos_in: Callable[["Workspace"], Sequence["Todo"]]) -> Sequence
                 undos.pop()()
             else:
                 with recording() as change:
-                    if not _carried_out(workspace, todo.choices[0 if key in _ENTER else _KEYS.index(key)]):
+                    choice = todo.choices[0 if key in _ENTER else _KEYS.index(key)]
+                    if not _carried_out(workspace, choice, heading):
                         continue
                     undos = [*undos, undo] if (undo := undo_for(workspace, change)) else []
             todos = todos_in(workspace)
@@ -58,14 +62,21 @@ def _key_for(todo: "Todo", left: int, *, can_undo: bool) -> str:
     show("", styled(f"{todo.kind.capitalize()} · {need} · {left} left", "dim"), styled(todo.text, "bold"))
     for key, choice in keys.items():
         show(styled(f"  {key} ", "cyan") + styled(choice.label))
-    show(styled(f"  {'Enter takes 1 · ' * todo.suggested}s skips · {'u undoes · ' * can_undo}q quits", "dim"))
-    allowed = {*keys, *_SKIP, *_QUIT, *(_UNDO if can_undo else ()), *(_ENTER if todo.suggested else ())}
+    others = {
+        "Enter takes 1": _ENTER * todo.suggested,
+        "r renames the heading": _RENAME * any("heading" in each.arguments for each in todo.choices),
+        "s skips": _SKIP,
+        "u undoes": _UNDO * can_undo,
+        "q quits": _QUIT,
+    }
+    show(styled("  " + " · ".join(hint for hint, its_keys in others.items() if its_keys), "dim"))
+    allowed = {*keys, *(key for its_keys in others.values() for key in its_keys)}
     while (key := typer.getchar().lower()) not in allowed:
         pass
     return key
 
 
-def _carried_out(workspace: "Workspace", choice: Remedy) -> bool:
+def _carried_out(workspace: "Workspace", choice: Remedy, heading: str) -> bool:
     from deal_agent.checking import carry_out
     from deal_agent.checking.actions import can_carry_out
 
@@ -79,7 +90,7 @@ def _carried_out(workspace: "Workspace", choice: Remedy) -> bool:
         return False
     try:
         with public_errors():
-            carry_out(workspace, choice, typed)
+            carry_out(workspace, choice, {**typed, "heading": heading})
     except DealAgentError as error:
         notify(str(error))
         return False

@@ -98,6 +98,25 @@ def name_requirement(
 
 
 @app.command()
+def about(
+    text: Annotated[
+        str | None, typer.Argument(metavar="[TEXT]", help="What you sell, in a sentence, or a fact's id.")
+    ] = None,
+    nothing: Annotated[bool, typer.Option("--nothing", help="Open with no such sentence.")] = False,
+    product: Annotated[str | None, typer.Option(metavar="NAME", help="For this product only.")] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say what you sell. Every deal's proposal opens with it."""
+    from deal_agent.proposal.overview import set_overview
+
+    with open_workspace() as workspace:
+        fact = set_overview(workspace, text, nothing=nothing, product=product)
+    if as_json:
+        return show_json({"fact": fact})
+    return show_text(f"Proposals will open with: {fact.text}" if fact else "Proposals will not say it.")
+
+
+@app.command()
 def concede(
     concession: Annotated[
         str, typer.Argument(metavar="ID", help="The concession's id, as `check` gives it.")

@@ -97,6 +97,7 @@ EXAMPLES = {
     "document order": "timeline requirements --deal Acme",
     "document name": 'o-7k3f9q "Working offline" --deal Acme',
     "document concede": 'c-7k3f9q-14 "The first training day is free." --deal Acme',
+    "document about": '"Frostline monitors the temperature of vans."',
     "document to": '"Priya Nair" --role CFO --deal Acme',
     "document number": "Q-1042 --deal Acme",
     "document keep": "opening --deal Acme",

@@ -18,7 +18,7 @@ from deal_agent.cli.output import (
 )
 from deal_agent.cli.remedies import remedy_lines, todo_lines
 from deal_agent.remedies import Action, Remedy
-from deal_agent.text.format import counted, dollars
+from deal_agent.text.format import counted, dollars, listed
 
 if TYPE_CHECKING:
     from deal_agent.documents.stationery import Stationery
@@ -32,8 +32,10 @@ Which = Annotated[
     str | None, typer.Argument(metavar="[VERSION]", help="A version number or an id; the newest if left out.")
 ]
 Output = Annotated[
-    Path | None,
-    typer.Option("--output", "-o", metavar="FILE", help="Write a .pdf, .docx, .html or .md file."),
+    list[Path] | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="Write a .pdf, .docx, .html or .md file. Repeatable."
+    ),
 ]
 Template = Annotated[
     Path | None, typer.Option(metavar="FILE", help="The Word file that lends a .docx its look.")
@@ -90,7 +92,7 @@ def propose(
     from deal_agent.text.parse import parse_budget
 
     with open_workspace() as workspace:
-        stationery = _stationery(workspace, output, template)
+        files = _files(workspace, output, template)
         wanted = proposals.ProposeOptions(
             memory=not no_memory,
             instruction=instruct,
@@ -104,7 +106,7 @@ def propose(
         proposal = proposals.propose(workspace, deal, wanted)
     notify(*proposal.notices)
     if not dry_run:
-        _deliver(proposal, output, stationery, copy, private, as_json)
+        _deliver(proposal, files, copy, private, as_json)
     elif as_json:
         show_json(proposal)
     elif plan := proposal.plan:
@@ -152,9 +154,9 @@ def show_version(
     from deal_agent.proposal import get_proposal
 
     with open_workspace() as workspace:
-        stationery = _stationery(workspace, output, template)
+        files = _files(workspace, output, template)
         proposal = get_proposal(workspace, version, deal_name=deal)
-    _deliver(proposal, output, stationery, copy, private, as_json)
+    _deliver(proposal, files, copy, private, as_json)
 
 
 @app.command()
@@ -258,67 +260,77 @@ def answer(
         ),
     ] = None,
     falls_short: Annotated[
-        bool, typer.Option("--falls-short", help="It meets the need only in part.")
+        bool, typer.Option("--falls-short", help="They get a useful part of it, and read “Partly met”.")
     ] = False,
-    cannot: Annotated[bool, typer.Option("--cannot", help="The answer is an honest no.")] = False,
+    cannot: Annotated[
+        bool, typer.Option("--cannot", help="It is a no, or too little, and they read “Not met”.")
+    ] = False,
     to_confirm: Annotated[bool, typer.Option("--to-confirm", help="Say that an answer will follow.")] = False,
     leave_out: Annotated[bool, typer.Option("--leave-out", help="Say nothing about it.")] = False,
+    heading: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="What the customer reads as the requirement.")
+    ] = None,
     all_deals: Annotated[bool, typer.Option("--all-deals", help="It holds for every deal.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Accept or give the answer to a concern."""
-    from deal_agent.answers.decisions import answer_concern, ruling_of
+    from deal_agent.answers.decisions import ruling_of
+    from deal_agent.proposal.editing import answer_under, row_of
 
     with open_workspace() as workspace:
         ruling = ruling_of(falls_short=falls_short, cannot=cannot, to_confirm=to_confirm, leave_out=leave_out)
-        result = answer_concern(workspace, gap, text, ruling, all_deals=all_deals)
+        result = answer_under(workspace, gap, text, ruling, heading, all_deals=all_deals)
+        row = () if as_json or leave_out else row_of(workspace, result.deal, result.gap)
     if as_json:
         return show_json(result)
     scope = "every deal" if all_deals else result.deal
-    show_text(f"Recorded for {scope}: {result.gap}, {result.ruling}.")
-    return (
-        show_text("\n".join(f"  {fact.id}: {fact.text}" for fact in result.facts)) if result.facts else None
-    )
+    lines = [f"Recorded for {scope}: {result.gap}, {result.ruling}."]
+    lines += [f"  {fact.id}: {fact.text}" for fact in result.facts]
+    lines += [f"The customer reads: {' | '.join(row[:2])}"] if row else []
+    return show_text("\n".join(lines))
 
 
-def _stationery(workspace: "Workspace", output: Path | None, template: Path | None) -> "Stationery":
-    """Whatever would stop the file from being written is found before a draft is paid for."""
+def _files(
+    workspace: "Workspace", output: list[Path] | None, template: Path | None
+) -> dict[Path, "Stationery"]:
+    """Whatever would stop a file from being written is found before a draft is paid for."""
     from deal_agent.documents.files import check_destination
-    from deal_agent.documents.formats import MARKDOWN, format_of
+    from deal_agent.documents.formats import MARKDOWN, WORD, format_of
     from deal_agent.proposal import stationery_for
 
-    if output:
-        check_destination(output)
-    return stationery_for(workspace, format_of(output) if output else MARKDOWN, template)
+    for path in output or ():
+        check_destination(path)
+    formats = {path: format_of(path) for path in output or ()}
+    if WORD not in formats.values():
+        stationery_for(workspace, MARKDOWN, template)  # It refuses a template.
+    return {
+        path: stationery_for(workspace, format, template if format is WORD else None)
+        for path, format in formats.items()
+    }
 
 
 def _deliver(
-    proposal: "Proposal",
-    output: Path | None,
-    stationery: "Stationery",
-    copy: CopyName | None,
-    private: bool,
-    as_json: bool,
+    proposal: "Proposal", files: dict[Path, "Stationery"], copy: CopyName | None, private: bool, as_json: bool
 ) -> None:
     from deal_agent.config import default_home
     from deal_agent.proposal import to_markdown, write_proposal
 
-    if output:
+    for path, stationery in files.items():
         with reported_errors():
             kept = write_proposal(
                 proposal,
-                output,
+                path,
                 copy or "customer",
                 private=private,
                 home=default_home(),
                 stationery=stationery,
             )
         if kept:
-            notify(f"{output} was edited or came from elsewhere, so it is kept as {kept}.")
+            notify(f"{path} was edited or came from elsewhere, so it is kept as {kept}.")
     if as_json:
         show_json(proposal)
-    elif output:
-        show_text(f"Wrote the {copy or 'customer'} copy to {output}.")
+    elif files:
+        show_text(f"Wrote the {copy or 'customer'} copy to {listed(map(str, files))}.")
     else:
         show_text(to_markdown(proposal, copy or "review", private=private).rstrip())
     notify(*_standing(proposal))

@@ -74,6 +74,7 @@ COMMANDS = {
     Action.UNDO_EDIT: "document undo",
     Action.NAME_REQUIREMENT: "document name",
     Action.CONCEDE: "document concede",
+    Action.SET_OVERVIEW: "document about",
     Action.SHOW_OPTIONS: "options",
     Action.ADD_OPTION: "options add",
     Action.REMOVE_OPTION: "options remove",

@@ -30,14 +30,14 @@ class _Answer(NamedTuple):
     said: tuple[str, ...]
     facts: tuple[str, ...]
     heading: str
-    falls_short: bool = False
+    is_a_no: bool = False
 
 
 _ANSWERS = (
     _Answer(("PostgreSQL migration",), ("live replication",), "Migration without downtime"),
     _Answer(("proprietary", "lock-in"), ("Parquet",), "Data export"),
     _Answer(("audit logs",), ("audit log",), "HIPAA audit logs"),
-    _Answer(("Type II",), ("Type I report", "Type II"), "SOC 2 Type II report", falls_short=True),
+    _Answer(("Type II",), ("Type I report", "Type II"), "SOC 2 Type II report", is_a_no=True),
     _Answer(("Snowflake",), ("connectors",), "What the price includes"),
     _Answer(("outcomes report",), ("outcomes reports",), "Self-service reports"),
 )
@@ -62,9 +62,6 @@ def finish_document(workspace: Workspace) -> Iterator[Decided]:
     """What nothing asks for, and a good rep does anyway."""
     editing.address_to(workspace, DEAL, "Walter")
     yield Decided(question="Who is it for?", choice="Walter Reiss, who asked for it")
-    for concern, words in _concerns(workspace).items():
-        if answer := _answer_to(words):
-            editing.name_requirement(workspace, DEAL, concern, answer.heading)
     for pain in list_findings(workspace, DEAL, "pain").findings:
         if "three days a week" in pain.quote:
             share_quote(workspace, pain.id)
@@ -84,6 +81,8 @@ def _choice_for(workspace: Workspace, todo: Todo) -> Remedy | None:
         return Remedy(
             f"Not yet: put in the {_PACKAGE.lower()}", Action.ADD_LINE, {"deal": DEAL, "name": _PACKAGE}
         )
+    if todo.kind == "concession":  # She spoke only of the list's own discount.
+        return todo.choices[-1]
     if todo.kind not in ("answer", "objection"):
         confirms = bool(todo.choices) and todo.choices[0].action in (
             Action.CONFIRM_TERMS,
@@ -93,10 +92,11 @@ def _choice_for(workspace: Workspace, todo: Todo) -> Remedy | None:
     words = _concerns(workspace).get(todo.subject, "")
     if answer := _answer_to(words):
         facts = [f for f in approved_facts(workspace, DEAL) if any(each in f.text for each in answer.facts)]
-        label = f"It {'falls short' if answer.falls_short else 'is met'}: {' '.join(f.text for f in facts)}"
+        label = f"It {'is not met' if answer.is_a_no else 'is met'}: {' '.join(f.text for f in facts)}"
         ruling: dict[str, Argument] = {
             "text": " ".join(f.id for f in facts),
-            "falls_short": answer.falls_short,
+            "cannot": answer.is_a_no,
+            "heading": answer.heading,
         }
         return Remedy(label, Action.ANSWER, {"gap": todo.subject, **ruling})
     if "budget" in words and show_price(workspace, DEAL).term_months < 24:

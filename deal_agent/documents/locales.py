@@ -47,7 +47,7 @@ class Conventions:
     def day(self, day: dt.date) -> str:
         """The document is in English, so another language's month is given by its number."""
         if self.locale.language == "en":
-            return format_date(day, "long", locale=self.locale)
+            return format_date(day, self.locale.date_formats["long"].pattern.replace("dd", "d"), self.locale)
         return format_skeleton("yMMdd", dt.datetime.combine(day, dt.time()), locale=self.locale)
 
 

@@ -21,6 +21,8 @@ class Logo:
 class Template:
     name: str
     content: bytes
+    deals: tuple[str, ...] = ()
+    """Those that its own words name."""
 
 
 @dataclass(frozen=True)

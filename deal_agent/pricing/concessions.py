@@ -81,7 +81,11 @@ def _doubt(said: Evidence, order: Order, pricing: Pricing) -> Doubt:
     given = next((each.description for each in pricing.discounts if each.id == DISCOUNT), None)
     instead = f", in place of “{given}”" if given else ""
     choices = (
-        order.choice(f"Give a percentage, a sum or free months{instead}", Action.GIVE_DISCOUNT, "percent"),
+        order.choice(
+            f"Give a percentage, or a sum or free months off the first year{instead}",
+            Action.GIVE_DISCOUNT,
+            "percent",
+        ),
         order.choice(f"Set the price of {line.description}", Action.ADD_LINE, "amount", name=line.id),
         order.choice("State it in words, under the price", Action.CONCEDE, "text", concession=subject),
         order.choice("Keep the price as it is", Action.REMOVE_LINE, name=subject),

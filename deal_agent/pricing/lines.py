@@ -195,6 +195,8 @@ class Lines:
 
     def _typed(self, wanted: Wanted, own: OwnPrice, item: Suggested[Item] | None) -> Line:
         by_use = bool(item and own.unit and {each.period for each in item.value.prices} == {"once"})
+        # The price of an "employee-month" is for that month, however often a number of them is bought.
+        by_use |= (own.unit or "").replace("-", " ").rpartition(" ")[2] in (*TIMES_A_YEAR, "hour", "day")
         price = Price(
             currency=self.order.currency or "",
             period="once" if by_use else own.period,

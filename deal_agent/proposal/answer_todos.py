@@ -14,7 +14,7 @@ from deal_agent.text.format import long_day
 from deal_agent.todos import Todo
 from memory.facts import Fact
 
-_CONTRACTUAL = ("price", "legal")
+_THEIR_OWN = ("competitor", "authority")
 _QUESTIONS = {
     "meets": "Does this meet it?",
     "falls short": "Does this fall short of it?",
@@ -102,7 +102,8 @@ def _answer(reply: Reply, dossier: Dossier, gate: Gate) -> Todo | None:
         kind="answer",
         subject=topic.id,
         text=f"{what_was_said(reply)} {question}{nearest if shown else ''}",
-        blocking=reply.place == "table" or (topic.kind == "resolved" and topic.category in _CONTRACTUAL),
+        # What was settled aloud, a buyer expects to see confirmed in writing.
+        blocking=reply.place == "table" or (topic.kind == "resolved" and topic.category not in _THEIR_OWN),
         choices=(
             *_safest_first(reply, _ways_to_answer(reply, shown, others)),
             *_sharing(reply, dossier, gate),
@@ -112,10 +113,8 @@ def _answer(reply: Reply, dossier: Dossier, gate: Gate) -> Todo | None:
 
 
 def _safest_first(reply: Reply, ways: Iterable[Remedy]) -> list[Remedy]:
-    """Whoever takes the first choice unread must not say yes to what no reader found to be met."""
-    switch = {"meets": None, "falls short": "falls_short", "cannot": "cannot"}.get(
-        reply.verdict, "to_confirm"
-    )
+    """Whoever takes the first choice unread must not say "met" or "partly met" where no reader did."""
+    switch = {"meets": None, "falls short": "cannot", "cannot": "cannot"}.get(reply.verdict, "to_confirm")
     if switch and reply.topic.kind == "resolved":
         switch = "leave_out"
     return sorted(ways, key=lambda way: switch not in way.arguments)
@@ -128,12 +127,13 @@ def _ways_to_answer(reply: Reply, shown: Sequence[Fact], others: Sequence[Fact])
     # An answer from the library is no fact of this deal until it is accepted, and has a choice of its own.
     if ids := " ".join(fact.id for fact in shown if fact.id.startswith("f-")):
         yield answer("It meets the need", text=ids)
-        yield answer("It falls short", text=ids, falls_short=True)
-        yield answer("It is a no", text=ids, cannot=True)
+        yield answer("It falls short, but is partly met", text=ids, falls_short=True)
+        yield answer("It is not met", text=ids, cannot=True)
     for fact in (each for each in others if each not in shown):
         yield answer(f"This meets it ({fact.id}): {prose.statement(fact)}", text=fact.id)
     yield answer("Type an answer that meets it", "text")
-    yield answer("Type what we offer instead", "text", falls_short=True)
+    yield answer("Type one that partly meets it", "text", falls_short=True)
+    yield answer("Type a no, or what we offer instead", "text", cannot=True)
     yield answer("Tell them that an answer will follow", to_confirm=True)
     yield answer("Leave it out", leave_out=True)
     if reply.topic.kind == "open":

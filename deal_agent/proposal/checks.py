@@ -11,6 +11,7 @@ from deal_agent.proposal import figures
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.text.prose import content_stems, plain_words, sentences_of
 from deal_agent.text.sensitivity import CONFIDENCE
+from memory.facts import Fact
 from memory.figures import Figure
 
 _PURPOSE = (
@@ -64,10 +65,13 @@ def _leak(sentence: str, ours: Sequence[Source], dossier: Dossier) -> str | None
         return "names a rival"
     if CONFIDENCE.search(sentence):
         return "repeats something said in confidence"
-    for fact in dossier.facts:
-        if fact.internal and _discloses(sentence, fact.text, ours, dossier.today):
-            return f"repeats the internal fact {fact.id}, {excerpt(fact.text)}"
-    return None
+    fact = secret_in(sentence, dossier.facts, ours, dossier.today)
+    return fact and f"repeats the internal fact {fact.id}, {excerpt(fact.text)}"
+
+
+def secret_in(sentence: str, facts: Sequence[Fact], ours: Sequence[Source], today: dt.date) -> Fact | None:
+    """The internal fact that it gives away. `ours` are the sources that a customer may read."""
+    return next((f for f in facts if f.internal and _discloses(sentence, f.text, ours, today)), None)
 
 
 def _rival_in(text: str, dossier: Dossier) -> str | None:

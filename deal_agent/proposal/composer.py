@@ -10,14 +10,15 @@ from deal_agent.documents.model import Block, BlockKind, Document, Gap
 from deal_agent.proposal import figures
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.editor import Editor
+from deal_agent.proposal.heading_todos import heading_todos
 from deal_agent.proposal.options import Addition
 from deal_agent.proposal.replies import Reply, replies_to
 from deal_agent.proposal.sections.acceptance import acceptance
 from deal_agent.proposal.sections.changes import changes
 from deal_agent.proposal.sections.options import options
 from deal_agent.proposal.sections.price import payment_todos, price
-from deal_agent.proposal.sections.requirements import heading_todos, notes, requirements, rows_for
-from deal_agent.proposal.sections.solution import situation, solution
+from deal_agent.proposal.sections.requirements import notes, requirements, rows_for
+from deal_agent.proposal.sections.solution import confirmations, situation, solution
 from deal_agent.proposal.sections.summary import summary
 from deal_agent.proposal.sections.timeline import timeline
 from deal_agent.proposal.spellings import localised
@@ -51,6 +52,7 @@ def compose(dossier: Dossier, gate: Gate) -> Composition:
     mentions = [each for each in dossier.guidance.additions if not in_the_table.issuperset(each.sources)]
     _mention(page, [each for each in mentions if each.place not in places], kind="bullet")
     answers = requirements(page, dossier, rows)
+    confirmations(page, dossier, replies)
     answers |= price(page, dossier, replies)
     _mention(page, [each for each in mentions if each.place == "price"])
     options(page, dossier)

@@ -14,6 +14,7 @@ from deal_agent.documents.markdown import markdown
 from deal_agent.documents.stationery import Stationery, read_logo, read_template
 from deal_agent.errors import InputError
 from deal_agent.proposal.result import Proposal, Status
+from deal_agent.proposal.template_text import refuse_for_another, vetted
 from deal_agent.remedies import Action, Remedy
 from deal_agent.workspace import Workspace
 
@@ -45,11 +46,11 @@ def stationery_for(workspace: Workspace, format: Format, template: Path | None =
         each and home / each.expanduser() for each in (config.seller.logo, config.document.template)
     )
     if format is WORD and (path := template or usual):
-        from deal_agent.documents.word.templates import open_template
+        from deal_agent.documents.word.templates import open_template, own_text
 
         chosen = read_template(path.expanduser())
-        open_template(chosen)  # so that a faulty one is refused before a draft is paid for
-        return Stationery(config.document.colour, template=chosen)
+        text = own_text(open_template(chosen))  # A faulty one is refused before a draft is paid for.
+        return Stationery(config.document.colour, template=vetted(workspace, chosen, text))
     return Stationery(config.document.colour, read_logo(logo) if logo and format is not MARKDOWN else None)
 
 
@@ -61,6 +62,8 @@ def render(
     private: bool = False,
     stationery: Stationery | None = None,
 ) -> bytes:
+    if stationery and stationery.template:
+        refuse_for_another(stationery.template, proposal.deal)
     layout = layout_of(proposal, copy, private=private)
     return format.draw(replace(layout, stationery=stationery or Stationery()))
 

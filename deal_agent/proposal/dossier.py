@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from deal_agent.catalogue.store import catalogue_for
 from deal_agent.config import Config
 from deal_agent.critic import Source
 from deal_agent.documents.locales import Conventions
@@ -17,12 +18,14 @@ from deal_agent.proposal import prose
 from deal_agent.proposal.edits import ADDRESSEE, NUMBER, Edit, edits_of
 from deal_agent.proposal.headings import heading_for
 from deal_agent.proposal.options import Guidance, ProposeOptions
+from deal_agent.proposal.overview import Overview, overview_for
 from deal_agent.proposal.parties import addressee_of, sender_of
 from deal_agent.proposal.result import Proposal
 from deal_agent.proposal.topics import Topic, find_topics
 from deal_agent.terms import terms_of
 from deal_agent.terms.calendar import Calendar
 from deal_agent.terms.model import Terms
+from deal_agent.text.prose import content_stems
 from deal_agent.workspace import Workspace
 from memory import DealState
 from memory.facts import Fact
@@ -58,7 +61,10 @@ class Dossier:
     config: Config
     edits: Mapping[str, Edit]
     embedders: Sequence["Embedder"]
-    """Those that choose the headings."""
+    """Those that choose the headings and the features."""
+    overview: Overview | None
+    unsold: frozenset[str]
+    """The stems that name only items of the price list which are not in this price."""
 
     def heading_for(self, topic: Topic, facts: Sequence[Fact]) -> str:
         return heading_for(topic, facts, self.edits, self.embedders)
@@ -87,7 +93,7 @@ class Dossier:
     @property
     def on_offer(self) -> list[Fact]:
         """The facts that are not internal, without those of other products."""
-        return [fact for fact in self.facts if not fact.internal and fact.product in (None, self.product)]
+        return _on_offer(self.facts, self.product)
 
     @property
     def sign_by(self) -> dt.date | None:
@@ -172,6 +178,9 @@ def gather(
     sent = Proposals(workspace.database).last_sent(state.deal.id) if options.remembering else None
     edits = edits_of(workspace, state.deal) if options.remembering else {}
     chosen = edits[ADDRESSEE].addressee if ADDRESSEE in edits else None
+    product, sender = products.most_common(1)[0][0] if products else None, sender_of(workspace, state)
+    listed = " ".join(item.value.name for item in catalogue_for(workspace, state.deal).items)
+    sold = " ".join([sender.company or "", *(line.description for line in pricing.lines)])
     return Dossier(
         state=state,
         facts=facts,
@@ -179,9 +188,9 @@ def gather(
         terms=terms_of(workspace, state),
         pricing=pricing,
         schedule=schedule_deal(workspace, state, pricing),
-        sender=sender_of(workspace, state),
+        sender=sender,
         addressee=chosen or addressee_of(state),
-        product=products.most_common(1)[0][0] if products else None,
+        product=product,
         today=workspace.today(),
         calendar=Calendar.of(workspace.config),
         guidance=options.guidance or Guidance(),
@@ -192,7 +201,13 @@ def gather(
         config=workspace.config,
         edits=edits,
         embedders=[*filter(None, [workspace.embedder, workspace.matcher])] if topics else [],
+        overview=overview_for(workspace, _on_offer(facts, product), product, sender.company),
+        unsold=content_stems(listed) - content_stems(sold),
     )
+
+
+def _on_offer(facts: Sequence[Fact], product: str | None) -> list[Fact]:
+    return [fact for fact in facts if not fact.internal and fact.product in (None, product)]
 
 
 def _number(workspace: Workspace, state: DealState, *, is_revised: bool) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from deal_agent.answers.decisions import Answered, Ruling, answer_concern
 from deal_agent.critic import Claim, check
 from deal_agent.documents.model import SECTIONS, Party
 from deal_agent.errors import InputError, RefusedError
@@ -13,6 +14,7 @@ from deal_agent.proposal.checks import case_for, checks_for
 from deal_agent.proposal.clearance import gate_for
 from deal_agent.proposal.composer import compose
 from deal_agent.proposal.edits import ADDRESSEE, NUMBER, ORDER, Edit, checksum, heading_key, record_edit
+from deal_agent.proposal.headings import is_stock
 from deal_agent.proposal.nearest import nearest_sources
 from deal_agent.proposal.options import ProposeOptions
 from deal_agent.proposal.outline import Outline, outline_of
@@ -80,7 +82,36 @@ def name_requirement(workspace: Workspace, deal: str, key: str, text: str) -> Ou
     draft = _Draft(workspace, deal)
     if all(topic.id != key for topic in draft.dossier.topics):
         raise InputError(f'{draft.deal.name} has no objection or need "{key}".', draft.see_the_keys)
-    return draft.save(heading_key(key), Edit(action="set", text=typed_line(text, "A heading", _LONGEST_LINE)))
+    return draft.save(heading_key(key), _heading(text))
+
+
+def answer_under(
+    workspace: Workspace,
+    concern: str,
+    text: str | None,
+    ruling: Ruling,
+    heading: str | None,
+    *,
+    all_deals: bool = False,
+) -> Answered:
+    """Answer a concern and name it, as one decision. A heading that the critic faults leaves the answer."""
+    edit = _heading(heading) if heading and ruling != "left out" else None
+    answered = answer_concern(workspace, concern, text, ruling, all_deals=all_deals)
+    if edit and is_stock(edit.text):
+        record_edit(workspace, workspace.memory.deals.get(answered.deal), heading_key(answered.gap), edit)
+    elif edit:
+        _Draft(workspace, answered.deal).keep(heading_key(answered.gap), edit)
+    return answered
+
+
+def row_of(workspace: Workspace, deal: str, concern: str) -> tuple[str, ...]:
+    """The cells that the customer reads for a concern; none if it has no row."""
+    blocks = _Draft(workspace, deal).composition.document.blocks
+    return next((each.cells for each in blocks if each.kind == "row" and concern in each.covers), ())
+
+
+def _heading(text: str) -> Edit:
+    return Edit(action="set", text=typed_line(text, "A heading", _LONGEST_LINE))
 
 
 def concede(workspace: Workspace, deal: str, concession: str, text: str) -> Outline:
@@ -187,12 +218,15 @@ class _Draft:
         return self.save(key, resting_on(needed), approve)
 
     def save(self, key: str, edit: Edit, *remedies: Remedy) -> Outline:
+        self.keep(key, edit, *remedies)
+        return show_outline(self._workspace, self.deal.name)
+
+    def keep(self, key: str, edit: Edit, *remedies: Remedy) -> None:
         if faults := self._new_faults(key, edit):
             raise RefusedError(
                 f"The critic faults that edit, so it was not kept: {' '.join(faults)}", *remedies
             )
         record_edit(self._workspace, self.deal, key, edit)
-        return show_outline(self._workspace, self.deal.name)
 
     def _new_faults(self, key: str, edit: Edit) -> list[str]:
         return [each for each in self._faults({**self.edits, key: edit}) if each not in self._earlier_faults]

@@ -1,6 +1,7 @@
 """What a rep has changed in a deal's document. Every later draft is composed with it."""
 
 import hashlib
+from collections.abc import Callable
 from typing import Literal
 
 from pydantic import Field
@@ -9,9 +10,11 @@ from deal_agent.documents.model import Party
 from deal_agent.workspace import Workspace
 from memory import Deal, Record
 from memory.entries import Entries
+from memory.forgetting import erase_entries
 
 # The keys of the edits that belong to no block.
 ORDER, ADDRESSEE, NUMBER = "order", "addressee", "number"
+_KIND = "document edit"
 
 
 class Edit(Record):
@@ -39,6 +42,13 @@ def record_edit(workspace: Workspace, deal: Deal, key: str, edit: Edit) -> None:
     _edits(workspace).add(key, edit, deal_id=deal.id, actor=workspace.actor)
 
 
+def erase_edits(workspace: Workspace, deal_id: str, is_meant: Callable[[str], bool]) -> dict[str, str]:
+    """Those whose words are meant go for good, undone ones too. Returns the words of the rest, by key."""
+    erase_entries(workspace.database, _KIND, deal_id, lambda data: is_meant(data["text"]))
+    latest = _edits(workspace).latest(deal_id)
+    return {key: str(entry.value.addressee or entry.value.text) for key, entry in latest.items()}
+
+
 def heading_key(concern_id: str) -> str:
     return f"heading-{concern_id}"
 
@@ -48,4 +58,4 @@ def checksum(value: object) -> str:
 
 
 def _edits(workspace: Workspace) -> Entries[Edit]:
-    return Entries(workspace.database, "document edit", Edit)
+    return Entries(workspace.database, _KIND, Edit)

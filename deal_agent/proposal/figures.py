@@ -114,6 +114,13 @@ def size_of(line: LineItem) -> str | None:
     return size + (f" a {line.period}" if line.by_use else "")
 
 
+def with_size(name: str, size: str | None) -> str:
+    """Within the name's own brackets, if it ends with some."""
+    if size is None:
+        return name
+    return f"{name[:-1]}, {size})" if name.endswith(")") else f"{name} ({size})"
+
+
 def _calls(dossier: Dossier) -> Iterator[Source]:
     days = [call.date for call in dossier.state.calls if call.kind == "call"]
     if not days:
@@ -174,9 +181,7 @@ def _totals(pricing: Pricing) -> Iterator[Source]:
 def _scope(pricing: Pricing) -> str:
     """Names in a list, since no rule says which of them would take an article."""
     lines = sorted(pricing.lines, key=lambda line: -line.total)
-    named = [
-        f"{each.description} ({size})" if (size := size_of(each)) else each.description for each in lines
-    ]
+    named = [with_size(each.description, size_of(each)) for each in lines]
     if len(named) > _LINES_NAMED:
         others = len(named) - _LINES_NAMED + 1
         named = [*named[:-others], f"{prose.number(others)} further items"]

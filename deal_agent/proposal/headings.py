@@ -34,7 +34,9 @@ AREAS: dict[Category | None, str] = {
 LONGEST_HEADING = 6  # words
 # Each would tell a reader something about the buyer, and not about what they need.
 _TELLING = ("Budget", "Competing priorities", "Team buy-in", "Past experience", "Staffing the roll-out")
-_NEAR_AN_ANSWER, _NEAR_A_REMARK = 0.36, 0.47
+_NEVER_NAMED = ("competitor", "authority")
+_NEAR_AN_ANSWER, _NEAR_A_REMARK, _PLAINLY = 0.36, 0.47, 0.48
+_FACTS_OF_A_SUBJECT = 3
 
 
 def heading_for(
@@ -44,9 +46,9 @@ def heading_for(
     embedders: Sequence["Embedder"] = (),
 ) -> str:
     """`facts` are those that the customer reads under it."""
-    if typed := _typed(topic, edits or {}):
+    if typed := typed_heading(topic, edits or {}):
         return typed
-    if topic.category in ("competitor", "authority"):
+    if topic.category in _NEVER_NAMED:
         return AREAS[topic.category]
     words, answer = " ".join(topic.match.concern.quotes) or topic.words, facts[0] if facts else None
     if embedders:
@@ -56,7 +58,27 @@ def heading_for(
     return (None if stock in _TELLING else stock) or (answer and subject_of(answer)) or AREAS[topic.category]
 
 
-def _typed(topic: Topic, edits: Mapping[str, Edit]) -> str | None:
+def is_vague(heading: str, topic: Topic, sheet: Sequence[Fact]) -> bool:
+    """It names a whole area, or a long section of the sheet, and not for the sake of discretion."""
+    under_it = () if heading in _stock() else [fact for fact in sheet if subject_of(fact) == heading]
+    is_broad = heading in AREAS.values() or len(under_it) > _FACTS_OF_A_SUBJECT
+    return is_broad and topic.category not in _NEVER_NAMED
+
+
+def plainly_under(heading: str, facts: Sequence[Fact], embedders: Sequence["Embedder"]) -> list[Fact]:
+    """Those that are close to this stock heading, and closer to no other."""
+    if not (facts and embedders):
+        return []
+    each = [embedder.embed([fact.text for fact in facts]) @ _embedded(embedder).T for embedder in embedders]
+    rows, wanted = sum(each[1:], each[0]) / len(each), list(_stock()).index(heading)
+    return [f for f, row in zip(facts, rows, strict=True) if row.argmax() == wanted and row.max() >= _PLAINLY]
+
+
+def is_stock(heading: str) -> bool:
+    return heading in _stock() or heading in AREAS.values()
+
+
+def typed_heading(topic: Topic, edits: Mapping[str, Edit]) -> str | None:
     keys = map(heading_key, (topic.id, *topic.match.concern.aliases))
     if named := next((edits[key].text for key in keys if key in edits), None):
         return named

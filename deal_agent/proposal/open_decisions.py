@@ -10,6 +10,8 @@ from deal_agent.proposal import prose
 from deal_agent.proposal.answer_todos import answer_todos
 from deal_agent.proposal.composer import Composition
 from deal_agent.proposal.dossier import Dossier
+from deal_agent.proposal.heading_todos import with_headings
+from deal_agent.proposal.overview import overview_todo
 from deal_agent.remedies import Action, Argument, Remedy
 from deal_agent.text.format import long_day
 from deal_agent.todos import Todo
@@ -28,7 +30,8 @@ def todos_for(
         *dossier.pricing.todos,
         *dossier.schedule.todos,
         *dossier.guidance.todos,
-        *answer_todos(composition.replies, dossier, gate),
+        *with_headings(answer_todos(composition.replies, dossier, gate), composition.replies, dossier),
+        *_overview(dossier, gate),
         *_statements(dossier, composition, sharing_decisions(workspace, dossier.state.deal)),
         *composition.todos,
         *_dropped(dossier, composition),
@@ -45,6 +48,12 @@ def _set_up(dossier: Dossier) -> Iterator[Todo]:
     if not (dossier.sender.name or dossier.sender.company):
         text = "Who is this from? Give your name and company in the seller section of the configuration."
         yield Todo(kind="setting", subject="seller", text=text)
+
+
+def _overview(dossier: Dossier, gate: Gate) -> Iterator[Todo]:
+    """Asked too once the rep has held back what the sheet opens with."""
+    if dossier.on_offer and (not dossier.overview or dossier.overview.fact not in (None, *gate.facts)):
+        yield overview_todo(dossier.on_offer, dossier.product)
 
 
 def _no_price(dossier: Dossier) -> Todo:

@@ -65,8 +65,11 @@ def test_the_tutorial_prints_what_it_shows(run, tmp_path, monkeypatch):
     monkeypatch.delenv("DEAL_AGENT_READER")
     ids = {}
 
+    def real_id(shown):
+        return ids.get(shown[0], shown[0])
+
     for command, shown in steps(ROOT / "docs" / "tutorial.md"):
-        output = run(*(ids.get(word, word) for word in shlex.split(command))).output
+        output = run(*shlex.split(ID.sub(real_id, command))).output
         for line in shown:
             found = re.search(pattern_for(line, ids), output)
             assert found, f"{command} did not print {line!r}, but:\n{output}"

@@ -265,3 +265,9 @@ def test_an_offer_for_so_many_users_is_not_earned_by_as_many_of_something_else(d
     sheet = f"{PLANS}Storage: $1 per GB per month.\n\n50 or more users get 10% off."
     pricing = deal(sheet, f"{ORDER} We also need 500 GB of storage.")("show")
     assert (len(pricing["lines"]), pricing["discounts"]) == (2, [])
+
+
+def test_the_price_of_a_length_of_time_is_not_called_yearly(price):
+    typed = ("--price", "5.50", "--quantity", "100", "--unit", "employee-month", "--period", "year")
+    lines = price("add", "Seasonal staff", *typed)["lines"]
+    assert "100 employee-months a year × $5.50 × 1 year = $550" in [each["working"] for each in lines]

@@ -4,7 +4,11 @@ import pytest
 import typer
 
 from deal_agent import DealAgent, InputError, Upload
+from deal_agent.answers.decisions import answer_concern
+from deal_agent.checking import carry_out, decide_todos, list_todos
 from deal_agent.cli import asking, check
+from deal_agent.facts import record_fact
+from tests.support import add_call
 
 
 @pytest.fixture
@@ -100,7 +104,71 @@ def test_a_proposal_reaches_ready_from_python():
 
 def test_the_first_choice_is_a_yes_only_where_a_reader_found_one(run, acme):
     todos = [each for each in run.json("check", "--deal", "Acme")["todos"] if each["kind"] == "answer"]
-    yeses = [each["choices"][0]["arguments"].keys() == {"gap", "text"} for each in todos]
+    yeses = [each["choices"][0]["arguments"].keys() == {"gap", "text", "heading"} for each in todos]
 
     assert yeses == [each["suggested"] for each in todos]
     assert {*yeses} == {True, False}
+
+
+def todo_on(run, subject):
+    return next((t for t in run.json("check", "--deal", "Acme")["todos"] if t["subject"] == subject), None)
+
+
+def test_one_command_makes_many_decisions_with_their_words_and_headings(run, acme):
+    soc, offline = todo_on(run, acme["Certification"]), todo_on(run, acme["Offline use"])
+    typing = next(n for n, each in enumerate(offline["choices"], 1) if each["asks"])
+    decisions = [f"{soc['id']}=1:SOC 2 Type II", f"{offline['subject']}={typing}:It works offline: 8 hours."]
+
+    left = run.json("check", "--deal", "Acme", *decisions)["todos"]
+
+    assert {soc["id"], offline["id"]}.isdisjoint(each["id"] for each in left)
+    text = run.json("propose", "--deal", "Acme")["customer_markdown"]
+    assert "| SOC 2 Type II | Not met | We hold a SOC 2 Type I report. |" in text
+    assert "| Offline use | Met | It works offline: 8 hours. |" in text
+
+
+def test_no_decision_is_made_if_one_cannot_be_read(workspace, acme):
+    before = list_todos(workspace, "Acme")
+    todo = next(each for each in before.todos if each.subject == acme["Offline use"])
+    typing = next(n for n, each in enumerate(todo.choices, 1) if each.asks)
+
+    for wrong in (todo.id, "o-222222=1", f"{todo.id}=0", f"{todo.id}=40", f"{todo.id}={typing}"):
+        with pytest.raises(InputError):
+            list(decide_todos(workspace, "Acme", [f"{acme['Certification']}=1", wrong]))
+
+    assert list_todos(workspace, "Acme") == before
+
+
+def test_a_heading_is_changed_within_its_answers_decision(run, acme, press):
+    keys = iter("r1")
+    press(lambda todo: next(keys) if todo.subject == acme["Audit logs"] else "s")
+
+    run("check", "--deal", "Acme", stdin="Patient record access\n")
+
+    assert "| Patient record access | Met |" in run.json("propose", "--deal", "Acme")["customer_markdown"]
+
+
+def test_a_vague_heading_blocks_only_if_nobody_was_shown_it(workspace):
+    add_call(workspace, "Acme", "2026-02-09", "Priya: {technical Widgets|The widgets worry me.}")
+    fact = record_fact(workspace, "Widgets are purple.")
+    [todo] = [each for each in list_todos(workspace, "Acme").todos if each.kind == "answer"]
+
+    def about_headings():
+        return [each.blocking for each in list_todos(workspace, "Acme").todos if each.kind == "heading"]
+
+    answer_concern(workspace, todo.subject, fact.id)
+    assert about_headings() == [True]
+    carry_out(workspace, next(each for each in todo.choices if each.arguments.get("text") == fact.id))
+    assert about_headings() == []
+
+
+def test_a_requirement_that_was_settled_aloud_waits_to_be_confirmed_in_writing(workspace):
+    script = """
+        Priya: {security Hosting|Nothing may leave the Union.}
+        Dana: {reply Hosting|Frankfurt.}
+        Priya: {acceptance Hosting|Then that is settled.}
+    """
+    add_call(workspace, "Acme", "2026-02-09", script)
+    record_fact(workspace, "Our servers are in Frankfurt.")
+
+    assert [each.blocking for each in list_todos(workspace, "Acme").todos if each.kind == "answer"] == [True]

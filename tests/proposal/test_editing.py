@@ -2,6 +2,7 @@
 
 import pytest
 
+from deal_agent.admin.forget import forget_call
 from deal_agent.answers.decisions import answer_concern
 from deal_agent.checking import carry_out, list_todos
 from deal_agent.errors import InputError, RefusedError
@@ -192,3 +193,16 @@ def test_the_outline_gives_each_part_its_key(run, acme):
 )
 def test_a_bad_edit_is_refused(run, acme, arguments):
     run("document", *arguments, "--deal", "Acme", exit_code=2)
+
+
+def test_erasing_a_call_erases_the_edits_that_quote_it_and_lists_those_that_may(workspace, acme):
+    editing.reword(workspace, "Acme", "opening", "Thank you for your time.")
+    editing.reword(workspace, "Acme", "opening", "We heard about tablets offline in the basement wards.")
+    editing.add_paragraph(workspace, "Acme", "summary", "Thank you for showing us the basement.")
+    call = workspace.memory.reflect(workspace.memory.deals.get("Acme")).calls[-1]
+
+    forgotten = forget_call(workspace, call.id)
+
+    [kept] = editing.show_outline(workspace, "Acme").edits
+    assert [(each.kind, each.id) for each in forgotten.typed] == [("edit", kept)]
+    assert "wards" not in read(workspace)

@@ -14,9 +14,10 @@ from deal_agent.deals.sharing import share_quote
 from deal_agent.documents.formats import HTML, MARKDOWN, PDF, WORD
 from deal_agent.documents.stationery import Stationery, Template
 from deal_agent.documents.word.styles import add
+from deal_agent.errors import RefusedError
 from deal_agent.facts import record_fact
 from deal_agent.pricing.decisions import add_line, set_contract_length, set_tax
-from deal_agent.proposal import editing, list_proposals, propose, render, review
+from deal_agent.proposal import editing, list_proposals, propose, render, review, stationery_for
 from deal_agent.proposal.copies import layout_of
 from deal_agent.proposal.differences import statements_in
 from deal_agent.sources import Upload
@@ -242,3 +243,28 @@ def test_a_template_is_a_word_file_and_is_for_a_word_file(run, acme, tmp_path, o
     (template := tmp_path / "ours.docx").write_text("Plain text")
 
     run("propose", "--deal", "Acme", "--template", template, "-o", tmp_path / output, exit_code=2)
+
+
+def test_a_template_may_not_name_another_customer_or_repeat_an_internal_fact(workspace, acme, tmp_path):
+    workspace.memory.deals.ensure("Globex")
+    record_fact(workspace, "Reps may give a discount of up to 22%.", internal=True)
+    proposal = propose(workspace, "Acme")
+
+    def write(header):
+        template = docx.Document()
+        template.sections[0].header.paragraphs[0].text = header
+        template.save(tmp_path / "ours.docx")
+        return render(proposal, WORD, stationery=stationery_for(workspace, WORD, tmp_path / "ours.docx"))
+
+    for header in ("Prepared for GLOBEX", "Ask about our 22% discount."):
+        with pytest.raises(RefusedError):
+            write(header)
+    assert write("Prepared for Acme. Late payment bears interest at 8%.")
+    record_fact(workspace, "Globex is a customer of ours.")
+    assert write("Trusted by Globex")
+
+
+def test_one_draft_is_written_in_several_formats(run, acme, tmp_path):
+    run("propose", "--deal", "Acme", "-o", tmp_path / "a.md", "-o", tmp_path / "a.html")
+
+    assert {each.name for each in tmp_path.glob("a.*")} == {"a.md", "a.html"}

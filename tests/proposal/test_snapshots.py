@@ -15,6 +15,7 @@ from deal_agent.facts.sheets import add_sheets
 from deal_agent.pricing.alternative_decisions import add_option
 from deal_agent.pricing.decisions import add_line, confirm_price, set_contract_length, set_tax
 from deal_agent.proposal import editing, mark_sent, propose
+from deal_agent.proposal.overview import set_overview
 from deal_agent.sources import Upload
 from deal_agent.terms import set_terms
 from deal_agent.workspace import Workspace
@@ -104,8 +105,9 @@ def test_goods_from_an_faq_and_a_table_in_a_german_locale():
         concerns = workspace.memory.reflect(workspace.memory.deals.get("Veldkamp")).objections
         for concern in concerns:
             words, ruling = ANSWERS[concern.summary]
-            answer_concern(workspace, concern.id, next(f.id for f in facts if words in f.text), ruling)
-            editing.name_requirement(workspace, "Veldkamp", concern.id, concern.summary)
+            fact = next(each for each in facts if words in each.text)
+            editing.answer_under(workspace, concern.id, fact.id, ruling, concern.summary)
+        set_overview(workspace, "Frostline monitors the temperature of cold stores.")
         editing.set_number(workspace, "Veldkamp", "A-77")
 
         assert_reads_as("goods", propose(workspace, "Veldkamp"))

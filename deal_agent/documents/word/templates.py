@@ -56,6 +56,11 @@ def open_template(template: Template) -> Document:
     return document
 
 
+def own_text(document: Document) -> str:
+    """What it prints of its own, with its headers and footers."""
+    return "\n".join(_PLACEHOLDER.sub("", _text(each)) for each in _paragraphs(document))
+
+
 def places_in(document: Document) -> dict[str, Any]:
     """The paragraph where each section goes, in their order. Those with none follow the last."""
     places = {name: each for each in document.element.body.iter(qn("w:p")) if (name := _place_of(each))}

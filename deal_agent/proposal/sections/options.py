@@ -62,7 +62,7 @@ def _item(
             f"{figures.size_of(line) or 'One'} for {money(line.total)}" if other_sizes else money(line.total)
         )
 
-    label = name if other_sizes or size is None else f"{name} ({size})"
+    label = name if other_sizes else figures.with_size(name, size)
     return label, [cell(line) if line else _NOTHING for line in lines]
 
 

@@ -10,6 +10,7 @@ from deal_agent.pricing import Discount, LineItem, Pricing
 from deal_agent.pricing.wording import percentage
 from deal_agent.proposal import figures, prose
 from deal_agent.proposal.dossier import Dossier
+from deal_agent.proposal.headings import plainly_under
 from deal_agent.proposal.replies import Reply
 from deal_agent.proposal.sections.requirements import quote_of
 from deal_agent.proposal.topics import Topic
@@ -152,8 +153,9 @@ def payment_todos(dossier: Dossier) -> Iterator[Todo]:
 
 def _usual_terms(dossier: Dossier) -> list[Fact]:
     """By their own words, or by the heading that the sheet files them under. This deal's own come first."""
-    unasked = (fact for fact in dossier.on_offer if not (fact.answers or fact.is_price_row))
-    usual = (fact for fact in unasked if HOW_IT_IS_PAID.search(f"{fact.section or ''}. {fact.text}"))
+    unasked = [fact for fact in dossier.on_offer if not (fact.answers or fact.is_price_row)]
+    usual = [fact for fact in unasked if HOW_IT_IS_PAID.search(f"{fact.section or ''}. {fact.text}")]
+    usual = usual or plainly_under("Payment terms", unasked, dossier.embedders)
     return sorted(usual, key=lambda fact: fact.deal_id is None)
 
 

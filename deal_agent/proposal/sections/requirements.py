@@ -1,7 +1,7 @@
 """The table of what the buyer needs: each requirement, whether we meet it, and how."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from deal_agent.documents.builder import Builder
@@ -9,12 +9,10 @@ from deal_agent.documents.model import Block
 from deal_agent.facts.matching import Verdict
 from deal_agent.proposal import figures, prose
 from deal_agent.proposal.dossier import Dossier
-from deal_agent.proposal.headings import AREAS
+from deal_agent.proposal.headings import AREAS, is_stock, typed_heading
 from deal_agent.proposal.replies import Reply
 from deal_agent.proposal.topics import Topic
-from deal_agent.remedies import Action, Remedy
 from deal_agent.text.assertions import limits
-from deal_agent.todos import Todo
 from memory import Evidence
 from memory.facts import Fact
 
@@ -44,13 +42,29 @@ def rows_for(page: Builder, dossier: Dossier, replies: Sequence[Reply]) -> list[
     ):
         subject = tuple(reply.stated) or dossier.heading_for(reply.topic, ())
         groups.setdefault((subject, reply.verdict, reply.accepted), []).append(reply)
-    rows = []
+    rows: dict[object, Row] = {}
     for group in groups.values():
-        first = group[0]
-        facts = first.stated if all(page.may_state(fact.id) for fact in first.stated) else []
-        status = _STATUSES.get(first.verdict) if first.accepted and len(facts) == len(first.stated) else None
-        rows.append(Row(group, dossier.heading_for(first.topic, facts), status or "To be confirmed", facts))
-    return rows
+        row = _row_of(page, dossier, group)
+        is_alike = row.facts and row.status != "To be confirmed" and row.heading not in AREAS.values()
+        key = (row.heading, row.status) if is_alike else len(rows)
+        if twin := rows.get(key):
+            facts = dict.fromkeys([*twin.facts, *row.facts])
+            row = replace(row, replies=[*twin.replies, *row.replies], facts=[*facts])
+        rows[key] = row
+    return list(rows.values())
+
+
+def _row_of(page: Builder, dossier: Dossier, group: Sequence[Reply]) -> Row:
+    first = group[0]
+    facts = first.stated if all(page.may_state(fact.id) for fact in first.stated) else []
+    status = _STATUSES.get(first.verdict) if first.accepted and len(facts) == len(first.stated) else None
+    typed = dict.fromkeys(filter(None, (typed_heading(reply.topic, dossier.edits) for reply in group)))
+    # The rep's own words outrank a heading that they only let stand.
+    telling = [each for each in typed if not is_stock(each)] or [e for e in typed if e not in AREAS.values()][
+        :1
+    ]
+    heading = "; ".join(telling) or dossier.heading_for(first.topic, facts)
+    return Row(group, heading, status or "To be confirmed", facts)
 
 
 def requirements(page: Builder, dossier: Dossier, rows: Sequence[Row]) -> dict[str, Block]:
@@ -68,24 +82,6 @@ def requirements(page: Builder, dossier: Dossier, rows: Sequence[Row]) -> dict[s
     if any(row.status == "To be confirmed" for row in rows):
         page.state(figures.REPLY, key="reply")
     return answers
-
-
-def heading_todos(dossier: Dossier, rows: Sequence[Row]) -> Iterator[Todo]:
-    """For each accepted answer whose heading would not tell a reader which requirement it is."""
-    headings = [row.heading for row in rows]
-    for place, row in enumerate(rows):
-        topic, is_vague = (
-            row.replies[0].topic,
-            row.heading in AREAS.values() or row.heading in headings[:place],
-        )
-        if is_vague and row.replies[0].accepted and topic.category not in ("competitor", "authority"):
-            which = {"key": topic.id, "deal": dossier.state.deal.name}
-            yield Todo(
-                kind="heading",
-                subject=topic.id,
-                text=f"The customer reads “{row.heading}” for “{topic.words}” What should it be called?",
-                choices=(Remedy("Name it", Action.NAME_REQUIREMENT, which, asks=("text",)),),
-            )
 
 
 def notes(page: Builder, replies: Sequence[Reply]) -> dict[str, Block]:
@@ -117,7 +113,7 @@ def _row(page: Builder, dossier: Dossier, row: Row, given_under: dict[Fact, str]
     reply, topics = row.replies[0], [each.topic for each in row.replies]
     fresh = [fact for fact in row.facts if fact not in given_under]
     earlier = next((given_under[fact] for fact in row.facts if fact in given_under), None)
-    parts = [prose.statements(fresh), f"See {prose.mid_sentence(earlier)} above." if earlier else ""]
+    parts = [prose.statements(fresh), f"See “{earlier}” above." if earlier else ""]
     text = " ".join(filter(None, [*parts, _verdict_in_words(row)]))
     spoken = [topic.said[-1].id for topic in topics if topic.said]
     block = page.add(
@@ -143,13 +139,11 @@ def _row(page: Builder, dossier: Dossier, row: Row, given_under: dict[Fact, str]
 
 
 def _verdict_in_words(row: Row) -> str:
+    """Where neither the status beside it nor a fact says so."""
     reply = row.replies[0]
     if row.facts:
-        if reply.verdict == "meets" or limits(prose.statement(row.facts[-1])):
-            return ""
-        if row.status == "Not met":
-            return "We cannot offer what you asked for."
-        return f"This {'falls' if reply.accepted else 'may fall'} short of what you asked for."
+        is_plain = reply.verdict == "meets" or reply.accepted or limits(prose.statement(row.facts[-1]))
+        return "" if is_plain else "This may fall short of what you asked for."
     if row.status == "Not met":
         return "We do not offer this today."
     return (

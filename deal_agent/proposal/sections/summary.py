@@ -3,11 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from deal_agent.documents.builder import Builder
-from deal_agent.facts.sections import overview_of
 from deal_agent.proposal import figures, prose
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.sections.requirements import Row
-from deal_agent.text.format import listed
 
 _POINTS_NAMED = 4
 _NOT_YET_MET = {
@@ -23,9 +21,9 @@ def summary(page: Builder, dossier: Dossier, rows: Sequence[Row], said_later: Co
         ours = dossier.product or dossier.sender.company
         offer = f"{ours} offers" if ours else "we can offer"
         page.add(f"This proposal sets out what {offer} {dossier.addressee.company}.", "label", key="opening")
-    overview = overview_of(dossier.on_offer)
-    if overview and overview.id not in said_later and page.may_state(overview.id):
-        page.state(overview.id)
+    overview = dossier.overview and dossier.overview.fact
+    if overview and overview not in said_later and page.may_state(overview):
+        page.state(overview)
     # Part of a price would be taken for the whole, so it stays in its table.
     if dossier.pricing.complete:
         page.state(figures.SCOPE, lead="What we propose", key="scope")
@@ -49,9 +47,10 @@ def _standing(rows: Sequence[Row]) -> Iterator[str]:
         yield f"We meet {prose.number(met)} of the {count} requirements that you raised."
     noun = "" if met else " of your requirements"
     for status, verdict in _NOT_YET_MET.items():
-        if subjects := [prose.mid_sentence(row.heading) for row in rows if row.status == status]:
+        if subjects := [row.heading for row in rows if row.status == status]:
             # Every shortfall is named, however many there are.
             is_named = status != "To be confirmed" or len(subjects) <= _POINTS_NAMED
+            named = ": " + "; ".join(subjects)
             opening = f"{prose.number(len(subjects)).capitalize()}{noun} {'are' if subjects[1:] else 'is'}"
-            yield f"{opening} {verdict}{f': {listed(subjects)}' * is_named}."
+            yield f"{opening} {verdict}{named * is_named}."
             noun = ""
