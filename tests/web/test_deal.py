@@ -63,6 +63,12 @@ def test_qualification_and_people_are_corrected(rep, acme, workspace, state):
     assert (found.people[0].email, found.people[0].role) == ("priya@acme.example", "CTO")
 
 
+def test_home_folds_no_deal_that_has_not_changed(rep, acme, workspace, monkeypatch):
+    first = rep.open("/").status_code, rep.text
+    monkeypatch.setattr(workspace.memory, "reflect", None)
+    assert (rep.open("/").status_code, rep.text) == first
+
+
 def test_a_promise_is_reworded_and_ticked_off_from_home(rep, acme, workspace):
     rep.open(f"{acme}/promises")
     rep.press("Correct", {"As the customer": "Send the SOC 2 report"})
@@ -87,6 +93,7 @@ def test_a_standing_question_is_added_and_removed(rep, acme):
     rep.open(f"{acme}/brief")
     rep.press("Add", {"Question": "Who signs?"})
     assert "Who signs?" in rep.page.article.text
+    assert rep.press("Answer again").status_code == 200
     rep.press("Remove")
     assert "Who signs?" not in rep.page.article.text
 

@@ -65,6 +65,8 @@ def test_an_alternative_is_offered_and_removed(rep, priced, workspace):
     rep.open(f"{priced}/sending")
     rep.press("Add the alternative", {"Its name": "Two years", "For how many months": "24"})
     assert [each.pricing.total for each in show_options(workspace, "Acme").options] == [60_000, 120_000]
+    rep.press("Rename", {"The recommended": "One year"})
+    assert show_options(workspace, "Acme").options[0].name == "One year"
     rep.press("Remove: Two years")
     assert len(show_options(workspace, "Acme").options) <= 1
 

@@ -54,7 +54,8 @@ def correct(visit: Here, call_id: str) -> Response:
             names=names,
             reread="reread" in form,
         )
-        undo = put_back if date or names or any(sides.values()) else None
+        # A guessed date cannot become a guess again, nor a reading be taken back.
+        undo = None if "reread" in form or (date and call.date_assumed) else put_back
         return Done("The call is corrected.", undo=undo, notices=corrected.notices, todos=corrected.todos)
 
     def put_back() -> None:

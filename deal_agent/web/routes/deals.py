@@ -9,7 +9,7 @@ from deal_agent.admin.forget import forget_deal
 from deal_agent.ask import ask
 from deal_agent.brief.build import brief_of
 from deal_agent.brief.markdown import render_brief
-from deal_agent.brief.standing import add_question, remove_question
+from deal_agent.brief.standing import add_question, refresh_answers, remove_question
 from deal_agent.connectors.linking import link_of
 from deal_agent.connectors.opening import CRMS, configured
 from deal_agent.deals.speakers import side_todos
@@ -18,7 +18,7 @@ from deal_agent.playbook import close
 from deal_agent.promises import promises_of, recent
 from deal_agent.reports.handover import handover
 from deal_agent.terms import terms_of
-from deal_agent.web.outcomes import Report
+from deal_agent.web.outcomes import Done, Report
 from deal_agent.web.rendering import markdown_link
 from deal_agent.web.visit import Here
 from memory.outcomes import Result, outcomes
@@ -53,6 +53,14 @@ def add_standing_question(visit: Here, deal_id: str) -> Response:
     return visit.done(
         "The brief will keep answering it.", undo=partial(remove_question, visit.workspace, question.id)
     )
+
+
+@router.post("/deals/{deal_id}/questions/refresh")
+def answer_again(visit: Here, deal_id: str) -> Response:
+    def refresh() -> Done:
+        return Done("The answers are up to date.", notices=refresh_answers(visit.workspace, deal_id).notices)
+
+    return visit.slow("Answering the questions", refresh)
 
 
 @router.post("/questions/{question_id}/remove")

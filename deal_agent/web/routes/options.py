@@ -31,6 +31,12 @@ def recommend(visit: Here, deal_id: str) -> Response:
     return visit.done("It is now the recommended price.")
 
 
+@router.post("/deals/{deal_id}/options/name")
+def name_the_price(visit: Here, deal_id: str) -> Response:
+    options.name_recommended(visit.workspace, deal_id, visit.form.required("name", "its name"))
+    return visit.done("Saved.")
+
+
 @router.post("/deals/{deal_id}/options/remove")
 def remove(visit: Here, deal_id: str) -> Response:
     options.remove_option(visit.workspace, deal_id, visit.form["name"])

@@ -42,6 +42,16 @@ def teach(visit: Here) -> Response:
     return visit.slow("Learning from it", lambda: _learned(playbook.give_feedback(visit.workspace, text)))
 
 
+@router.post("/playbook/learn")
+def learn(visit: Here) -> Response:
+    return visit.slow("Learning from your deals", lambda: _learned(playbook.learn(visit.workspace)))
+
+
+@router.get("/playbook.md")
+def download(visit: Here) -> Response:
+    return visit.download(playbook.export_playbook(visit.workspace).encode(), "text/markdown", "playbook.md")
+
+
 @router.get("/playbook/{rule_id}")
 def one_rule(visit: Here, rule_id: str) -> Response:
     rule = playbook.get_rule(visit.workspace, rule_id)
@@ -67,7 +77,7 @@ def withdraw(visit: Here, rule_id: str) -> Response:
     return visit.done("The rule is withdrawn.")
 
 
-def _learned(learned: playbook.Learned) -> Done:
+def _learned(learned: playbook.Learned | playbook.Learning) -> Done:
     return Done(
         "The playbook is updated." if learned.changes else "No rule changed.",
         notices=learned.notices,
