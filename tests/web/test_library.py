@@ -46,7 +46,7 @@ def test_prices_are_confirmed_edited_added_and_retired(rep, workspace):
     rep.open("/facts")
     rep.press("Add the sheets", files=[("prices.csv", PRICES)])
     rep.follow("Check the prices")
-    rep.press("Confirm it")
+    rep.press("Confirm the suggested")
     assert prices(workspace) == {"Team plan": (50, "confirmed")}
 
     rep.press("Save: Team plan", {"Price": "55"})
