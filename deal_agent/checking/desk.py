@@ -34,6 +34,11 @@ class Desk:
         reply = self.reply_to(todo)
         return todo.text.removeprefix(what_was_said(reply)).strip() if reply else todo.text
 
+    def usual_heading(self, todo: Todo) -> str | None:
+        """What most of its choices would print the answer under."""
+        headings = [str(each.arguments["heading"]) for each in todo.choices if "heading" in each.arguments]
+        return max(headings, key=headings.count, default=None)
+
     def confirms_the_price(self, todo: Todo) -> bool:
         return any(choice.action is Action.CONFIRM_PRICE for choice in todo.choices)
 

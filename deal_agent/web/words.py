@@ -30,8 +30,8 @@ COLUMNS = {each: each.capitalize() for each in get_args(ColumnRole)} | {
 AUDIENCES = {"customer": "For customers", "held": "Held back", "internal": "Internal only"}
 RULINGS = {
     "meets": "It meets the need",
-    "falls short": "It falls short",
-    "cannot": "It is a no",
+    "falls short": "It falls short, but is partly met",
+    "cannot": "It is not met",
     "to confirm": "An answer will follow",
     "left out": "Leave it out",
 }

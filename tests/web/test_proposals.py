@@ -25,10 +25,12 @@ def test_an_answered_gap_leaves_the_list_shows_as_saved_and_can_be_changed(rep, 
     assert not rep.page.select(OFFLINE)
     assert "Tablets work offline." in rep.page.select_one("#answered").text
     rep.press(
-        "Change the answer", {"What the customer": "Tablets sync every hour.", "Does it": "falls short"}
+        "Change the answer",
+        {"What the customer": "Tablets sync every hour.", "Does it": "falls short", "A new": "Syncing"},
     )
     preview = rep.page.select_one("#preview").text
     assert ("Tablets sync every hour." in preview, "Tablets work offline." in preview) == (True, False)
+    assert "Syncing" in preview
 
 
 def test_the_preview_holds_nothing_private(rep, priced):

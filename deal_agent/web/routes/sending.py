@@ -4,10 +4,11 @@ from typing import get_args
 
 from fastapi import APIRouter, Response
 
-from deal_agent.answers.decisions import Ruling, answer_concern
+from deal_agent.answers.decisions import Ruling
 from deal_agent.catalogue.listing import list_prices
 from deal_agent.checking import accept_suggestions
 from deal_agent.checking.desk import desk_for
+from deal_agent.proposal.editing import answer_under
 from deal_agent.text.format import counted
 from deal_agent.web.outcomes import Done
 from deal_agent.web.visit import Here
@@ -40,5 +41,5 @@ def change_answer(visit: Here, concern_id: str) -> Response:
     form = visit.form
     ruling = form.one_of("ruling", get_args(Ruling))
     text = None if ruling in ("to confirm", "left out") else form.changed("text") or form.get("facts")
-    answer_concern(visit.workspace, concern_id, text, ruling)
+    answer_under(visit.workspace, concern_id, text, ruling, form.get("heading"))
     return visit.done("The answer is changed.")

@@ -16,6 +16,8 @@ function show(index) {
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input, textarea, select");
   if (isTyping && event.key === "Enter" && (event.ctrlKey || event.metaKey)) return event.target.form?.requestSubmit();
+  // The heading goes with whichever choice is made next.
+  if (event.target.matches(".named input") && event.key === "Enter") return show(openAt());
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   // The keys work only inside the list, and not while a decision is being saved.
   if (!event.target.closest("#todos") || document.querySelector("form.htmx-request")) return;
@@ -25,7 +27,8 @@ document.addEventListener("keydown", (event) => {
   const choice = /^\w$/.test(key) && document.querySelector(`.decision[open] [data-key="${key}"]`);
   if (!choice) return;
   event.preventDefault();
-  choice.click();
+  if (choice.matches("input")) choice.focus();
+  else choice.click();
 });
 
 // The to-do that takes the place of a decided one is the next, so those that were skipped stay skipped.
