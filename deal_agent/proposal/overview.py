@@ -25,7 +25,7 @@ def set_overview(
 ) -> Fact | None:
     """`text` is the sentence, or the id of the fact that holds it."""
     if bool(text) == nothing:
-        raise InputError("Give the sentence or a fact's id, or else choose to say nothing.")
+        raise InputError("Give the sentence or the fact that holds it, or else choose to say nothing.")
     with workspace.database.write():
         fact = None
         if text:

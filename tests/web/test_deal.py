@@ -64,6 +64,7 @@ def test_qualification_and_people_are_corrected(rep, acme, workspace, state):
 
 
 def test_home_folds_no_deal_that_has_not_changed(rep, acme, workspace, monkeypatch):
+    rep.open("/")  # It stores the calls' links, which is a change.
     first = rep.open("/").status_code, rep.text
     monkeypatch.setattr(workspace.memory, "reflect", None)
     assert (rep.open("/").status_code, rep.text) == first
