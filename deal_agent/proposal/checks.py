@@ -66,7 +66,7 @@ def _leak(sentence: str, ours: Sequence[Source], dossier: Dossier) -> str | None
     if CONFIDENCE.search(sentence):
         return "repeats something said in confidence"
     fact = secret_in(sentence, dossier.facts, ours, dossier.today)
-    return fact and f"repeats the internal fact {fact.id}, {excerpt(fact.text)}"
+    return f"repeats the internal fact {fact.id}, {excerpt(fact.text)}" if fact else None
 
 
 def secret_in(sentence: str, facts: Sequence[Fact], ours: Sequence[Source], today: dt.date) -> Fact | None:

@@ -40,11 +40,12 @@ def _shares(name: str, sentences: Sequence[str], embedder: "Embedder | None") ->
     if not (embedder and len(likely)):
         return shares.clip(max=_MOST_BY_WORDS_ALONE)
     weights, vectors = load_weights(name), embedder.embed([sentences[row] for row in likely.tolist()])
-    shares[likely] = _by_class((logits[likely] + vectors @ weights["meaning"] + weights["meaning.bias"]) / 2)
+    both = logits[likely] + vectors @ weights["meaning"] + weights["meaning.bias"]
+    shares[likely] = _by_class((both / 2).astype(np.float32))
     return shares
 
 
 def _by_class(logits: Floats) -> Floats:
     """Two classes have only the second one's column."""
     whole = np.pad(logits, ((0, 0), (1, 0))) if logits.shape[1] == 1 else logits
-    return softmax(whole.astype(np.float32))
+    return softmax(whole)

@@ -131,9 +131,11 @@ class Body:
             for column, cell in enumerate(row.cells):
                 paragraph = _cell(cell, group, item, column)
                 stays = group.stays_whole or item.kind not in ("row", "total")
-                paragraph.paragraph_format.keep_with_next = stays and item is not group.items[-1]
+                # A form ends the document, so the paragraph that Word needs after it must not open a page.
+                has_next = group.is_form or item is not group.items[-1]
+                paragraph.paragraph_format.keep_with_next = stays and has_next
         add(table.rows[0]._tr.get_or_add_trPr(), "tblHeader")
-        self._space(11)
+        self._space(1 if group.is_form else 11)
 
     def _space(self, points: int) -> None:
         spacer = self._document.add_paragraph().paragraph_format
