@@ -136,4 +136,5 @@ def _carry_out(workspace: Workspace, remedy: Remedy, typed: Mapping[str, str]) -
     if isinstance(result, Done):
         return result
     notices, todos = getattr(result, "notices", ()), getattr(result, "todos", ())
-    return Done(f"Saved: {remedy.label.partition(':')[0]}", notices=notices, todos=todos)
+    message = "Saved." if remedy.asks else f"Saved: {remedy.label.partition(':')[0]}"
+    return Done(message, notices=notices, todos=todos)

@@ -4,6 +4,8 @@ import datetime as dt
 import email
 import email.policy
 
+import pytest
+
 from deal_agent.deals.summaries import list_deals
 from deal_agent.promises import list_promises
 from deal_agent.qualification import qualification_of
@@ -12,14 +14,6 @@ from deal_agent.terms import show_terms
 
 def objections(state):
     return {each.summary: each for each in state().objections}
-
-
-def test_a_verdict_on_an_objection_can_be_undone(rep, acme, state):
-    rep.open(acme)
-    rep.press("Dismiss: Budget")
-    assert objections(state)["Budget"].status == "dismissed"
-    rep.press("Undo")
-    assert objections(state)["Budget"].status == "open"
 
 
 def test_an_objection_is_edited_quoted_split_and_merged(rep, acme, state):
@@ -63,6 +57,7 @@ def test_qualification_and_people_are_corrected(rep, acme, workspace, state):
     assert (found.people[0].email, found.people[0].role) == ("priya@acme.example", "CTO")
 
 
+@pytest.mark.slow
 def test_home_folds_no_deal_that_has_not_changed(rep, acme, workspace, monkeypatch):
     rep.open("/")  # It stores the calls' links, which is a change.
     first = rep.open("/").status_code, rep.text

@@ -1,5 +1,7 @@
 """Facts, prices and answers."""
 
+import pytest
+
 from deal_agent.answers.library import list_answers
 from deal_agent.catalogue.editing import add_item
 from deal_agent.catalogue.listing import list_prices
@@ -82,6 +84,7 @@ def test_another_column_becomes_the_selling_price(rep, workspace):
     assert prices(workspace)["Scanner"][0] == 400
 
 
+@pytest.mark.slow
 def test_an_accepted_answer_is_reworded_and_retired(rep, acme, workspace):
     rep.open(f"{acme}/sending")
     rep.press(

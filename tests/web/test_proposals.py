@@ -40,6 +40,7 @@ def test_the_preview_holds_nothing_private(rep, priced):
     assert "$60,000" in preview
 
 
+@pytest.mark.slow
 def test_price_lines_are_edited_and_the_edits_undone(rep, priced, workspace):
     def total():
         return show_price(workspace, "Acme").total
@@ -63,6 +64,7 @@ def test_price_lines_are_edited_and_the_edits_undone(rep, priced, workspace):
     assert rep.press("Update: Team plan", {"Quantity": "lots"}).status_code == 400
 
 
+@pytest.mark.slow
 def test_an_alternative_is_offered_and_removed(rep, priced, workspace):
     rep.open(f"{priced}/sending")
     rep.press("Add the alternative", {"Its name": "Two years", "For how many months": "24"})

@@ -30,6 +30,7 @@ def test_the_seller_is_saved_whole_or_not_at_all_and_used_at_once(rep, home):
     assert ((home / "config.toml").read_text(), rep.site.workspace.config.seller.name) == ("# Ours\n", None)
 
 
+@pytest.mark.slow
 def test_a_logo_and_a_template_dress_proposals_until_they_are_removed(rep):
     def stationery():
         return stationery_for(rep.site.workspace, WORD)

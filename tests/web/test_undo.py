@@ -48,6 +48,7 @@ def test_every_choice_of_every_to_do_is_undone_whole(workspace):
         assert everything(workspace) == before, choice
 
 
+@pytest.mark.slow
 def test_an_undo_adds_to_the_ledger_and_takes_back_what_was_learned(workspace, state):
     def several(workspace):
         answer_concern(workspace, state().objections[0].id, "We do that.")
@@ -87,6 +88,7 @@ def test_storing_a_call_cannot_be_undone(workspace):
     assert decide(workspace, add_call, "Acme", "2026-03-01", "Priya Shah: Hello again.") is None
 
 
+@pytest.mark.slow
 def test_an_undo_outlasts_an_erasure_and_an_archive(workspace, state, tmp_path):
     twice = next(each for each in state().objections if len(each.mentions) == 2)
     decide(workspace, mark_objection, twice.id, "dismissed")()

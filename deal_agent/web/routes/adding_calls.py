@@ -41,7 +41,9 @@ def receive(visit: Here) -> Response:
         previews = [preview_call(visit.workspace, deal, each, notes="notes" in form) for each in uploads]
         if all(each.error for each in previews):
             raise InputError(" ".join(each.error or "" for each in previews))
-        files = sorted(zip(uploads, previews, strict=True), key=lambda pair: str(pair[1].date))
+        files = sorted(
+            zip(uploads, previews, strict=True), key=lambda pair: (str(pair[1].date), pair[1].source)
+        )
         return Done("", go=f"/calls/new/{visit.site.held.add(Batch(deal, files))}")
 
     return visit.slow("Looking at the files", look)

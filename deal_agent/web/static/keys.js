@@ -27,8 +27,9 @@ document.addEventListener("keydown", (event) => {
   const choice = /^\w$/.test(key) && document.querySelector(`.decision[open] [data-key="${key}"]`);
   if (!choice) return;
   event.preventDefault();
-  if (choice.matches("input")) choice.focus();
-  else choice.click();
+  choice.click();
+  // At once, or the first letter of the answer would be taken for another choice.
+  choice.closest(".named, .asks")?.querySelector("input:not([type=hidden]), textarea, select").focus();
 });
 
 // The to-do that takes the place of a decided one is the next, so those that were skipped stay skipped.
