@@ -17,7 +17,10 @@ document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("input, textarea, select");
   if (isTyping && event.key === "Enter" && (event.ctrlKey || event.metaKey)) return event.target.form?.requestSubmit();
   // The heading goes with whichever choice is made next.
-  if (event.target.matches(".named input") && event.key === "Enter") return show(openAt());
+  if (event.target.matches(".named input") && event.key === "Enter") {
+    event.preventDefault();
+    return show(openAt());
+  }
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   // The keys work only inside the list, and not while a decision is being saved.
   if (!event.target.closest("#todos") || document.querySelector("form.htmx-request")) return;

@@ -34,7 +34,7 @@ def decide_by_keyboard(tab):
             tab.page.keyboard.press("j")
         asked = tab(".decision[open]").inner_text()
         label = "It meets the need" if "can't sign" in asked else "Leave it out" * ("100 seats on" in asked)
-        tab.type(tab(".decision[open] [data-key]", has_text=label).first.get_attribute("data-key"))
+        tab.type(tab(".decision[open] button[data-key]", has_text=label).first.get_attribute("data-key"))
 
 
 def test_from_an_empty_home_to_a_ready_proposal_and_a_follow_up(tab, address, server):
