@@ -13,7 +13,6 @@ import numpy as np
 
 from deal_agent.facts.clauses import affirmed
 from deal_agent.facts.concerns import Concern
-from deal_agent.facts.near_misses import regions
 from deal_agent.facts.near_misses.standards import standards_in
 from deal_agent.facts.near_misses.thresholds import compare
 from deal_agent.facts.telling import named_terms, telling_terms
@@ -56,9 +55,6 @@ class Sheet:
         # A heading such as "Support" says what a terse bullet is about.
         self.subjects = np.array([subjects_of(f"{fact.text} {fact.section or ''}") for fact in facts])
         self._standards = [set(standards_in(text)) for text in texts]
-        self._is_location = [
-            regions.is_about_location(text) and bool(regions.places_in(text)) for text in texts
-        ]
         self._kinds = [_kinds_of_figure(text) for text in texts]
         self.lead_times = {
             fact
@@ -109,7 +105,6 @@ class Sheet:
 
     def _figures(self, concern: Concern) -> list[Sequence[float]]:
         standards = set(standards_in(concern.text))
-        located = bool(regions.required_places(concern.text))
         about_price = concern.category == "price"
         said = _kinds_of_figure(concern.text)
         has_budget = about_price and bool(said & {"money", "count"})
@@ -123,10 +118,7 @@ class Sheet:
             [too_dear and each for each in self._is_concession],
             [about_price and bool(kinds & {"money", "percent"}) for kinds in self._kinds],
             [has_budget and bool(kinds & {"money", "percent"}) for kinds in self._kinds],
-            [
-                bool(standards & ours) or (located and is_location)
-                for ours, is_location in zip(self._standards, self._is_location, strict=True)
-            ],
+            [bool(standards & ours) for ours in self._standards],
             [
                 bool(kinds) and bool(compare(concern.text, affirmed(fact.text)))
                 for fact, kinds in zip(self.facts, self._kinds, strict=True)

@@ -41,9 +41,10 @@ PLAUSIBLE, RELEVANT = 0.4, 2.0
 NEARLY_AS_GOOD = 0.25
 """A further fact is shown only with this share of the best one's odds."""
 SURE = 0.7
-SATISFIED, NOT_DOUBTED = -0.2, -0.4
-"""The inference model's scores from which a fact meets a need: on its own, and with other support."""
-MERE_LIKENESS = 0.5
+SATISFIED, NOT_DOUBTED = -0.25, -1.2
+"""The inference model's scores from which a fact meets a need: on its own, and where code has found its
+figure to be enough. The model often takes ten years for a contradiction of seven."""
+MERE_LIKENESS = 0.4
 """A near miss is very much on the subject, so this share of that score is taken off the other."""
 
 _GAPS: dict[Verdict, Gap] = {
@@ -119,13 +120,14 @@ def match_with(
     if not facts:
         return [Match(concern, (), "unknown", "There is no approved fact yet.") for concern in concerns]
     sheet = Sheet(facts, embedder.embed if embedder else None)
-    rankings = [rank(sheet, concern) for concern in concerns]
+    heard = [concern.in_full() for concern in concerns]
+    rankings = [rank(sheet, concern) for concern in heard]
     # What a person has answered, or what arithmetic will, is not worth the model's time.
     unsettled = [
         [] if concern.states_a_term or _recorded(concern, facts) else _public(ranked)
         for concern, ranked in zip(concerns, rankings, strict=True)
     ]
-    reads = read_best(sheet, concerns, unsettled, model) if model else [[] for _ in concerns]
+    reads = read_best(sheet, heard, unsettled, model) if model else [[] for _ in concerns]
     matches = []
     for concern, ranked, read in zip(concerns, rankings, reads, strict=True):
         best = rerank(read) if read else _public(ranked)
@@ -194,21 +196,19 @@ def _with_verdict(concern: Concern, likely: Sequence[Candidate], sheet: Sheet, *
 
 def _satisfies(candidate: Candidate, concern: Concern) -> bool:
     held, inference = affirmed(candidate.fact.text), candidate.inference
+    has_the_figures = bool(found := compare(concern.text, held)) and all(each.met for each in found)
     if inference:
-        is_clear = inference.satisfies - MERE_LIKENESS * inference.bears >= SATISFIED
-        # A concern that came back is put loosely, and its true answers score lower than a crisp need's.
-        has_support = len(concern.quotes) > 1 or _says_it_all(held, concern)
-        is_borne_out = has_support and inference.satisfies >= NOT_DOUBTED
-        return inference.is_whole and (is_clear or is_borne_out)
+        least = NOT_DOUBTED if has_the_figures else SATISFIED
+        return inference.is_whole and inference.satisfies - MERE_LIKENESS * inference.bears >= least
     # A worry is answered by a fact on its subject. A requirement is not: "at rest" is not "in transit".
     is_a_worry = concern.category not in _REQUIREMENTS and named_terms(concern.text) <= set(terms(held))
-    return _says_it_all(held, concern) or (is_a_worry and bool(held) and candidate.odds >= 1)
+    return (
+        has_the_figures or _says_it_all(held, concern) or (is_a_worry and bool(held) and candidate.odds >= 1)
+    )
 
 
 def _says_it_all(held: str, concern: Concern) -> bool:
-    """It has the figure that was asked for, or every telling word of the clauses that it touches."""
-    if comparisons := compare(concern.text, held):
-        return all(each.met for each in comparisons)
+    """It has every telling word of the clauses that it touches."""
     offered = telling_terms(held)
     touched = [asked for asked in map(telling_terms, _CLAUSE_BREAK.split(concern.text)) if asked & offered]
     return bool(touched) and all(asked <= offered for asked in touched)

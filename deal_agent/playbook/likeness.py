@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 
-from deal_agent.facts.near_misses.regions import places_in
 from deal_agent.facts.near_misses.standards import standards_in
 from deal_agent.facts.telling import named_terms, telling_terms
 from deal_agent.playbook.model import Rule
@@ -76,9 +75,4 @@ def _terms_and_particulars(text: str) -> set[str]:
 @_remembered
 def _particulars(text: str) -> set[str]:
     numbers = {term for term in terms(text) if any(map(str.isdigit, term))}
-    return (
-        named_terms(text)
-        | numbers
-        | {each.name for each in standards_in(text).values()}
-        | set(places_in(text))
-    )
+    return named_terms(text) | numbers | {each.name for each in standards_in(text).values()}

@@ -48,7 +48,7 @@ def find_topics(workspace: Workspace, state: DealState, facts: Sequence[Fact]) -
     spans = [mention.span for objection in state.objections for mention in objection.mentions]
     needs = [each for each in state.observed("need") if not any(map(each.span.overlap, spans))]
     subjects: list[Objection | Evidence] = [*objections, *needs]
-    matches = match_facts(workspace, [Concern.of(subject) for subject in subjects], facts)
+    matches = match_facts(workspace, [Concern.of(subject, state) for subject in subjects], facts)
     decisions, by_id = decisions_of(workspace, state.deal), {fact.id: fact for fact in facts}
     choices, topics = choices_of(workspace, state.deal), []
     for subject, match in zip(subjects, matches, strict=True):

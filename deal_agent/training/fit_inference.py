@@ -5,24 +5,34 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from deal_agent.facts.features import Sheet
 from deal_agent.reader.arrays import Floats
 from deal_agent.reader.embedding import Embedder
 from deal_agent.reader.inference import WEIGHTS, InferenceModel, Pair
 from deal_agent.training.corpus import Deal
+from deal_agent.training.fit_ranker import concerns_of
+from deal_agent.training.measure_facts import facts_of, relations_of
 from deal_agent.training.needs import Need
 from deal_agent.training.store import save_weights
 
 MOST_OF_A_KIND = 250
-SHRINKAGE = 3.0
-"""Strong, since each set of examples has habits of style that a freer head would learn in place of sense."""
+SHRINKAGE = 0.5
 
 
 def fit_inference(
-    needs: Sequence[Need], sheets: Sequence[Deal], matcher: Embedder, model: InferenceModel
+    needs: Sequence[Need],
+    sheets: Sequence[Deal],
+    deals: Sequence[Deal],
+    matcher: Embedder,
+    model: InferenceModel,
 ) -> None:
     meets, misses, others = (model.states(pairs) for pairs in examples(needs, sheets, matcher))
-    heads = [_fit_head(np.vstack([meets, misses]), others), _fit_head(meets, misses)]
-    weights, biases = zip(*heads, strict=True)
+    # Never on `deals`, so that the ranker, which learns from those, sees this head's real errors.
+    bears = _fit_head(np.vstack([meets, misses]), others)
+    spoken = [each for deal in deals for each in _as_spoken(deal, matcher)]
+    met, missed = (model.states([pair for was, pair in spoken if was == it]) for it in ("meets", "misses"))
+    satisfies = _fit_head(np.vstack([meets, met]), np.vstack([misses, missed]))
+    weights, biases = zip(bears, satisfies, strict=True)
     save_weights(WEIGHTS, {"weight": np.array(weights).T, "bias": np.array(biases)})
 
 
@@ -50,6 +60,15 @@ def _pairs(sheet: Deal, matcher: Embedder) -> Iterator[tuple[str, Pair]]:
         # Whether a lead time meets a deadline is arithmetic, and no matter for this model.
         if turn.marks[0].label != "timeline":
             yield from ((f.relation, Pair(f.text, turn.text)) for f in nearest if f.concerns == concern)
+
+
+def _as_spoken(deal: Deal, matcher: Embedder) -> Iterator[tuple[str, Pair]]:
+    """Each concern of a whole deal with its own facts. These are put more loosely than a single need."""
+    sheet = Sheet(facts_of(deal), matcher.embed)
+    for concern in (each for each in concerns_of(deal, matcher) if each.category != "timeline"):
+        relations = relations_of(deal, concern.id)
+        for fact in (each for each in sheet.facts if each.id in relations):
+            yield relations[fact.id], Pair(fact.text, sheet.nearest_words(concern, fact))
 
 
 def _fit_head(yes: Floats, no: Floats) -> tuple[Floats, float]:

@@ -25,9 +25,11 @@ def measure_facts(
 ) -> Shares:
     shares = Shares()
     for each in (each for each in read if each.deal.facts):
-        rows = fold(each, linker).objections
+        state = fold(each, linker)
+        rows = state.objections
         found = {letter: row for letter in each.deal.concerns if (row := row_for(letter, each.deal, rows))}
-        matches = match_with([Concern.of(row) for row in found.values()], facts_of(each.deal), matcher, model)
+        concerns = [Concern.of(row, state) for row in found.values()]
+        matches = match_with(concerns, facts_of(each.deal), matcher, model)
         for letter, match in zip(found, matches, strict=True):
             for name, outcome in outcomes(match, relations_of(each.deal, letter)):
                 shares.count(f"facts: {name}", outcome)

@@ -57,11 +57,11 @@ def heads() -> None:
 
 
 def inference() -> None:
-    fit_inference(load_needs("training"), load_sheets(), tuned_matcher(), inference_model())
+    fit_inference(load_needs("training"), load_sheets(), _with_facts(), tuned_matcher(), inference_model())
 
 
 def facts() -> None:
-    fit_ranker([deal for deal in load_deals("deals") if deal.facts], tuned_matcher(), inference_model())
+    fit_ranker(_with_facts(), tuned_matcher(), inference_model())
 
 
 def terms() -> None:
@@ -86,6 +86,10 @@ def linker() -> None:
     untidy = load_deals("untidy")
     found = read_deals(full, load_deals("deals")) + 2 * read_deals(full, untidy) + read_deals(basic, untidy)
     fit_linker(found + [as_labelled(deal, full) for deal in untidy])
+
+
+def _with_facts() -> list[Deal]:
+    return [deal for deal in load_deals("deals") if deal.facts]
 
 
 def _drills() -> list[Deal]:

@@ -57,18 +57,6 @@ PAIRS = [
         "We are FedRAMP High authorized.",
     ),
     ("security", "We need ISO 27001.", "We hold ISO 9001.", "We hold ISO/IEC 27001."),
-    (
-        "security",
-        "Our data must stay in the EU.",
-        "Data is hosted in London.",
-        "Data is hosted in Frankfurt.",
-    ),
-    (
-        "security",
-        "Records can't leave Canada, and you host in the US.",
-        "We host in the US, with Toronto planned for 2027.",
-        "We host in the US and in Toronto.",
-    ),
     ("legal", "We need four nines.", "The uptime SLA is 99.9%.", "The uptime SLA is 99.99%."),
     (
         "legal",
@@ -208,6 +196,8 @@ def test_five_years_of_logs_fall_short_of_seven_however_long_tickets_are_kept(ei
         ("adoption", "Half the crew needs the app in Polish.", "The app is in English and Spanish."),
         ("technical", "Our staff in Spain need cards too.", "Cards are issued in the US and Canada."),
         ("technical", "We need support on Sundays.", "Support is open Monday to Friday."),
+        ("security", "Our data must stay in the EU.", "Data is hosted in London."),
+        ("security", "Records can't leave Canada.", "We host in the US, with Toronto planned for 2027."),
     ],
 )
 def test_a_list_that_leaves_out_what_they_named_does_not_meet_it(either, category, said, listed):
@@ -272,6 +262,24 @@ def test_a_fact_that_shares_no_word_with_the_concern_is_offered_first(full):
     match = matched(full, "technical", "My crews are underground with no reception.", sheet)
     assert match.candidates[0] == sheet[-1]
     assert ranked_facts(full, [match.concern], sheet, limit=1) == [sheet[-1:]]
+
+
+@pytest.mark.downloads
+@pytest.mark.parametrize(
+    ("said", "fact"),
+    [
+        (
+            "We can't buy anything without a SOC 2 Type II report.",
+            "A SOC 2 Type II report is issued each year.",
+        ),
+        (
+            "The regulator makes us keep the audit trail seven years.",
+            "Audit logs are retained for ten years.",
+        ),
+    ],
+)
+def test_a_fact_that_gives_what_was_asked_for_or_more_meets_it(full, said, fact):
+    assert matched(full, "security", said, facts(fact, *SHEET[3:])).verdict == "meets"
 
 
 @pytest.mark.downloads

@@ -7,7 +7,6 @@ from typing import Literal
 
 from deal_agent.facts.clauses import affirmed, clauses_of
 from deal_agent.facts.concerns import Concern
-from deal_agent.facts.near_misses import regions
 from deal_agent.facts.near_misses.standards import standards_in
 from deal_agent.facts.near_misses.thresholds import compare
 from deal_agent.facts.telling import named_terms, telling_terms
@@ -29,7 +28,7 @@ class Shortfall:
 
 def shortfall(concern: Concern, facts: Sequence[Fact]) -> Shortfall | None:
     """The facts come best first, and there is at least one."""
-    checks = (_standards, _region, _figures, _refusal)
+    checks = (_standards, _figures, _refusal)
     return next((found for check in checks for found in check(concern, facts)), None)
 
 
@@ -55,25 +54,6 @@ def _standards(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
         yield Shortfall(
             "falls short" if mentioned else "unknown", f"They need {missing[0].name}, and {instead}."
         )
-
-
-def _region(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
-    required = (
-        regions.required_places(concern.text)
-        if concern.category in ("security", "legal", "technical", None)
-        else []
-    )
-    offered = regions.places_in(_held(facts))
-    if required and not any(regions.lies_within(place, wanted) for place in offered for wanted in required):
-        where = " or ".join(required)
-        if offered:
-            yield Shortfall(
-                "falls short", f"They need it kept in {where}, and the facts offer {', '.join(offered)}."
-            )
-        elif not re.search(r"on[- ]prem|self[- ]host|your own|any region", _held(facts), re.IGNORECASE):
-            yield Shortfall(
-                "unknown", f"They need it kept in {where}, and no fact says that it can be today."
-            )
 
 
 def _figures(concern: Concern, facts: Sequence[Fact]) -> Iterator[Shortfall]:
