@@ -41,10 +41,10 @@ PLAUSIBLE, RELEVANT = 0.4, 2.0
 NEARLY_AS_GOOD = 0.25
 """A further fact is shown only with this share of the best one's odds."""
 SURE = 0.7
-SATISFIED, NOT_DOUBTED = -0.25, -1.2
+SATISFIED, NOT_DOUBTED = -0.35, -1.3
 """The inference model's scores from which a fact meets a need: on its own, and where code has found its
 figure to be enough. The model often takes ten years for a contradiction of seven."""
-MERE_LIKENESS = 0.4
+MERE_LIKENESS = 0.5
 """A near miss is very much on the subject, so this share of that score is taken off the other."""
 
 _GAPS: dict[Verdict, Gap] = {

@@ -153,7 +153,7 @@ def test_sums_in_two_currencies_are_not_compared():
     )
 
 
-def test_a_sensor_rated_to_minus_40_falls_short_of_minus_45(either):
+def test_a_sensor_rated_to_minus_40_falls_short_of_minus_45(workspace):
     sheet = facts(
         "What temperatures can the sensor measure? The FS-200 sensor operates from -40 °C to +60 °C.",
         "Does the signal get through freezer walls? Yes. The 868 MHz radio passes through steel walls.",
@@ -161,11 +161,11 @@ def test_a_sensor_rated_to_minus_40_falls_short_of_minus_45(either):
         *SHEET,
     )
     said = "They go down to minus forty-five, so the sensors have to work at minus forty-five degrees."
-    match = matched(either, "technical", said, sheet)
+    match = matched(workspace, "technical", said, sheet)
     assert (match.verdict, match.facts) == ("falls short", (sheet[0],))
 
 
-def test_five_million_of_one_insurance_is_not_five_million_of_another(either):
+def test_five_million_of_one_insurance_is_not_five_million_of_another(workspace):
     sheet = facts(
         "What insurance do you carry? We carry £2 million of professional indemnity, £5 million of public "
         "liability and £10 million of employer's liability insurance.",
@@ -175,17 +175,17 @@ def test_five_million_of_one_insurance_is_not_five_million_of_another(either):
         "Our standing orders require five million pounds of professional indemnity cover "
         "for any contract over a hundred thousand."
     )
-    match = matched(either, "legal", said, sheet)
+    match = matched(workspace, "legal", said, sheet)
     assert (match.verdict, match.facts) == ("falls short", (sheet[0],))
 
 
-def test_five_years_of_logs_fall_short_of_seven_however_long_tickets_are_kept(either):
+def test_five_years_of_logs_fall_short_of_seven_however_long_tickets_are_kept(workspace):
     sheet = facts(
         "Audit logs are kept for 1 year on Team and 5 years on Business and Enterprise.",
         "Tickets and attachments are kept for up to 10 years.",
         *SHEET,
     )
-    match = matched(either, "security", "Our regulator makes us keep audit logs for seven years.", sheet)
+    match = matched(workspace, "security", "Our regulator makes us keep audit logs for seven years.", sheet)
     assert (match.verdict, match.facts) == ("falls short", (sheet[0],))
 
 
@@ -233,8 +233,8 @@ UNMET = {
 }
 
 
-def test_none_of_seven_near_misses_is_called_met_and_each_is_offered_first(either):
-    matches = match_facts(either, [concern(*each) for each in UNMET], facts(*UNMET.values()))
+def test_none_of_seven_near_misses_is_called_met_and_each_is_offered_first(workspace):
+    matches = match_facts(workspace, [concern(*each) for each in UNMET], facts(*UNMET.values()))
     assert [each.concern.text for each in matches if not each.gap] == []
     assert [each.candidates[0].text for each in matches] == list(UNMET.values())
 
