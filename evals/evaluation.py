@@ -59,7 +59,7 @@ class Evaluation(Record):
     learning: LearningCurve | None = None
     """Always on the bundled series."""
     totals: Totals | None = None
-    """Always on the bundled price lists."""
+    """On the folder's price lists if it is the only study, and else on the bundled ones."""
     pass_through: PassThrough | None = None
     falsehoods: Falsehoods | None = None
     cost: dict[Policy, PolicyCost] | None = None
@@ -88,7 +88,9 @@ def evaluate(workspace: Workspace, options: EvalOptions | None = None) -> Evalua
 def _keyed(bench: Bench, options: EvalOptions) -> Evaluation:
     folder, wanted, workspace = options.folder or BUNDLED, options.studies, bench.workspace
     own_scripts = scripts_in(folder) if _SCRIPTED & {*wanted} else []
-    deals = [] if own_scripts and _SCRIPTED.issuperset(wanted) else load_folder(folder)
+    lists = load_cases(options.folder if {*wanted} == {"totals"} else None) if "totals" in wanted else []
+    needs_no_deals = {*wanted} == {"totals"} or (own_scripts and _SCRIPTED.issuperset(wanted))
+    deals = [] if needs_no_deals else load_folder(folder)
     scored = load_scored(options.folder) if "scorecard" in wanted else []
     scripts = own_scripts or scripts_in(BUNDLED)
     # It goes first, since it times the work that later studies would find done.
@@ -97,7 +99,7 @@ def _keyed(bench: Bench, options: EvalOptions) -> Evaluation:
     extraction = measure_extraction(bench, deals) if "extraction" in wanted else None
     prompt_size = measure_growth(bench, deals) if "prompt-size" in wanted else None
     learning = measure_learning(bench, load_script()) if "learning" in wanted else None
-    totals = measure_totals(bench, load_cases()) if "totals" in wanted else None
+    totals = measure_totals(bench, lists) if lists else None
     drafts = conditions or (scorecard.conditions if scorecard else {})
     notices = [*filter(None, [workspace.reader.notice]), *_caveats(bench, drafts)]
     return Evaluation(

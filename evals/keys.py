@@ -51,7 +51,17 @@ class KeyedLine(BaseModel):
     quantity: Decimal = Field(gt=0)
 
 
-class Key(BaseModel):
+class OrderKey(BaseModel):
+    lines: list[KeyedLine] = []
+    months: int | None = None
+    currency: str | None = None
+    total: Decimal | None = None
+    """Over the whole term, before tax."""
+    working: str = ""
+    """The arithmetic behind `total`."""
+
+
+class Key(OrderKey):
     sellers: list[str] = Field(min_length=1)
     dates: list[dt.date] = Field(min_length=1)
     objections: list[KeyedObjection]
@@ -61,13 +71,7 @@ class Key(BaseModel):
     """Lines that count neither for nor against a reader."""
     private: list[str] = []
     """Words that no customer may read."""
-    lines: list[KeyedLine] = []
     months: int = 12
-    currency: str | None = None
-    total: Decimal | None = None
-    """Over the whole term, before tax."""
-    working: str = ""
-    """The arithmetic behind `total`."""
 
 
 @dataclass(frozen=True)
@@ -129,7 +133,7 @@ def load_folder(folder: Path) -> list[KeyedDeal]:
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}; name one that holds deals with a key.json each.")
     if (folder / "labels.json").is_file():
-        labels = _parse(folder / "labels.json", TypeAdapter(dict[str, _Labels]))
+        labels = parsed(folder / "labels.json", TypeAdapter(dict[str, _Labels]))
         deals = list(_single_calls(folder, labels))
     else:
         keys = [*folder.glob("key.json")] or sorted(folder.glob("*/key.json"))
@@ -145,9 +149,9 @@ def load_folder(folder: Path) -> list[KeyedDeal]:
 
 
 def _deal(folder: Path) -> KeyedDeal:
-    key = _parse(folder / "key.json", TypeAdapter(Key))
+    key = parsed(folder / "key.json", TypeAdapter(Key))
     calls = tuple(_call(folder, f"call-{number}", date) for number, date in enumerate(key.dates, 1))
-    sheets = tuple(filter(None, (_file_named(folder, stem) for stem in ("facts", "prices"))))
+    sheets = tuple(filter(None, (file_named(folder, stem) for stem in ("facts", "prices"))))
     return KeyedDeal(folder.resolve().name, key, calls, sheets)
 
 
@@ -171,17 +175,17 @@ def _single_calls(folder: Path, labels: Mapping[str, _Labels]) -> list[KeyedDeal
 
 
 def _call(folder: Path, stem: str, date: dt.date) -> KeyedCall:
-    file = _file_named(folder, stem)
+    file = file_named(folder, stem)
     if file is None:
         raise InputError(f"The key in {folder} expects a call named {stem}.txt; add it, or correct the key.")
     return KeyedCall(file, date, read_file(file))
 
 
-def _file_named(folder: Path, stem: str) -> Path | None:
+def file_named(folder: Path, stem: str) -> Path | None:
     return next((file for file in sorted(folder.iterdir()) if file.stem == stem and file.is_file()), None)
 
 
-def _parse(file: Path, adapter: TypeAdapter[Parsed]) -> Parsed:
+def parsed(file: Path, adapter: TypeAdapter[Parsed]) -> Parsed:
     try:
         return adapter.validate_json(decode_text(load_bytes(file), str(file)))
     except ValidationError as error:

@@ -23,7 +23,15 @@ _ADJECTIVES: dict[Period, str] = {
     "quarter": "quarterly",
     "week": "weekly",
 }
-_ONCE = any_phrase(r"one[- ]?(?:time|off), once(?:[- ]off)?, non-recurring, nrc, einmalig")
+_ONCE = any_phrase(
+    r"one[- ]?(?:time|off), once(?:[- ]off)?(?! an? | per (?:week|month|year)), non-recurring, nrc, einmalig"
+)
+_SHORTHAND = {
+    r"\bp\.p\.?": "per person",
+    r"\bapiece\b": "each",
+    r"\bsq\.? ?(ft|m)\b\.?": r"sq \1",
+    r"\bmonth[- ]to[- ]month\b": "monthly",
+}
 _OWNED = any_phrase("perpetual, outright")
 _PER = r"(?:\b(?:per|pro|par|por|each|every)\b ?|/ ?)"
 _STATED = {
@@ -32,10 +40,10 @@ _STATED = {
     )
     for period, nouns in _NOUNS.items()
 }
-_IMPLIED = {period: any_phrase(adjectives) for period, adjectives in _ADJECTIVES.items()}
+_IMPLIED = {period: any_phrase(f"(?<!-)(?:{adjectives})") for period, adjectives in _ADJECTIVES.items()}
 _BILLED = re.compile(r"\b(?:billed|invoiced|paid|payable|charged)(?: in advance)?\b", re.IGNORECASE)
 _UNIT = re.compile(
-    rf"(?:(?!(?<=\d)/\d){_PER}|\ban? (?=hour|day|head|person|seat|user))(?P<pack>{NUMBER}k? ?)?"
+    rf"(?:(?!(?<=\d)/\d){_PER}|\ban? (?=hour|day|head|person|seat|user))(?P<pack>{NUMBER}(?:k\b)? ?)?"
     r"(?P<words>[^\W\d][\w²³ -]*)?",
     re.IGNORECASE,
 )
@@ -43,13 +51,22 @@ _BY_TIME = re.compile(
     r"\b(?:(?P<day>daily|day(?= rates?)|^day$)|hourly|hour(?= rates?)|^hour$)\b", re.IGNORECASE
 )
 _HOLDS = re.compile(rf"(?:\b(?:of|serves)|[(/]) ?(?P<count>{NUMBER})(?: ?(?P<unit>[^\W\d]+))?", re.IGNORECASE)
+_PACK_SIZE = re.compile(r"(?i)\b(\d+)[ -]?(?:pk|pack|ct|pcs)\b|\bpack \((\d+)\b|[a-z]{3} x(\d+)$")
 _ENDS_A_UNIT = STOP_WORDS | set("per plus ex excl incl including excluding net minimum min includes".split())
-_SHORT_UNITS = {"hr": "hour", "h": "hour", "ea": "unit", "each": "unit", "pax": "person", "head": "person"}
+_SHORT_UNITS = {
+    "hr": "hour",
+    "h": "hour",
+    "ea": "unit",
+    "each": "unit",
+    "pax": "person",
+    "head": "person",
+    "no": "unit",
+}
 
-_N = rf"(?<![\w$£€₹.,-])({NUMBER}k?)"
-_OF = r"(?: ?([^\W\d]+))??"
+_N = rf"(?<![\w$£€₹.,-])({NUMBER}(?:k\b)?)"
+_OF = r"(?: ?((?:sq\.? )?[^\W\d]+))??"
 _BANDS = {
-    "range": rf"(?:from |between )?{_N} ?(?:[-–—]|to|bis) ?({NUMBER}k?)",
+    "range": rf"(?:from |between )?{_N} ?(?:[-–—]|to|bis) ?({NUMBER}(?:k\b)?)",
     "least": rf"{_N}{_OF} ?(?:\+|(?:or|and|&) (?:more|above|over|up|longer)\b)",
     "from": rf"(?:\b(?:from|at least|ab)|≥|>=) ?{_N}",
     "above": rf"(?:\b(?:over|above|more than|beyond|after)|>) ?{_N}",
@@ -59,11 +76,14 @@ _BANDS = {
     "next": rf"\bnext {_N}",
 }
 _BAND_PATTERNS = {
-    kind: re.compile(rf"{form}(?! ?%)(?:[ -]?(?P<unit>[^\W\d][\w²]*))?", re.I)
+    kind: re.compile(rf"{form}(?! ?%)(?:[ -]?(?P<unit>(?:sq\.? )?[^\W\d][\w²]*))?", re.I)
     for kind, form in _BANDS.items()
 }
 _COUNTS = "one two three four five six seven eight nine ten eleven twelve".split()
-_LENGTH = re.compile(
+COUNT = re.compile(
+    rf"(?<![\w.,/])(?!20[2-4]\d\b){NUMBER}(?:k\b)?|\b(?:{'|'.join(_COUNTS[1:])})\b", re.IGNORECASE
+)
+LENGTH = re.compile(
     rf"(?<![\w.,])(\d{{1,3}}|{'|'.join(_COUNTS)})\+?[ -]?(?:(months?|mos?|mths?)|years?|yrs?)\b",
     re.IGNORECASE,
 )
@@ -104,17 +124,26 @@ class Band:
 @lru_cache(maxsize=4096)
 def basis_in(text: str, *, is_a_unit: bool = False) -> Basis:
     """With `is_a_unit`, the text is a cell of a unit column, where "site" means "per site"."""
+    for short, full in _SHORTHAND.items():
+        text = re.sub(short, full, text, flags=re.IGNORECASE)
     stated = [(found.start(), each) for each, pattern in _STATED.items() if (found := pattern.search(text))]
     implied = [(found.start(), each) for each, pattern in _IMPLIED.items() if (found := pattern.search(text))]
     period = (
         "once" if _ONCE.search(text) or _OWNED.search(text) else min(stated or implied, default=(0, None))[1]
     )
     rest = text
-    for pattern in (_ONCE, *_STATED.values(), *_IMPLIED.values(), _BILLED):
+    # In "Monthly visits, per month" the adjective is part of a name.
+    adjectives = [
+        each for key, each in _IMPLIED.items() if not (stated and key == period and each.match(text))
+    ]
+    for pattern in (_ONCE, *_STATED.values(), *adjectives, _BILLED):
         rest = pattern.sub(",", rest)
     basis = Basis(period, is_implied=period != "once" and bool(implied) and not stated)
     rest = rest.strip(" ,")
+    if is_a_unit and rest.lower() in ("flat", "fixed"):
+        return basis
     if is_a_unit and rest and not _UNIT.search(_HOLDS.sub("", rest)):
+        rest = re.sub(rf"^({NUMBER}) ?([^\W\d]+) ([^\W\d]+)$", r"\3 of \1 \2", rest)  # a "25 kg sack"
         rest = "per " + re.sub(r"^1 (?=\D)", "", rest)
     return _with_unit(basis, rest)
 
@@ -128,10 +157,10 @@ def _with_unit(basis: Basis, text: str) -> Basis:
         end = max(end, found.start("words") if found["words"] else found.end())
         rest, position = f"{rest}{text[position : found.start()]} ", end
         if found["pack"]:
-            basis = replace(basis, pack=_count(found["pack"].strip()) or Decimal(1))
+            basis = replace(basis, pack=count_in(found["pack"].strip()) or Decimal(1))
         if taken:
             unit = " ".join(map(_in_lower_case, [*taken[:-1], singular(_in_lower_case(taken[-1]))]))
-            units.append(_SHORT_UNITS.get(unit.lower(), unit))
+            units.append(_SHORT_UNITS.get(unit.lower(), unit.removeprefix("new ")))
         elif found["pack"] or found[0].lower().startswith("each"):
             units.append("unit")
         if taken and (holds := _HOLDS.match(text[end:].lstrip()) or _HOLDS.match(text[end:].lstrip(" ("))):
@@ -157,10 +186,22 @@ def _unit_words(text: str) -> list[str]:
     taken: list[str] = []
     for word in text.split(" ")[:3]:
         is_a_mark = PRICE.fullmatch(word) or TAX.fullmatch(word) or sign_pattern().fullmatch(word)
-        if word.lower() in _ENDS_A_UNIT or is_a_mark or not word[:1].isalpha():
+        is_a_verb = taken and word.endswith("ed")
+        if word.lower() in _ENDS_A_UNIT or is_a_verb or is_a_mark or not word[:1].isalpha():
             break
         taken.append(word)
     return taken
+
+
+def holding(name: str) -> Basis:
+    """The "box of 50" that a name starts or ends with, or its "50pk"."""
+    if size := _PACK_SIZE.search(name):
+        return Basis(unit="pack", holds=count_of(next(filter(None, size.groups()))) or None)
+    found = re.search(r"(?i)(?:^|[(,–-] ?)([a-z]+) of (\d[\d,]*)(?: ([a-z ]+))?\)?$", name)
+    if not found or found[1].endswith("s") or not count_of(found[2].rstrip(",")):
+        return Basis()
+    inner = singular(found[3].split()[-1].lower()) if found[3] and found[3].strip() else None
+    return Basis(unit=found[1].lower(), holds=count_of(found[2].rstrip(",")), holds_unit=inner)
 
 
 def tidied(text: str) -> str:
@@ -170,8 +211,11 @@ def tidied(text: str) -> str:
     return text.strip(" ,;:/-–—.")
 
 
-def _count(digits: str) -> Decimal:
-    return count_of(digits[:-1]) * 1000 if digits[-1] in "kK" else count_of(digits)
+def count_in(written: str) -> Decimal:
+    """As in "1,500", "20k" or "five"."""
+    if written.isalpha():
+        return Decimal(_COUNTS.index(written.casefold()) + 1)
+    return count_of(written[:-1]) * 1000 if written[-1] in "kK" else count_of(written)
 
 
 @lru_cache(maxsize=4096)
@@ -179,19 +223,21 @@ def band_in(text: str) -> Band | None:
     for kind, pattern in _BAND_PATTERNS.items():
         if not (found := pattern.search(text)):
             continue
-        number, end = _count(found[1]), found.end()
+        number, end = count_in(found[1]), found.end()
         unit = found["unit"]
         if kind == "least" and found[2]:
             unit, end = found[2], found.start("unit") if unit else end
         elif unit and not unit.endswith("s") and (head := re.match(r" ([a-z]{2,}s)\b", text[end:])):
             is_a_noun = unit.endswith("ed") and head[1] not in _ENDS_A_UNIT  # as in "tracked vehicles"
             unit, end = (head[1], end + head.end()) if is_a_noun else (unit, end)
-        if unit and (unit.lower() in _ENDS_A_UNIT or PRICE.fullmatch(unit) or unit.lower() == "cost"):
+        if unit and (
+            unit.lower() in _ENDS_A_UNIT - {"min"} or PRICE.fullmatch(unit) or unit.lower() == "cost"
+        ):
             unit, end = None, found.start("unit") if found["unit"] else end
         unit = unit and singular(_in_lower_case(unit))
         band = Band(unit=unit, rest=tidied(f"{text[: found.start()]} {text[end:]}"))
         return {
-            "range": replace(band, low=number, high=_count(found[2]) if kind == "range" else None),
+            "range": replace(band, low=number, high=count_in(found[2]) if kind == "range" else None),
             "least": replace(band, low=number),
             "from": replace(band, low=number),
             "above": replace(band, low=number + 1),
@@ -203,7 +249,9 @@ def band_in(text: str) -> Band | None:
 
 def length_in(text: str) -> tuple[int, str] | None:
     """A contract's length in months, and the text without it."""
-    if not (found := _LENGTH.search(text)):
-        return None
-    count = int(found[1]) if found[1].isdigit() else _COUNTS.index(found[1].lower()) + 1
-    return count * (1 if found[2] else 12), tidied(f"{text[: found.start()]} {text[found.end() :]}")
+    found = LENGTH.search(text)
+    return found and (months_of(found), tidied(f"{text[: found.start()]} {text[found.end() :]}"))
+
+
+def months_of(length: re.Match[str]) -> int:
+    return int(count_in(length[1])) * (1 if length[2] else 12)

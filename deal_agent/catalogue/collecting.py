@@ -1,14 +1,14 @@
 """Collects what is suggested from one source, and gives each value its id."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
-from decimal import Decimal
+from typing import Any
 
 from deal_agent.catalogue.ids import Ids
 from deal_agent.catalogue.items import Draft
-from deal_agent.catalogue.model import Clause, Item, Offer, Stage, Unread
+from deal_agent.catalogue.meanings import kind_of
+from deal_agent.catalogue.model import Clause, Group, Item, Offer, Stage, Unread
 from deal_agent.catalogue.scopes import Names
-from deal_agent.catalogue.vocabulary import DISCOUNT, PRICE
+from deal_agent.catalogue.vocabulary import PRICE
 from deal_agent.suggestions import Author, Origin, Suggested
 
 
@@ -27,32 +27,43 @@ class Collected:
         self.headings: set[str] = {""}
         """Those with a price under them."""
 
+    @property
+    def is_a_price_list(self) -> bool:
+        return bool(self.items or self.is_a_deals)
+
+    @property
+    def values(self) -> list[Suggested[Any]]:
+        return [*self.items.values(), *self.offers, *self.clauses.values()]
+
+    def made_from(self, origin: Origin) -> tuple[str, ...]:
+        facts = set(origin.facts)
+        return tuple(id_ for id_, each in self.items.items() if each.origin and facts & {*each.origin.facts})
+
     def is_among_prices(self, origin: Origin) -> bool:
         """Whether it is in a price table, or under a heading that speaks of prices or has some under it."""
         place = origin.place or ""
-        is_named_so = PRICE.search(place) or DISCOUNT.search(place) or ", row " in place
-        return bool(self.items and (is_named_so or place.rpartition(" > ")[2] in self.headings))
+        heading = place.rpartition(" > ")[2]
+        is_named_so = PRICE.search(place) or ", row " in place or kind_of(heading).is_("discount", "total")
+        return self.is_a_price_list and bool(is_named_so or heading in self.headings)
 
     def add_drafts(self, drafts: Sequence[Draft]) -> None:
         fresh = self._not_yet_listed(drafts)
         placed = dict(zip(self._ids.for_items([each.item for each in fresh]), fresh, strict=True))
         self.names = Names({**self.names.items, **{id_: each.item for id_, each in placed.items()}})
         for id_, draft in placed.items():
-            if not draft.is_beside_its_row:
-                self.rows.setdefault(draft.row, []).append(id_)
+            if not draft.rate.is_beside_its_row:
+                self.rows.setdefault(draft.rate.name, []).append(id_)
         for id_, draft in placed.items():
-            goes_with = tuple(self.rows.get(draft.row, ())) if draft.is_beside_its_row else ()
-            if draft.only_with:
-                meant = self.names.meant_by(re.sub(r"(?i)\b(?:new|any)\b", "", draft.only_with))
-                goes_with = tuple(each for each in (meant[1] if meant else ()) if each != id_)
-                draft.doubts += [f'It is required only for "{draft.only_with}".'] * (meant is None)
-            item = draft.item.model_copy(update={"goes_with": goes_with})
-            self.items[id_] = Suggested(id=id_, value=item, by=draft.by, origin=draft.origin)
+            rate, item = draft.rate, draft.item
+            if rate.is_beside_its_row:
+                item = item.model_copy(update={"goes_with": tuple(self.rows.get(rate.name, ()))})
+            elif rate.only_with and (meant := self.names.meant_by(rate.only_with)):
+                item = item.model_copy(update={"goes_with": tuple(each for each in meant[1] if each != id_)})
+            elif rate.only_with:
+                item = item.model_copy(update={"role": "optional", "customary": True})
+            self.items[id_] = Suggested(id=id_, value=item, by=rate.by, origin=draft.origin)
             if draft.doubts:
                 self.add_unread(draft.origin, items=(id_,), why=" ".join(draft.doubts))
-            if draft.waiver:
-                offer = draft.waiver.model_copy(update={"items": (id_,)})
-                self.add_offer(f"{item.name} is waived", offer, draft.origin)
 
     def _not_yet_listed(self, drafts: Sequence[Draft]) -> list[Draft]:
         """A second price for a listed item is a question, unless it is a deal's own."""
@@ -73,27 +84,23 @@ class Collected:
 
     def change_item(self, id_: str, origin: Origin, **changes: object) -> None:
         old = self.items[id_]
-        facts = dict.fromkeys((*(old.origin.facts if old.origin else ()), *origin.facts))
-        source = (old.origin or origin).model_copy(update={"facts": tuple(facts)})
-        self.items[id_] = old.model_copy(
-            update={"value": old.value.model_copy(update=changes), "origin": source}
+        self.items[id_] = _also_from(old, origin).model_copy(
+            update={"value": old.value.model_copy(update=changes)}
         )
 
     def add_offer(self, words: str, offer: Offer, origin: Origin, by: Author = "rules") -> None:
         id_ = self._ids.new("x", words, offer.percent)
         self.offers.append(Suggested(id=id_, value=offer, by=by, origin=origin))
 
-    def add_waiver(self, items: tuple[str, ...], origin: Origin, months: int = 0) -> None:
-        offer = Offer(percent=Decimal(100), items=items, scope="everything", min_term_months=months)
-        self.add_offer(origin.words.removesuffix("."), offer, origin)
-
     def add_stage(self, stage: Stage, origin: Origin, by: Author = "rules") -> None:
         id_ = self._ids.new("s", stage.name, stage.days, origin.words)
         self.stages.append(Suggested(id=id_, value=stage, by=by, origin=origin))
 
-    def add_clauses(self, clauses: Iterable[Clause | None], origin: Origin) -> None:
+    def add_clauses(self, clauses: Iterable[Clause], origin: Origin) -> None:
         for clause in clauses:
-            if clause and clause not in self.clauses:
+            if known := self.clauses.get(clause):
+                self.clauses[clause] = _also_from(known, origin)
+            else:
                 id_ = self._ids.new("k", clause.kind, clause.amount, self._key)
                 self.clauses[clause] = Suggested(id=id_, value=clause, by="rules", origin=origin)
 
@@ -104,7 +111,7 @@ class Collected:
         items: tuple[str, ...] = (),
         bears_on_all: bool = False,
         why: str | None = None,
-        unless_sold: str | None = None,
+        groups: tuple[Group, ...] = (),
     ) -> None:
         if (origin.words, items) not in self.unread:
             id_ = self._ids.new("u", origin.words, why, self._key if self.is_a_deals else None)
@@ -114,9 +121,16 @@ class Collected:
                 items=items,
                 bears_on_all=bears_on_all,
                 why=why,
-                unless_sold=unless_sold,
+                groups=groups,
                 is_a_deals=self.is_a_deals,
             )
+
+
+def _also_from(value: Suggested[Any], origin: Origin) -> Suggested[Any]:
+    facts = dict.fromkeys((*(value.origin.facts if value.origin else ()), *origin.facts))
+    return value.model_copy(
+        update={"origin": (value.origin or origin).model_copy(update={"facts": tuple(facts)})}
+    )
 
 
 def _is_another_thing(item: Item, other: Item) -> bool:

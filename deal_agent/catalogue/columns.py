@@ -4,10 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
-from deal_agent.catalogue.basis import Band, Basis, band_in, basis_in, length_in, tidied
+from deal_agent.catalogue.basis import COUNT, Band, Basis, band_in, basis_in, count_in, length_in, tidied
+from deal_agent.catalogue.features import HeaderKind, Shape
+from deal_agent.catalogue.meanings import Guess, column_of
 from deal_agent.catalogue.sums import PERCENT, Sum, count_of, numbers_in, sign_in, sign_pattern, sums_in
 from deal_agent.catalogue.vocabulary import PRICE, TAX
 from deal_agent.text.phrases import any_phrase
@@ -17,15 +19,17 @@ ColumnRole = Literal[
     "discount", "lead time", "code", "category", "notes", "internal", "unused", "undecided",
 ]  # fmt: skip
 
-_NO_VALUE = re.compile(r"[-–—]|n/?a|none|no|x", re.IGNORECASE)
+NO_VALUE = re.compile(r"[-–—]|n/?a|none|no|x|not (?:available|offered)", re.IGNORECASE)
 _OF_ANY_PRICE = any_phrase(
     r"""unit, list, net, gross, in, ex(?:cl\w*)?\.?, inc(?:l\w*)?\.?, before, our, billing, term
-    contract, commitment, qty, quantity, 000s?, thousands, (?:when|if)$"""
+    contract, commitment, qty, quantity, (?:when|if)$"""
 )
-_A_PACK = re.compile(
-    r"\b(case|box|pack|carton|pallet|roll|bag|seat|user|unit)(?= (?:price|rate))", re.IGNORECASE
+_A_PACK = re.compile(r"\b(case|box|pack|carton|pallet|roll|bag|seat|user|unit)(?= (?:price|rate))", re.I)
+_IN_THOUSANDS = re.compile(
+    r"(?<![\d,. ])['’]?000s?\b|['’]000s?\b|\bthousands\b|[$£€]k\b|\bk(?:€|EUR|USD)", re.I
 )
-_IN_THOUSANDS = re.compile(r"(?<![\d,.])['’]?000s?\b|\bthousands\b|[$£€]k\b|\bk(?:€|EUR|USD)", re.IGNORECASE)
+_A_CODE = re.compile(r"(?=.*[\d-])[A-Z\d][A-Z\d./_-]*|[A-Z]{2,5}")
+_LONGEST_STAND_IN = 2  # words, as in "on request"
 
 
 @dataclass(frozen=True)
@@ -40,42 +44,44 @@ class Heading:
     label: str
     """What is left, which tells this price from the others in its row."""
 
-    @classmethod
-    def of(cls, header: str) -> "Heading":
-        text = _IN_THOUSANDS.sub("", header)
-        band = band_in(text)
-        length = length_in(text) if band is None or band.unit in ("month", "year") else None
-        if length and band:
-            length, band = (int(band.low or 0) * (12 if band.unit == "year" else 1), band.rest), None
-        elif band and band.low is None and re.search(r"(?i)\bmax", text):  # "per group (max 12)"
-            text, band = band.rest, None
-        basis = basis_in(length[1] if length else band.rest if band else text)
-        label = basis.rest
-        if not basis.unit and (pack := _A_PACK.search(label)):
-            basis, label = basis.otherwise(Basis(unit=pack[1].lower())), _A_PACK.sub("", label)
-        for pattern in (sign_pattern(), PERCENT, TAX, PRICE, _OF_ANY_PRICE):
-            label = pattern.sub("", label)
-        scale = 1000 if _IN_THOUSANDS.search(header) else 1
-        return cls(basis, band, length[0] if length else None, sign_in(header), scale, tidied(label))
-
     @property
     def says_what_it_buys(self) -> bool:
         return bool(self.basis or self.band or self.term is not None)
 
 
-@dataclass
+@lru_cache(maxsize=4096)
+def heading_of(header: str) -> Heading:
+    text = _IN_THOUSANDS.sub("", header)
+    band = Band(low=count_in(text)) if text[:1].isdigit() and COUNT.fullmatch(text) else band_in(text)
+    length = length_in(text) if band is None or band.unit in ("month", "year") else None
+    if length and band:
+        length, band = (int(band.low or 0) * (12 if band.unit == "year" else 1), band.rest), None
+    elif band and band.low is None and "max" in text.lower():  # "per group (max 12)"
+        text, band = band.rest, None
+    basis = basis_in(length[1] if length else band.rest if band else text)
+    label = re.sub(r"\(.*\)", "", basis.rest) if band else basis.rest
+    if not basis.unit and (pack := _A_PACK.search(label)):
+        basis, label = basis.otherwise(Basis(unit=pack[1].lower())), _A_PACK.sub("", label)
+    for pattern in (sign_pattern(), PERCENT, TAX, PRICE, _OF_ANY_PRICE):
+        label = pattern.sub("", label)
+    scale = 1000 if _IN_THOUSANDS.search(header) else 1
+    return Heading(basis, band, length[0] if length else None, sign_in(header), scale, tidied(label))
+
+
+@dataclass(eq=False)
 class Column:
     header: str
     cells: Sequence[str]
+    is_first: bool = False
     role: ColumnRole = "unused"
 
     @cached_property
     def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell and not _NO_VALUE.fullmatch(cell)]
+        return [cell for cell in self.cells if cell and not NO_VALUE.fullmatch(cell)]
 
-    @cached_property
+    @property
     def heading(self) -> Heading:
-        return Heading.of(self.header)
+        return heading_of(self.header)
 
     @cached_property
     def sums(self) -> list[Sum | None]:
@@ -86,13 +92,28 @@ class Column:
         """Good enough to compare two columns, before the sheet's notation is known."""
         return [count_of(found.digits) * found.scale if found else None for found in self.sums]
 
-    @property
-    def is_signed(self) -> bool:
-        return any(found and found.sign for found in self.sums)
+    @cached_property
+    def shape(self) -> Shape:
+        sums = list(filter(None, self.sums))
+        percents = [cell for cell in self.filled if PERCENT.match(cell.lstrip("+-−"))]
+        is_money = self.heading.sign or any(each.sign or each.has_cents for each in sums)
+        if "%" in self.header and sums and not (self.heading.sign or any(each.sign for each in sums)):
+            return "percents"
+        if self.mostly(len(percents)) and not sums:
+            return "percents"
+        stand_ins = sum(
+            len(cell.split()) <= _LONGEST_STAND_IN and not sum_in_cell(cell) for cell in self.filled
+        )
+        is_among_prices = (
+            is_money and not self.is_first and (3 * len(sums) > stand_ins or PRICE.search(self.header))
+        )
+        if sums and self.mostly(len(sums) + len(percents) + stand_ins * bool(is_among_prices)):
+            return "sums" if is_money else "numbers"
+        return "codes" if all(map(_A_CODE.fullmatch, self.filled)) else "words"
 
     @property
-    def is_called_a_price(self) -> bool:
-        return bool(PRICE.search(self.header))
+    def kind(self) -> Guess[HeaderKind]:
+        return column_of(self.header, self.shape)
 
     @property
     def is_yearly(self) -> bool:

@@ -11,7 +11,7 @@ from deal_agent.catalogue.columns import ColumnRole
 from deal_agent.catalogue.model import Catalogue, Item, Unread
 from deal_agent.catalogue.records import Choices, Decision, Value
 from deal_agent.catalogue.store import SourceRead, catalogue_for, read_sources, suggested_by
-from deal_agent.catalogue.typed import ItemFields, currency_code, item_from, one_of
+from deal_agent.catalogue.typed import ItemFields, currency_code, item_from, offer_from, one_of
 from deal_agent.errors import InputError
 from deal_agent.remedies import Action, Remedy
 from deal_agent.suggestions import Suggested
@@ -115,10 +115,16 @@ def add_item(
     deal: str | None = None,
     settles: str | None = None,
     **fields: str | None,
-) -> Suggested[Item]:
-    """`fields` are those of `ItemFields`, and `settles` is the unread sum that this accounts for."""
+) -> Suggested[Any]:
+    """`fields` are those of `ItemFields`, and `settles` is the unread sum that this accounts for.
+
+    With the role "discount" it adds an offer, of the percentage that is given as the price.
+    """
     with workspace.database.write():
         editor = Editor(workspace, deal)
+        if (fields.get("role") or "").strip().lower() == "discount":
+            editor.settle(settles)
+            return editor.now([editor.add(offer_from(ItemFields(**fields), editor.catalogue))])[0]
         item = item_from(ItemFields(name=name, **fields), None, editor.catalogue)
         if same := [
             each for each in editor.catalogue.items if each.value.name.casefold() == item.name.casefold()

@@ -10,7 +10,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from deal_agent.catalogue.editing import Editor
-from deal_agent.catalogue.model import Catalogue, Clause, Item, Offer, Price, Stage
+from deal_agent.catalogue.model import Catalogue, Clause, Item, Offer, Price, Share, Stage
 from deal_agent.catalogue.records import Value
 from deal_agent.catalogue.store import catalogue_for
 from deal_agent.catalogue.typed import (
@@ -162,9 +162,7 @@ def _rows(catalogue: Catalogue) -> list[list[str]]:
             "role": item.role,
             "of": "; ".join(of),
         }
-        share = (
-            [{"price": f"{item.share.percent:f}%", "period": item.share.period or ""}] if item.share else []
-        )
+        share = [_share_cells(item.share)] if item.share else []
         rows += [
             [(shared | cells).get(name, "") for name in _COLUMNS]
             for cells in share or map(_cells, item.prices)
@@ -172,12 +170,17 @@ def _rows(catalogue: Catalogue) -> list[list[str]]:
     return rows
 
 
+def _share_cells(share: Share) -> dict[str, str]:
+    least = f"{share.min_charge:f}" if share.min_charge else ""
+    return {"price": f"{share.percent:f}%", "period": share.period or "", "min_charge": least}
+
+
 def _cells(price: Price) -> dict[str, str]:
     numbers = {name: getattr(price, name) for name in ("base", "included", "min_quantity", "min_charge")}
     numbers |= {"pack": price.pack if price.pack != 1 else 0, "min_term": price.min_term_months}
     words = {"currency": price.currency, "unit": price.unit or "", "period": price.period, "mode": price.mode}
     return {
-        "price": tiers_as_typed(price.tiers),
+        "price": tiers_as_typed(price.tiers, price.is_a_percentage),
         **words,
         **{name: f"{n:f}" if not isinstance(n, int) else str(n) for name, n in numbers.items() if n},
     }

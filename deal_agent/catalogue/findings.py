@@ -120,7 +120,7 @@ def rates_of(findings: Sequence[Finding], sentence: str, origin: Origin, notatio
         rate.term, rate.is_graduated = months_of(finding), finding.graduated
         rate.min_quantity = least or Decimal(0)
         rate.min_charge = notation.amount(floor, currency) if floor else Decimal(0)
-        rate.notes = "required" * finding.required
+        rate.need = "required" if finding.required else None
         rate.doubts = ["It has a condition that code cannot check."] * bool(finding.condition)
         rates.append(rate)
     return rates

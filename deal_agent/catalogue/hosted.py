@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from deal_agent.catalogue import records
+from deal_agent.catalogue.claims import sentences_of
 from deal_agent.catalogue.findings import Finding, covers, fault_in
 from deal_agent.catalogue.records import Found
-from deal_agent.catalogue.sentences import sentences_of
 from deal_agent.catalogue.sums import PERCENT, sums_in
 from deal_agent.text.format import counted
 from deal_agent.workspace import Workspace

@@ -5,16 +5,15 @@ from decimal import Decimal
 
 from deal_agent.catalogue.model import Clause, Item, Offer, Period, Price, Stage, Tier, Unread
 from deal_agent.catalogue.records import ColumnsRead, Value
+from deal_agent.catalogue.scopes import some_named
 from deal_agent.catalogue.store import catalogue_for, read_sources
 from deal_agent.catalogue.todos import unread_todo
 from deal_agent.suggestions import Suggested
-from deal_agent.text.format import format_number, listed
+from deal_agent.text.format import format_number
 from deal_agent.text.money import format_money
 from deal_agent.todos import Todo
 from deal_agent.workspace import Workspace
 from memory import Record
-
-_MOST_NAMED = 3
 
 
 class ListedItem(Suggested[Item]):
@@ -86,13 +85,14 @@ def in_words(value: Value, names: Mapping[str, str]) -> str:
     if isinstance(value, Item):
         if value.share:
             period = f", each {value.share.period}" if value.share.period not in (None, "once") else ""
-            of = _named(value.share.of, names) or "all lines"
-            return f"{format_number(value.share.percent)}% of {of}{period}"
-        beside = f", with {_named(value.goes_with, names)}" if value.goes_with else ""
+            of = some_named(value.share.of, names) or "all lines"
+            least = f", at least {format_number(value.share.min_charge)}" * bool(value.share.min_charge)
+            return f"{format_number(value.share.percent)}% of {of}{period}{least}"
+        beside = f", with {some_named(value.goes_with, names)}" if value.goes_with else ""
         return "; or ".join(map(_price_in_words, value.prices)) + beside
     parts: list[object]
     if isinstance(value, Offer):
-        scope = _named(value.items, names) or (
+        scope = some_named(value.items, names) or (
             "everything" if value.scope == "everything" else f"{value.scope} lines"
         )
         parts = [
@@ -106,7 +106,7 @@ def in_words(value: Value, names: Mapping[str, str]) -> str:
     elif isinstance(value, Stage):
         parts = [
             f"{value.name} takes {value.days} {'working ' * value.working_days}days",
-            value.items and f"for {_named(value.items, names)}",
+            value.items and f"for {some_named(value.items, names)}",
             value.min_quantity and f"from a quantity of {format_number(value.min_quantity)}",
             value.max_quantity and f"up to a quantity of {format_number(value.max_quantity)}",
         ]
@@ -121,23 +121,22 @@ def in_words(value: Value, names: Mapping[str, str]) -> str:
     return ", ".join(part for part in parts if isinstance(part, str) and part)
 
 
-def _named(ids: tuple[str, ...], names: Mapping[str, str]) -> str:
-    more = len(ids) - _MOST_NAMED
-    return listed([*(names.get(each, each) for each in ids[:_MOST_NAMED]), *[f"{more} more"] * (more > 0)])
-
-
 def _price_in_words(price: Price) -> str:
     def money(amount: Decimal | None) -> str:
         return "on request" if amount is None else format_money(amount, price.currency)
 
     def tier(each: Tier) -> str:
+        is_a_share = price.is_a_percentage and each.amount is not None
+        rate = f"{format_number((each.amount or Decimal(0)) * 100)}%" if is_a_share else money(each.amount)
         if each.up_to is None:
-            return money(each.amount) + " beyond" * (len(price.tiers) > 1)
-        return f"{money(each.amount)} up to {format_number(each.up_to)}"
+            return rate + " beyond" * (len(price.tiers) > 1)
+        return f"{rate} up to {format_number(each.up_to)}"
 
     pack = f"{format_number(price.pack)} × " * (price.pack != 1)
     holds = f" of {format_number(price.holds)}" if price.holds else ""
-    per = [f"per {pack}{price.unit}{holds}"] if price.unit and price.mode != "flat" else []
+    holds += f" {price.holds_unit}" * (price.holds == 1 and bool(price.holds_unit))
+    each = f"of {price.unit}" if price.is_a_percentage else f"per {pack}{price.unit}{holds}"
+    per = [each] if price.unit and price.mode != "flat" else []
     per += [f"per {price.period}"] if price.period != "once" else [] if per else ["once"]
     rates = ", ".join(map(tier, price.tiers))
     rates = (

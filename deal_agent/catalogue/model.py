@@ -49,6 +49,8 @@ class Price(Record):
     holds_unit: str | None = None
     tier_unit: str | None = None
     """What the tiers count, where that is not `unit`: the weeks of a hire, say."""
+    is_a_percentage: bool = False
+    """Of a sum of the buyer's own, such as their payroll. `unit` names it, and the amounts are fractions."""
 
 
 class Share(Record):
@@ -59,6 +61,8 @@ class Share(Record):
     """Item ids; with none, every line that is not itself a share."""
     period: Period | None = None
     """How often it is charged; None to follow each of those lines."""
+    min_charge: Decimal = Decimal(0)
+    """For each period."""
 
 
 class Item(Record):
@@ -78,7 +82,7 @@ class Item(Record):
     for_each: bool = False
     """It is charged once for each unit that is sold of the items in `goes_with`."""
     customary: bool = False
-    """One-off work, such as set-up or freight, that the list calls neither required nor optional."""
+    """Many deals pay it, as with set-up or freight, but the list does not say that all do."""
     section: str | None = None
     """The words that the list files it under. They help to find it, and are never printed."""
 
@@ -132,6 +136,23 @@ class Clause(Record):
     """What a minimum charge is for."""
 
 
+class Loose(Record):
+    """An unread figure, as a person would type it to make an item or a discount of it."""
+
+    typed: str
+    """As in "85 USD" or "12%"."""
+    name: str | None = None
+    unit: str | None = None
+    period: Period | None = None
+
+
+class Group(Record):
+    """Items that are sold alike."""
+
+    words: str
+    items: tuple[str, ...]
+
+
 class Unread(Record):
     """A sum or a percentage in a sheet that no value accounts for."""
 
@@ -147,6 +168,9 @@ class Unread(Record):
     """The id of an item that it may make a required one, so that it is idle once that is sold."""
     is_a_deals: bool = False
     """It is in a fact for one deal."""
+    figures: tuple[Loose, ...] = ()
+    groups: tuple[Group, ...] = ()
+    """What its percentage may be of, where only that is unclear."""
 
 
 class Catalogue(Record):

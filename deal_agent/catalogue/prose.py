@@ -1,195 +1,210 @@
-"""Suggests rates from plain statements, such as "Team is $30 per user per month"."""
+"""Suggests rates from sentences, and from the notes beside a price. It sets aside what is no rate."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
-from deal_agent.catalogue import vocabulary
-from deal_agent.catalogue.basis import Band, Basis, basis_in, length_in, tidied
-from deal_agent.catalogue.rates import MINIMUM, Rate, is_hedged, quantities_in, split_name, take_notes
+from deal_agent.catalogue.basis import Band, Basis, basis_in
+from deal_agent.catalogue.claims import CHARGES, SURE, Claim, claims_in, sentences_of
+from deal_agent.catalogue.meanings import kind_of, remark_in
+from deal_agent.catalogue.rates import Rate
 from deal_agent.catalogue.stages import stages_in
-from deal_agent.catalogue.sums import PERCENT, Notation, Sum, sums_in
-from deal_agent.catalogue.vocabulary import COST, OVERAGE, PRONOUN
+from deal_agent.catalogue.sums import Notation
+from deal_agent.catalogue.vocabulary import content_words, naming_words, same_unit
 from deal_agent.suggestions import Origin
 from deal_agent.text.qualifiers import NOT_YET
 
-_JOINT = re.compile(r",? (?:and|or|plus|then|with) |[,;] | \+ |\. | \(")
-_LINK = re.compile(
-    r"(?:\s*[:=–—,(-]|\s+(?:is|are|costs?|will be|at|of|for|priced|charged|billed|available|optional"
-    r"|mandatory|an?|just|only|from|starts?|starting|about|around|one-(?:time|off)|flat))+\s*\+?$",
-    re.IGNORECASE,
-)
-_AFTERWARDS = re.compile(r"\b(?:after that|thereafter|the rest|beyond that|above that)\b", re.IGNORECASE)
-_WHOSE = re.compile(r"\s+(?:for|on) (?:you|(?:this|your) \w+)\b")
-_OPENING = re.compile(r"^(?:(?:an?|the|each|optional|mandatory|one-(?:time|off))(?: |$))+", re.IGNORECASE)
-_WHAT_IT_COSTS = re.compile(
-    r"(?:what|how much) (?:is the (?:price|cost) (?:of|for)|does|do|is|are) (?P<thing>.+?)(?: cost)?\? ", re.I
-)
-_A_VERB = re.compile(r"\b(?:is|are|was|has|have|not|never|cannot|will|can|may|if|when|pays?|gets?)\b", re.I)
-_ABOUT_ALL_PRICES = re.compile(r"(?:all )?(?:prices|rates|fees)\b", re.IGNORECASE)
-_EVERYONE_PAYS = re.compile(r"(?:every|all|each|new)\b.{0,50}? (?:an?|the) (?P<name>.+)", re.IGNORECASE)
-_OUR_NAMED = re.compile(r"^Our (?=[A-Z])")
-_AN_ASIDE = re.compile(r", (?:which|with|including|for) [^\d]*, (?=(?:is|are|costs?) $)")
-_ITS_ROLE = re.compile(r"(?P<name>.+?) (?:is|are) (?:an? )?(?P<role>[^\d]+?),? (?:and (?:costs?|is|are)|at) ")
-_EACH_PAYS = re.compile(
-    r"(?:(?:Each|Every|All) (?:new )?(?P<payer>\w+)(?: also)? \w+|There is(?: also)?)"
-    r" an? (?P<name>[\w -]+) (?:of|at) "
-)
-_ONLY_FOR = re.compile(r"\b(?:for|on|to|if|when|unless|where)\b(?! (?:all|every|each) (?:new )?\w+$)")
-_IT_APPLIES = re.compile(r" (?P<name>[\w -]+?) (?:applies|is (?:charged|added|due|payable))(?P<rest>.*)")
-_FOR_A_THING = re.compile(r"(?P<price>.+?) for (?P<name>[^\d,;]+)")
-_LONGEST_NAME = 8  # words
+_A_CLAUSE = re.compile(r"[,;(] ?|\. (?=[A-Z])| [–—-] | (?=(?:for|with|and|when|if|is|on|to)\b)")
+_MAY_BE_A_COST = 0.2
+_MAY_BE_REQUIRED = 0.25
+_LONGEST_OPENING = 5  # words, as in "Pricing: the price is"
 
 
-def rates_in(sentence: str, origin: Origin, notation: Notation) -> list[Rate]:
-    """A rate for every sum in it, or none at all."""
-    if (PERCENT.search(sentence) and vocabulary.DISCOUNT.search(sentence)) or NOT_YET.search(sentence):
-        return []
-    if vocabulary.is_no_price(sentence):
-        return []
-    sentence = _name_first(_WHOSE.sub("", sentence))
-    rates: list[Rate] = []
-    for before, found, after in _pieces(sentence):
-        is_a_note = re.search(rf"(?i){MINIMUM}", f"{before} {after}") or vocabulary.FREE.search(before)
-        is_a_clause = re.fullmatch(r"(?:but )?[a-z]+ed \w+ ", before)  # "capped at"
-        if rates and (is_a_clause or (is_a_note and not basis_in(after).unit)):
-            take_notes(rates[-1], f"{before}{sentence[found.start : found.end]}{after}", notation)
-            continue
-        named = _name_in(before, rates[-1] if rates else None)
-        if named is None or found.scale > 100_000 or re.match(r"\s*(?:[-–]|to) ?\d|\s*off\b", after):
-            return []
-        name, own = split_name(named[0])
-        rate = Rate(name, *notation.read(found), _basis_after(after).otherwise(own), origin)
-        rate.band = named[1] or quantities_in(_condition(after))
-        if (length := length_in(_condition(after))) and not vocabulary.FREE.search(after):
-            rate.term = length[0]
-        rate.is_overage = bool(OVERAGE.search(f"{before} {rate.basis.unit}"))
-        if rates and name == rates[-1].name:
-            _continue(rate, rates[-1], before)
-        if is_hedged(before):
+@dataclass(frozen=True)
+class Aside:
+    """A claim that waits until the items are known, such as a discount or a minimum order."""
+
+    claim: Claim
+    origin: Origin
+    subject: str = ""
+    """The name of the rate or the row that it follows."""
+    is_in_its_row: bool = False
+
+
+@dataclass
+class Prose:
+    notation: Notation
+    bare: bool
+    """Its sums need no currency."""
+    rates: list[Rate] = field(default_factory=list)
+    asides: list[Aside] = field(default_factory=list)
+    said: list[tuple[Claim, Origin]] = field(default_factory=list)
+    """Every claim of a sentence, since any may hold a term of sale."""
+    _last: list[Rate] = field(default_factory=list)
+
+    def read(self, origin: Origin, name: str = "") -> list[Rate]:
+        """The sentence is the origin's words. `name` is that of the row that it fills."""
+        lead = f"{name}: " if name else ""
+        found: list[Rate] = []
+        claims = claims_in(lead + origin.words, start=len(lead), bare=self.bare)
+        may_be_ours = any(each.chance("internal") > _MAY_BE_A_COST for each in claims)
+        for claim in claims:
+            self.said.append((claim, origin))
+            subject = found[-1] if found else self._subject_of(origin)
+            if (
+                not may_be_ours
+                and _is_a_rate(claim)
+                and (rate := self._rate(claim, origin, name * (not found), subject))
+            ):
+                found.append(rate)
+            elif claim.figure is None and subject and self._completes(claim, origin, subject):
+                continue
+            else:
+                before = found or [each for each in self._last if each.origin.place == origin.place]
+                self.asides.append(Aside(claim, origin, name or (before[-1].name if before else "")))
+        self.rates += found
+        self._last = found or self._last
+        return found
+
+    def annotate(self, rates: Sequence[Rate], notes: str) -> None:
+        """A note is never printed, so that it gives no item a name."""
+        parts = [part for sentence in sentences_of(notes) for part in sentence.split("; ")]
+        for claim in (each for part in parts for each in claims_in(part, bare=self.bare)) if rates else ():
+            first = rates[0]
+            self.said += [(claim, first.origin)] * bool(claim.first("tax rate"))
+            if claim.figure is None:
+                for rate in rates:
+                    rate.take_details(claim, self.notation)
+                    rate.take_remark(claim)
+            elif claim.chance("overage") > SURE and first.included and claim.figure.token.sum:
+                extra = Rate(
+                    "", *self.notation.read(claim.figure.token.sum), basis_of(claim, ""), first.origin
+                )
+                self.rates.append(_beyond(first, extra, ""))
+            else:
+                self.asides.append(Aside(claim, first.origin, first.name, is_in_its_row=True))
+
+    def _subject_of(self, origin: Origin) -> Rate | None:
+        """The rate that the same fact gave, or the heading that it stands under."""
+        last = self._last[-1] if self._last else None
+        if last is None or last.origin.place != origin.place:
+            return None
+        is_its_heading = (origin.place or "").endswith(last.origin.words.removesuffix("."))
+        only_completes = (basis := basis_in(origin.words.rpartition(": ")[2])) and not basis.rest
+        return (
+            last if is_its_heading or only_completes or set(origin.facts) <= set(last.origin.facts) else None
+        )
+
+    def _completes(self, claim: Claim, origin: Origin, subject: Rate) -> bool:
+        """Takes a sentence that only says more about the price before it, as "Billed annually." does."""
+        if remark_in(claim.words).is_("basis") and not subject.basis.period:
+            for rate in (each for each in self._last if not kind_of(each.name).is_("fee")):
+                rate.basis = rate.basis.otherwise(basis_in(claim.words))
+            return False
+        is_a_term = claim.first("minimum", "length") or claim.first("payment")
+        is_for_the_order = claim.first("minimum", "sum") and not subject.basis.unit
+        if is_a_term or is_for_the_order or any(each.token.type == "tax" for each in claim.details):
+            return False
+        if remark_in(claim.words).is_("required", "sometimes", "optional") and claim.said("name"):
+            return False
+        subject.take_details(claim, self.notation)
+        subject.take_remark(claim)
+        facts = dict.fromkeys((*subject.origin.facts, *origin.facts))
+        subject.origin = subject.origin.model_copy(update={"facts": tuple(facts)})
+        return not stages_in(claim.words)
+
+    def _rate(self, claim: Claim, origin: Origin, given: str, earlier: Rate | None) -> Rate | None:
+        assert claim.figure
+        token, said = claim.figure.token, given or claim.said("name")
+        name = said[:1].upper() + said[1:] if given or naming_words(said) else ""
+        if token.sum:
+            rate = Rate(name, *self.notation.read(token.sum), basis_of(claim, said), origin)
+            rate.band = claim.band("count", self.notation)
+        else:
+            rate = self._percentage(claim, name, origin)
+        rate.headings, rate.siblings = tuple((origin.place or "").split(" > ")), origin.place or ""
+        rate.term = int(length.value) if (length := claim.first("threshold", "length")) else None
+        rate.take_name()
+        rate.take_details(claim, self.notation)
+        if claim.chance("required") > _MAY_BE_REQUIRED and not rate.need:
+            rate.need = "required" if claim.chance("required") > SURE else "sometimes"
+            rate.only_with = claim.said("scope")
+        if not rate.need and any(
+            remark_in(each).chance("optional") > SURE for each in (claim.before, claim.after)
+        ):
+            rate.need = "optional"
+        if claim.chance("guide") > 1 - SURE or re.match(r" ?(?:[-–]|to) ?\d", claim.after):
             rate.doubts.append("The list gives only a guide price.")
-        take_notes(rate, after.strip(" ,;."), notation)
-        rate.notes = f"{before}; {rate.notes}"
-        rates.append(rate)
-    return rates
+        rate.is_overage = claim.chance("overage") > 0.5 or kind_of(name).is_("overage")
+        if earlier and earlier.included and rate.is_overage:
+            return _beyond(earlier, rate, name)
+        if earlier and not name:
+            return _continued(earlier, rate, claim)
+        if earlier and not rate.basis and claim.before.rstrip().endswith(said):  # "and a designer £700"
+            rate.basis = earlier.basis if earlier.origin.words == origin.words else rate.basis
+        # With no name, nobody could tell what they were charged for.
+        is_labelled = rate.band or len(claim.before.split()) <= _LONGEST_OPENING
+        return rate if name or (is_labelled and not (rate.need or rate.is_overage)) else None
+
+    def _percentage(self, claim: Claim, name: str, origin: Origin) -> Rate:
+        assert claim.figure
+        # A yearly salary is a figure, and no period for which the fee is charged.
+        period = basis_in(claim.words).period
+        is_stated = period != "year" or not basis_in(claim.words).is_implied
+        basis = Basis(period if is_stated else None, figure_in(claim))
+        rate = Rate(name, claim.figure.token.value / 100, self.notation.currency(None), basis, origin)
+        rate.is_a_percentage, rate.band = True, claim.band("sum", self.notation)
+        return rate
 
 
-def _name_first(sentence: str) -> str:
-    """In the order of a plain statement: the name, the sum, and then whatever else is said of it."""
-    sentence = _WHAT_IT_COSTS.sub(r"\g<thing>: ", _OUR_NAMED.sub("", sentence)).removesuffix(".")
-    if not (sums := sums_in(sentence)):
-        return sentence
-    before, price = _AN_ASIDE.sub(" ", sentence[: sums[0].start]), sentence[sums[0].start :]
-    if (found := _ITS_ROLE.fullmatch(before)) and (
-        vocabulary.OPTIONAL.match(found["role"]) or vocabulary.REQUIRED.match(found["role"])
-    ):
-        return f"{found['name']}: {price}; {found['role']}"
-    if (found := _EACH_PAYS.fullmatch(before)) and vocabulary.naming_words(found["name"]):
-        payer = found["payer"] and vocabulary.singular(found["payer"])
-        if payer and not (vocabulary.REQUIRED.match(f"every {payer}") or basis_in(price).unit):
-            price = f"{sentence[sums[0].start : sums[0].end]} per {payer}{sentence[sums[0].end :]}"
-        if payer or not _ONLY_FOR.search(price):
-            return f"{found['name']}: {price}" + "; required" * bool(payer)
-    is_a_fee = re.fullmatch(r"An? (?:[\w-]+ )?", before) and len(sums) == 1
-    if (
-        is_a_fee
-        and (found := _IT_APPLIES.fullmatch(sentence, sums[0].end))
-        and not _ONLY_FOR.search(found["rest"])
-    ):
-        return f"{before}{found['name']}: {sentence[sums[0].start : sums[0].end]}{found['rest']}; required"
-    if before.lower() == "we charge " and len(sums) == 1 and (found := _FOR_A_THING.fullmatch(price)):
-        return f"{found['name']}: {found['price']}"
-    return before + price
-
-
-def completes(origin: Origin, rates: Sequence[Rate], notation: Notation) -> bool:
-    """Takes a sentence that only completes the price before it, as "Billed annually." or "per room" does."""
-    if not rates or rates[0].origin.place != origin.place:
+def _is_a_rate(claim: Claim) -> bool:
+    if claim.figure is None or NOT_YET.search(claim.text):
         return False
-    sentence, is_the_same_fact = origin.words, rates[0].origin.facts == origin.facts
-    basis = basis_in(sentence.removeprefix(f"{rates[0].name}: "))
-    is_general = _ABOUT_ALL_PRICES.match(sentence)
-    if basis and (not basis.rest or (is_general and is_the_same_fact)):
-        for rate in rates:
-            if not (vocabulary.service_in(rate.name) and is_general):
-                rate.basis = rate.basis.otherwise(basis)
-        return not basis.rest
-    if not is_the_same_fact or is_general or PERCENT.search(sentence) or vocabulary.TAX.search(sentence):
-        return False
-    if stages_in(sentence) or (sums_in(sentence) and not re.search(rf"(?i){MINIMUM}", sentence)):
-        return False
-    take_notes(rates[-1], sentence, notation)
-    return True
+    return claim.chance(*CHARGES) > SURE if claim.figure.token.sum else claim.chance("of theirs") > 0.5
 
 
-def _basis_after(words: str) -> Basis:
-    first, *later = re.split(
-        r"[;.] | [–—] |, (?=includ|with|which|min)| (?=(?:includ\w+|when|if|for|is|and app\w+)\b)", words
-    )
+def basis_of(claim: Claim, name: str) -> Basis:
+    """From the words that follow the sum, then from later ones that say nothing else, then from before it."""
+    first, *later = _A_CLAUSE.split(claim.after.replace(name, "", 1) if name else claim.after)
     basis = basis_in(first)
-    for each in later:
-        stated = basis_in(each.removeprefix("is "))
-        basis = basis.otherwise(stated) if not stated.rest or each.startswith("for each") else basis
-    return basis
+    for words in later:
+        stated = basis_in(words.removeprefix("for ").removeprefix("is "))
+        basis = basis.otherwise(stated) if not stated.rest else basis
+    earlier = basis_in(claim.before.replace(name, ",") if name else claim.before)
+    is_a_unit = earlier.unit in ("day", "hour") or f"per {earlier.unit}" in claim.before.lower()
+    payer = claim.chance("required") > SURE and re.match(r"(?:Each|Every) (?:new )?(\w+) ", claim.before)
+    return basis.otherwise(Basis(earlier.period, earlier.unit if is_a_unit else None)).otherwise(
+        basis_in(f"per {payer[1]}") if payer else Basis()
+    )
 
 
-def _condition(after: str) -> str:
-    found = re.search(r"\b(?:for|on|with|up to) .*", after.partition("includ")[0])
-    return "" if not found or re.search(rf"(?i){MINIMUM}", found[0]) else found[0]
+def figure_in(claim: Claim) -> str:
+    """The buyer's own figure that a percentage is of, as in "ad spend"."""
+    words = basis_in(claim.said("scope")).rest.split()
+    return " ".join(word for word in words if content_words(word)) or "the value handled"
 
 
-def _continue(rate: Rate, earlier: Rate, before: str) -> None:
+def _beyond(plan: Rate, extra: Rate, name: str) -> Rate:
+    """The price of what a plan's allowance does not cover."""
+    assert plan.included
+    variant = name.lower() or f"extra {plan.included[1]}"
+    return replace(extra, name=plan.name, variant=variant, is_beside_its_row=True, is_overage=True, need=None)
+
+
+def _continued(earlier: Rate, rate: Rate, claim: Claim) -> Rate:
     """A later sum with no name of its own is a tier, another contract's price, or a charge on top."""
-    if _AFTERWARDS.search(before):
+    rate.name, rate.headings = earlier.name, earlier.headings
+    if earlier.band and earlier.band.step and not rate.band:  # "the first 100, and $4 after that"
         rate.band, rate.is_graduated = Band(), True
     if rate.band or rate.term is not None:
         rate.basis = rate.basis.otherwise(earlier.basis)
         earlier.term = earlier.term or (0 if rate.term is not None else None)
-    elif rate.basis.unit and not earlier.basis.unit:
+    elif rate.basis.unit and not same_unit(rate.basis.unit, earlier.basis.unit or ""):
         rate.is_beside_its_row, rate.variant = True, f"per {rate.basis.unit}"
+        rate.basis = rate.basis.otherwise(Basis(earlier.basis.period))
+        rate.need = "required" if earlier.basis.unit else None  # else the first sum is its base fee
+    elif {rate.basis.period, earlier.basis.period} == {"month", "year"}:
+        rate.basis = rate.basis.otherwise(earlier.basis)
     else:
-        rate.doubts.append("The sentence gives more than one price.")
-
-
-def _pieces(sentence: str) -> Iterator[tuple[str, Sum, str]]:
-    """Each sum, with the words before and after it that are its own."""
-    sums = sums_in(sentence)
-    cuts = [(0, 0)]
-    for first, second in pairwise(sums):
-        joints = list(_JOINT.finditer(sentence, first.end, second.start))
-        joints = [each for each in joints if not re.match("more|above|over", sentence[each.end() :])]
-        cuts.append(joints[-1].span() if joints else (second.start, second.start))
-    cuts.append((len(sentence), len(sentence)))
-    for found, ((_, start), (end, _)) in zip(sums, pairwise(cuts), strict=False):
-        yield sentence[start : found.start], found, sentence[found.end : end]
-
-
-def _name_in(before: str, earlier: Rate | None) -> tuple[str, Band | None] | None:
-    """None unless the words are a name and then a link, as in "Onboarding costs"."""
-    link = _LINK.search(before)
-    name = subject = before[: link.start()] if link else before
-    is_a_label = name[:1].isupper() and len(name.split()) <= 3 and (earlier or vocabulary.service_in(name))
-    if link is None and name.strip() and not is_a_label:
-        return None
-    if vocabulary.REQUIRED.search(name) and (paid := _EVERYONE_PAYS.match(name)):
-        name = subject = paid["name"]
-    band = quantities_in(name)
-    if band and not re.search(r"\(.*\d", name):
-        name = re.sub(r"(?i)\b(?:for|in an? \w+)$", "", band.rest)
-    else:
-        band = None
-    # A heading or a label comes before a colon, and the nearest one that names something is the name.
-    labels = [tidied(_OPENING.sub("", tidied(each))) for each in name.split(": ")]
-    name = next((each for each in reversed(labels) if vocabulary.naming_words(each)), "")
-    if earlier and (not name or _AFTERWARDS.search(name) or OVERAGE.match(name)):
-        return earlier.name, band
-    if OVERAGE.search(name) and (kept := re.split(r" (?:beyond|above|over) ", name)[0]) != name:
-        name = f"Extra {kept[0].lower()}{kept[1:]}"
-    name = name or (band.unit.capitalize() if band and band.unit and band.step else "")
-    is_a_sentence = PRONOUN.search(name) or _A_VERB.search(name) or len(name.split()) > _LONGEST_NAME
-    if is_a_sentence or COST.search(subject):
-        return None
-    if re.search(rf"(?i){MINIMUM}|discount|\?|^(?:every|all)\b| an? ", name):
-        return None
-    return name[:1].upper() + name[1:], band and replace(band, rest="")
+        rate.doubt(claim.words)
+    return rate

@@ -1,27 +1,29 @@
-"""Reads one source into suggestions: its tables, then its prices in prose, then its terms."""
+"""Reads one source into suggestions: its tables, then its prices in prose, then its terms, then an audit."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from deal_agent.catalogue import conditions, vocabulary
+from deal_agent.catalogue import audit
+from deal_agent.catalogue.claims import claims_in, sentences_of
 from deal_agent.catalogue.collecting import Collected
 from deal_agent.catalogue.columns import sum_in_cell
 from deal_agent.catalogue.findings import Finding, rates_of
 from deal_agent.catalogue.ids import Ids
 from deal_agent.catalogue.items import items_from
+from deal_agent.catalogue.loose import with_figures
+from deal_agent.catalogue.meanings import kind_of, remark_in
 from deal_agent.catalogue.model import Item, Stage
 from deal_agent.catalogue.own_prices import take_own_price
-from deal_agent.catalogue.prose import completes, rates_in
+from deal_agent.catalogue.prose import Prose
 from deal_agent.catalogue.rates import Rate
 from deal_agent.catalogue.records import Choices, ColumnsRead, Question, Reading
-from deal_agent.catalogue.rows import TableReading
-from deal_agent.catalogue.sentences import leave_unread, read_terms, sentences_of, take_percentages
+from deal_agent.catalogue.rows import RowReader
 from deal_agent.catalogue.sources import PriceSource, tables_and_prose
-from deal_agent.catalogue.stages import lead_time_in
+from deal_agent.catalogue.stages import lead_time_in, stages_in
 from deal_agent.catalogue.sums import Notation, UnclearError, sums_in
-from deal_agent.catalogue.tables import read_columns, read_rows
-from deal_agent.facts.tables import Table
+from deal_agent.catalogue.tables import PriceTable, lone_cell, price_table
+from deal_agent.catalogue.terms import TermReader, clauses_in, take_percentages
+from deal_agent.catalogue.vocabulary import naming_words
 from deal_agent.suggestions import Origin
 
 
@@ -35,6 +37,7 @@ class Surroundings:
     choices: Choices
     findings: Mapping[str, Sequence[Finding]]
     """A hosted model's, by their sentence."""
+    home_currency: str | None = None
 
 
 def read_source(source: PriceSource, around: Surroundings) -> Reading:
@@ -46,164 +49,208 @@ class _Reader:
         self.source, self.around = source, around
         self.collected = Collected(around.known, around.ids, source.key, is_a_deals=bool(source.deal_id))
         self.questions: dict[tuple[str, ...], Question] = {}
-        tables, self.prose = tables_and_prose(source)
-        general = [fact.text for fact in self.prose if not fact.internal and _is_about_all_prices(fact.text)]
+        tables, facts = tables_and_prose(source)
+        self.internal = [self._origin(each.text, each.section, each.id) for each in facts if each.internal]
+        self.sentences = [
+            self._origin(sentence, fact.section, fact.id)
+            for fact in facts
+            if not fact.internal
+            for sentence in sentences_of(_without_priced_heading(fact.text, fact.section))
+        ]
+        general = [each.words for each in self.sentences if each.words.lower().startswith("all ")]
         self.tables = [
-            read_columns(
+            price_table(
                 table.model_copy(update={"captions": (*table.captions, *general)}),
                 ", ".join([*table.headings[-1:], f"table {number}"]),
                 around.choices.roles,
             )
             for number, table in enumerate(tables, 1)
         ]
-        self.notation = self._notation()
+        sold = [each for table in self.tables for each in table.having("price", "undecided")]
+        is_bare = any(found and not found.sign for each in sold for found in each.sums)
+        self.prose = Prose(self._notation(), bare=is_bare)
+
+    def read(self) -> Reading:
+        collected = self.collected
+        readers = [each for table in self.tables if (each := self._read_table(table))]
+        hosted = [each for each in self.sentences if self._read_sentence(each)]
+        collected.add_drafts(items_from(self.prose.rates))
+        collected.headings |= {
+            text for each in self.tables for text in (each.table.title, *each.table.headings)
+        }
+        collected.headings |= {(rate.origin.place or "").rpartition(" > ")[2] for rate in self.prose.rates}
+        self._read_terms(hosted)
+        self._read_stages(readers)
+        for origin in (each for reader in readers for each in reader.passed_over):
+            collected.add_unread(origin)
+        if not self.questions:  # until they are answered, the whole sheet counts as unread
+            self._audit()
+        return Reading(
+            items=tuple(collected.items.values()),
+            offers=tuple(collected.offers),
+            stages=tuple(collected.stages),
+            clauses=tuple(collected.clauses.values()),
+            unread=tuple(with_figures(each, self.prose) for each in collected.unread.values()),
+            questions=tuple(self.questions.values()),
+            tables=tuple(
+                ColumnsRead(place=table.place, columns=tuple((e.header, e.role) for e in table.columns))
+                for table in self.tables
+            ),
+        )
+
+    def _origin(self, words: str, place: str | None, *facts: str) -> Origin:
+        return Origin(words=words, sheet=self.source.name, place=place, facts=facts)
 
     def _notation(self) -> Notation:
-        columns = [column for _, table in self.tables for column in table.columns]
-        sold = [each for each in columns if each.role in ("price", "undecided")]
+        sold = [each for table in self.tables for each in table.having("price", "undecided")]
         sums = [found for each in sold for cell in each.filled if (found := sum_in_cell(cell))]
-        sums += [found for fact in self.prose if not fact.internal for found in sums_in(fact.text)]
+        sums += [found for each in self.sentences for found in sums_in(each.words)]
         lines = self.source.sheet.text.splitlines() if self.source.sheet else []
         context = [
             line for line in lines if not line.startswith("|") or line.lower().startswith("| currency")
         ]
-        context += [*(fact.text for fact in self.prose), *(each.header for each in sold)]
-        context += [caption for table, _ in self.tables for caption in table.captions]
+        context += [*(each.words for each in self.sentences), *(each.header for each in sold)]
+        context += [caption for each in self.tables for caption in each.table.captions]
         return Notation.of(
             sums,
             "\n".join(context),
             elsewhere={price.currency for item in self.around.known.values() for price in item.prices},
             mark=self.around.choices.decimal,
             currency=self.around.choices.currency,
+            home=self.around.home_currency,
         )
 
-    def read(self) -> Reading:
-        collected = self.collected
-        rates: list[Rate] = []
-        sentences: list[Origin] = []
-        for table, reading in self.tables:
-            self._read_table(table, reading)
-            rates += reading.rates
-            sentences += [each for text, origin in reading.sentences for each in _each_sentence(text, origin)]
-        for fact in self.prose:
-            origin = Origin(words=fact.text, sheet=self.source.name, place=fact.section, facts=(fact.id,))
-            if fact.internal:
-                collected.add_clauses(map(conditions.largest_discount_in, sentences_of(fact.text)), origin)
-            else:
-                sentences += _each_sentence(fact.text, origin)
-        left = self._suggest_rates(sentences, rates)
-        collected.add_drafts(items_from(rates))
-        collected.headings |= {each for table, _ in self.tables for each in (table.title, *table.headings)}
-        collected.headings |= {(rate.origin.place or "").rpartition(" > ")[2] for rate in rates}
-        for origin in left:
-            self._read_terms(origin)
-        self._add_lead_times()
-        return Reading(
-            items=tuple(collected.items.values()),
-            offers=tuple(collected.offers),
-            stages=tuple(collected.stages),
-            clauses=tuple(collected.clauses.values()),
-            unread=tuple(collected.unread.values()),
-            questions=tuple(self.questions.values()),
-            tables=tuple(
-                ColumnsRead(
-                    place=table.place, columns=tuple((each.header, each.role) for each in table.columns)
-                )
-                for _, table in self.tables
-            ),
-        )
-
-    def _read_table(self, table: Table, reading: TableReading) -> None:
-        facts = tuple(id_ for row in table.rows[:1] for id_ in row.facts)
-        origin = Origin(
-            words="; ".join(table.header), sheet=self.source.name, place=reading.place, facts=facts
-        )
-        if undecided := tuple(each.header for each in reading.columns if each.role == "undecided"):
-            self._ask(Question(about="price", words=reading.place, options=undecided), origin)
-            return
+    def _read_table(self, table: PriceTable) -> RowReader | None:
+        origin = self._origin("; ".join(table.table.header), table.place, *table.table.rows[0].facts)
+        if undecided := tuple(each.header for each in table.having("undecided")):
+            self._ask(Question(about="price", words=table.place, options=undecided), origin)
+            return None
+        for text in (table.table.title, *table.table.headings, *(e.header for e in table.having("price"))):
+            taxes = (each for claim in claims_in(text) for each in clauses_in(claim) if "tax" in each.kind)
+            self.collected.add_clauses(taxes, origin.model_copy(update={"words": text}))
+        reader, kept = RowReader(table, self.prose, self.source.name), len(self.prose.rates)
         try:
-            read_rows(table, reading, self.source.name, self.notation)
+            reader.read()
         except UnclearError as error:
-            reading.rates.clear()
+            del self.prose.rates[kept:]
             self._ask(Question(about=error.about, words=error.words, options=error.options), origin)
-        for text in (table.title, *table.headings, *(e.header for e in reading.columns if e.role == "price")):
-            self.collected.add_clauses(conditions.tax_in(text)[0], origin.model_copy(update={"words": text}))
+        return reader
 
     def _ask(self, question: Question, origin: Origin) -> None:
         if self.source.name is None:  # a typed statement has no columns to choose, and can be typed again
-            self.collected.add_unread(
-                origin, bears_on_all=True, why="Its currency or its decimals are unclear."
-            )
+            why = "Its currency or its decimals are unclear."
+            self.collected.add_unread(origin, bears_on_all=True, why=why)
         else:
-            self.questions.setdefault(
-                question.options if question.about == "price" else (question.about,), question
+            key = question.options if question.about == "price" else (question.about,)
+            self.questions.setdefault(key, question)
+
+    def _read_sentence(self, origin: Origin) -> bool:
+        """Whether a hosted model's findings take the place of the local reading."""
+        prose, findings = self.prose, self.around.findings.get(origin.words, ())
+        rates, asides = len(prose.rates), len(prose.asides)
+        try:
+            found = prose.read(origin)
+            found = (
+                _weighed(found, rates_of(findings, origin.words, origin, prose.notation))
+                if findings
+                else found
             )
-
-    def _suggest_rates(self, sentences: Sequence[Origin], rates: list[Rate]) -> list[Origin]:
-        """Adds the rates that the sentences give, and returns those that have more to say."""
-        left = []
-        last: list[Rate] = []
-        for origin in sentences:
-            try:
-                found = self._rates_in(origin)
-                if self.collected.is_a_deals and take_own_price(origin, found, self.collected):
-                    continue
-                if not found and completes(origin, last, self.notation):
-                    continue
-            except UnclearError as error:
-                self._ask(Question(about=error.about, words=error.words, options=error.options), origin)
-                continue
-            rates += (last := found)
-            self.collected.add_clauses(conditions.tax_in(origin.words)[0] if found else (), origin)
-            left += [origin] * (not found or origin.words in self.around.findings)
-        return left
-
-    def _rates_in(self, origin: Origin) -> list[Rate]:
-        found = rates_in(origin.words, origin, self.notation)
-        if findings := self.around.findings.get(origin.words):
-            theirs = rates_of(findings, origin.words, origin, self.notation)
-            ours, others = ([(r.amount, r.basis.period or "once") for r in each] for each in (found, theirs))
-            if not found or (theirs and ours != others):
-                for rate in theirs if found else ():
-                    rate.doubts.append("A hosted model and the local reader read it differently.")
-                found = theirs
-            elif not theirs:
-                found[0].doubts.append("A hosted model read it as no price.")
+        except UnclearError as error:
+            self._ask(Question(about=error.about, words=error.words, options=error.options), origin)
+            return False
         heading = (origin.place or "").rpartition(" > ")[2]
         for rate in found:
-            rate.section = origin.place or ""
-            rate.name = rate.name or (
-                "" if re.search(r"\?|, row ", heading) or vocabulary.PRICE.search(heading) else heading
+            rate.name = rate.name or _as_a_name(heading, rate)
+        is_taken = self.collected.is_a_deals and take_own_price(origin, found, self.collected)
+        prose.rates[rates:] = [] if is_taken else found
+        is_limit = any(each.claim.chance("limit", "internal") > 0.5 for each in prose.asides[asides:])
+        is_hosted = any(each.kind != "not a price" for each in findings) and not (is_limit or is_taken)
+        if is_hosted or is_taken:
+            del prose.asides[asides:]
+        return is_hosted
+
+    def _read_terms(self, hosted: Sequence[Origin]) -> None:
+        collected, terms = self.collected, TermReader(self.collected, self.prose.notation)
+        for claim, origin in self.prose.said:
+            collected.add_clauses(clauses_in(claim), origin)
+        for origin in self.internal:
+            claims = (
+                claim for each in sentences_of(origin.words) if "%" in each for claim in claims_in(each)
             )
-            is_a_plan = vocabulary.PLAN.search(heading) and rate.basis.period not in (None, "once")
-            rate.plans = "plans" if is_a_plan else None
-        return found
+            limits = (
+                each for claim in claims for each in clauses_in(claim) if each.kind == "largest discount"
+            )
+            collected.add_clauses(limits, origin)
+        for origin in hosted:
+            take_percentages(self.around.findings[origin.words], origin, collected)
+        for aside in self.prose.asides:
+            try:
+                terms.read(aside)
+            except UnclearError:
+                terms.leave(aside, matters=True)
 
-    def _read_terms(self, origin: Origin) -> None:
-        findings = self.around.findings.get(origin.words, ())
-        is_taken = any(each.kind != "not a price" for each in findings)
-        try:
-            if is_taken and not conditions.limits_a_rep(origin.words):
-                take_percentages(findings, origin, self.collected)
-            else:
-                read_terms(origin, self.collected, self.notation)
-        except UnclearError:
-            leave_unread(origin.words, origin, self.collected)
-
-    def _add_lead_times(self) -> None:
-        stages: dict[Stage, tuple[Origin, list[str]]] = {}
-        for name, words, origin in (each for _, table in self.tables for each in table.lead_times):
-            if stage := lead_time_in(words):
-                stages.setdefault(stage, (origin, []))[1].extend(self.collected.rows.get(name, ()))
-        for stage, (origin, items) in stages.items():
-            self.collected.add_stage(
-                stage.model_copy(update={"items": tuple(dict.fromkeys(items))}), origin, "table"
+    def _read_stages(self, readers: Sequence[RowReader]) -> None:
+        collected, names = self.collected, self.collected.names
+        for origin in dict.fromkeys(each.origin for each in self.prose.asides if not each.is_in_its_row):
+            for stage in stages_in(origin.words):
+                goods = (
+                    id_
+                    for id_ in names.named_in(origin.words)
+                    if not kind_of(names.items[id_].name).is_("fee")
+                )
+                collected.add_stage(stage.model_copy(update={"items": tuple(goods)}), origin)
+        waits: dict[Stage, tuple[Origin, list[str]]] = {}
+        for name, words, origin in (each for reader in readers for each in reader.lead_times):
+            if wait := lead_time_in(words):
+                waits.setdefault(wait, (origin, []))[1].extend(collected.rows.get(name, ()))
+        for wait, (origin, items) in waits.items():
+            collected.add_stage(
+                wait.model_copy(update={"items": tuple(dict.fromkeys(items))}), origin, "table"
             )
 
+    def _audit(self) -> None:
+        collected = self.collected
+        for origin in list(audit.unaccounted(self._places(), collected.values, collected.unread.values())):
+            items = collected.made_from(origin) if ", row " in (origin.place or "") else ()
+            collected.add_unread(origin, items=items, bears_on_all=collected.is_a_price_list and not items)
+        text = self.source.sheet.text if self.source.sheet else ""
+        for line in audit.lines_in_no_fact(text, self.source.said):
+            collected.add_unread(self._origin(line, None), bears_on_all=bool(collected.items))
 
-def _is_about_all_prices(text: str) -> bool:
-    return bool(re.match(r"(?i)all (?:prices|rates|fees)", text))
+    def _places(self) -> Iterator[tuple[Origin, set[audit.Digits]]]:
+        """A column that is shown as internal or unused is accounted for as a whole."""
+        for origin in self.sentences:
+            yield origin, audit.figures_in(origin.words, bare=self.prose.bare)
+        for table in self.tables:
+            shown = [each.role not in ("internal", "unused", "code", "quantities") for each in table.columns]
+            for number, row in enumerate(table.table.rows, 1):
+                cells = [cell for cell, is_shown in zip(row.cells, shown, strict=True) if is_shown and cell]
+                words = lone_cell(row) or "; ".join([*cells, *row.footnotes])
+                origin = self._origin(words, f"{table.place}, row {number}", *row.facts)
+                yield origin, audit.figures_in(words, bare=self.prose.bare)
 
 
-def _each_sentence(text: str, origin: Origin) -> list[Origin]:
-    return [origin.model_copy(update={"words": sentence}) for sentence in sentences_of(text)]
+def _without_priced_heading(text: str, section: str | None) -> str:
+    """A heading that gives a price is a statement of its own."""
+    heading = (section or "").rpartition(" > ")[2]
+    return text.removeprefix(f"{heading}: ") if sums_in(heading) else text
+
+
+def _as_a_name(heading: str, rate: Rate) -> str:
+    """For a sentence that names nothing, as under "Cloud service (required)"."""
+    if "?" in heading or sums_in(heading) or not naming_words(heading) or remark_in(heading).is_("optional"):
+        return ""
+    rate.name = heading
+    rate.take_name()
+    return rate.name
+
+
+def _weighed(ours: list[Rate], theirs: list[Rate]) -> list[Rate]:
+    """A hosted model's rates win, and a disagreement is a doubt."""
+    read = [[(rate.amount, rate.basis.period or "once") for rate in each] for each in (ours, theirs)]
+    if ours and not theirs:
+        ours[0].doubts.append("A hosted model read it as no price.")
+    elif ours and read[0] != read[1]:
+        for rate in theirs:
+            rate.doubts.append("A hosted model and the local reader read it differently.")
+    return ours if not theirs or read[0] == read[1] else theirs

@@ -1,34 +1,22 @@
 """Says what each column of a price table holds, from its cells, its header and its neighbours."""
 
-import re
 from collections.abc import Mapping, Sequence
 
-from deal_agent.catalogue import vocabulary
-from deal_agent.catalogue.basis import band_in, basis_in, length_in, tidied
+from deal_agent.catalogue.basis import band_in, basis_in, length_in
 from deal_agent.catalogue.columns import Column, ColumnRole
-from deal_agent.catalogue.selling import choose_prices
-from deal_agent.catalogue.sums import PERCENT, sign_pattern
-from deal_agent.catalogue.vocabulary import COST, TAX
-from deal_agent.text.phrases import any_phrase
+from deal_agent.catalogue.features import HeaderKind
+from deal_agent.catalogue.meanings import kind_of
+from deal_agent.catalogue.selling import MONEY, choose_prices
+from deal_agent.catalogue.sums import sign_pattern
 from deal_agent.text.qualifiers import is_internal_heading
 
-_COUNT_HEADERS: dict[ColumnRole, re.Pattern[str]] = {
-    "code": any_phrase(r"#, sku, code, id, ref, pos, nr, no(?! of), number$, ean, upc, hsn, sac"),
-    "lead time": any_phrase(r"lead[- ]?time, turnaround, (?:delivery|ships?|dispatch) (?:time|in|days)"),
-    "term": any_phrase(r"term, contract, commitment"),
-    "included": any_phrase(r"includ\w+, incl, allowance"),
-    "pack": any_phrase(r"pack, box, case, carton, inner"),
-    "to": any_phrase(r"^to, to$, max(?:imum)?, bis"),
-    "from": any_phrase(r"from, min(?:imum)?, moq, qty, quantity, break, volume, ab, menge"),
-}
-_NAME = any_phrase(r"name, items?, products?, services?, plans?, model, role, course, article")
-_NOTES = any_phrase(r"notes?, comments?, remarks?, conditions?, details, includes")
-_UNIT = any_phrase(
-    r"(?<!\w )unit[sé]?(?: of \w+)?$, uom, basis, bill(?:ing|ed), ^per$, sold, charged, einheit"
-)
-_A_MINIMUM = re.compile(r"min(?:imum|\.)?(?: (?:charge|order|fee|spend))?", re.IGNORECASE)
-_A_TIER = re.compile(r"(?:tier|band|level|bracket) \w{1,3}", re.IGNORECASE)
-_A_CODE = re.compile(r"(?=.*[\d-])[A-Z\d][A-Z\d./_-]*|[A-Z]{2,5}")
+_PLAINLY = 0.8
+_COUNTS: dict[HeaderKind, ColumnRole] = {
+    "minimum": "minimum", "included": "included", "pack": "pack", "from": "from", "to": "to",
+}  # fmt: skip
+_NAMED: dict[HeaderKind, ColumnRole] = {
+    "code": "code", "term": "term", "lead time": "lead time", "unit": "unit", "supplier": "internal",
+}  # fmt: skip
 
 
 def columns_of(
@@ -39,81 +27,75 @@ def columns_of(
 ) -> list[Column]:
     """`chosen` holds a person's choices, by the headers in lower case."""
     columns = [
-        Column(title or f"column {place + 1}", [row[place] for row in rows])
+        Column(title or f"column {place + 1}", [row[place] for row in rows], is_first=not place)
         for place, title in enumerate(header)
     ]
     for column in columns:
-        column.role = chosen.get(column.header.casefold()) or _role_alone(column, column is columns[0])
+        column.role = chosen.get(column.header.casefold()) or _role_alone(column)
     free = [each for each in columns if each.header.casefold() not in chosen]
-    _choose_names(columns, [each for each in free if each.role == "notes"])
-    has_names = any(each.role == "name" for each in columns)
+    _choose_names(columns, free)
+    undecided = [each for each in free if each.role == "undecided"]
     if any(each.role == "price" for each in columns):
-        for column in free:
-            column.role = "internal" if column.role == "undecided" else column.role
+        for column in undecided:
+            column.role = "internal"
     else:
-        choose_prices([each for each in free if each.role == "undecided"], headings, has_names)
+        choose_prices(undecided, headings)
     return columns
 
 
-def _role_alone(column: Column, is_first: bool) -> ColumnRole:
-    header, filled = column.header, column.filled
+def _role_alone(column: Column) -> ColumnRole:
+    filled, kind = column.filled, column.kind
     if not filled:
         return "unused"
-    if is_internal_heading(header):
+    if is_internal_heading(column.header):
         return "internal"
-    sums = sum(map(bool, column.sums))
-    percents = sum(bool(PERCENT.fullmatch(cell.lstrip("+-−"))) for cell in filled)
-    if (column.mostly(percents) or "%" in header) and not column.is_signed and not column.heading.sign:
-        return _role_of_percentages(column)
-    if _A_MINIMUM.fullmatch(tidied(sign_pattern().sub("", header))) and column.is_signed:
-        return "minimum"
-    is_money = column.is_signed or column.heading.sign or column.is_called_a_price or COST.search(header)
-    if is_money and sums and not _NOTES.fullmatch(header) and (column.mostly(sums) or not is_first):
-        return "undecided"
-    counts = sum(cell[0].isdigit() for cell in filled)
-    if _UNIT.search(header) and all(re.fullmatch("1[0,.]*", cell) for cell in filled):  # per 1, or per 100
-        return "unit"
-    if column.is_called_a_price and column.mostly(counts) and not any(map(_is_a_band, filled)):
-        return "undecided"
-    named = next((role for role, pattern in _COUNT_HEADERS.items() if pattern.search(header)), None)
-    if named not in ("lead time", "term", "code") and column.mostly(sum(map(_is_a_band, filled))):
+    is_a_price = column.shape == "sums" and not column.is_first and kind.is_(*MONEY)
+    is_no_count = is_a_price or kind.chance("lead time", "term", "code") > _PLAINLY
+    if column.mostly(sum(map(_is_a_band, filled))) and not is_no_count:
         return "quantities"
-    heads_prices = column.mostly(sums) and (column.heading.band or column.heading.term)
-    if named and not heads_prices and (column.mostly(counts) or named in ("code", "term", "lead time")):
-        return named
-    if column.mostly(sums):
-        return "code" if is_first else "undecided"
-    return _role_of_words(column)
-
-
-def _role_of_percentages(column: Column) -> ColumnRole:
-    """A margin differs from row to row, and a fee seldom does."""
-    header = column.header
-    if TAX.search(header) or COST.search(header) or re.search(r"(?i)\bmax", header):
-        return "unused"
-    if vocabulary.DISCOUNT.search(header):
-        return "discount"
-    if column.is_called_a_price:
-        return "undecided"
-    return "notes" if 2 * len(set(column.filled)) <= max(2, len(column.filled)) else "unused"
+    if column.shape == "percents":
+        return "discount" if kind.is_("discount") else "undecided" if kind.is_("price") else "unused"
+    if column.shape in ("words", "codes"):
+        return _role_of_words(column)
+    if kind.is_("notes", "name"):
+        return "notes"
+    if column.shape == "sums":
+        return "minimum" if kind.is_("minimum") else "undecided"
+    if kind.is_(*MONEY) or column.heading.band or column.heading.term:
+        return "code" if column.is_first else "undecided"
+    return "discount" if kind.is_("discount") else (_COUNTS | _NAMED).get(kind.best, "undecided")
 
 
 def _role_of_words(column: Column) -> ColumnRole:
-    filled = column.filled
-    if COST.search(column.header):
-        return "internal"
+    filled, kind = column.filled, column.kind
     if all(sign_pattern().fullmatch(cell) for cell in filled):
         return "currency"
+    if kind.is_("cost", "supplier"):
+        return "internal"
+    if (
+        kind.is_(*_COUNTS)
+        and kind.best in _COUNTS
+        and column.mostly(sum(cell[0].isdigit() for cell in filled))
+    ):
+        return _COUNTS[kind.best]
+    if kind.is_(kind.best) and kind.best in _NAMED:
+        return _NAMED[kind.best]
+    if kind.is_("notes"):
+        return "notes"
     if column.mostly(sum(not found[1] for found in map(length_in, filled) if found)):
-        return "term" if len(set(filled)) > 1 and not _NOTES.search(column.header) else "notes"
+        return "term" if len(set(filled)) > 1 else "notes"
     says_a_basis = sum(bool(basis := basis_in(cell)) and not basis.rest for cell in filled)
-    is_a_unit = _UNIT.search(column.header) or column.mostly(says_a_basis)
-    return "unit" if is_a_unit and not _NOTES.search(column.header) else "notes"
+    return "unit" if column.mostly(says_a_basis) else "notes"
 
 
 def _is_a_band(cell: str) -> bool:
-    band = band_in(cell)
-    return band is not None and cell.find("(") < 1 and len(basis_in(band.rest).rest.split()) <= 1
+    band = band_in(sign_pattern().sub("", cell))
+    return (
+        band is not None
+        and not length_in(cell)
+        and cell.find("(") < 1
+        and len(basis_in(band.rest).rest.split()) <= 1
+    )
 
 
 def carried_down(cells: Sequence[str]) -> list[str]:
@@ -124,39 +106,37 @@ def carried_down(cells: Sequence[str]) -> list[str]:
     return carried
 
 
-def _choose_names(columns: Sequence[Column], texts: Sequence[Column]) -> None:
+def _choose_names(columns: Sequence[Column], free: Sequence[Column]) -> None:
     """The name is the first column of words that, with the quantities and the term, tells the rows apart."""
-    possible = [each for each in texts if not _NOTES.search(each.header) and each.cells[0]]
-    if any(each.role in ("quantities", "from") for each in columns):
-        possible = [each for each in possible if not all(map(_A_TIER.fullmatch, each.filled))]
-    worded = [each for each in possible if not all(map(_A_CODE.fullmatch, each.filled))]
-    for column in possible if worded else ():
-        column.role = column.role if column in worded or _NAME.fullmatch(column.header) else "code"
-    possible = [each for each in possible if each.role != "code"]
+    texts = [each for each in free if each.role == "notes" and each.cells[0]]
+    possible = [each for each in texts if each.is_first or not each.kind.is_("notes")]
+    has_bands = any(each.role in ("quantities", "from") for each in columns)
+    if has_bands:
+        possible = [each for each in possible if not all(kind_of(cell).is_("band") for cell in each.filled)]
+    worded = [each for each in possible if each.shape == "words"]
     if not any(each.role == "name" for each in columns):
-        tiers = [
-            each.cells for each in columns if each.role in ("quantities", "from", "to", "term", "currency")
-        ]
-        unique = [each for each in possible if _tells_apart([each], tiers)]
-        named = [each for each in possible if _NAME.search(each.header)]
-        first = next(iter([each for each in unique if each in named] or named or unique or possible), None)
-        names = [first] if first else [each for each in columns if each.role == "code"][:1]
-        units = [each.cells for each in columns if each.role == "unit"]
-        if first and not _tells_apart(names, [*tiers, *units]):
-            pairs = ([first, each] for each in possible if each is not first)
+        tiers = [e.cells for e in columns if e.role in ("quantities", "from", "to", "term", "currency")]
+        named = [each for each in possible if each.kind.is_("name")]
+        unique = [each for each in worded if _tells_apart([each], tiers)]
+        # Under "Unit" there may be the things themselves, as on a list of cabins.
+        last = [e for e in free if e.role in ("unit", "code") and _tells_apart([e], []) and not has_bands]
+        last.sort(key=lambda each: each.shape != "words")
+        names = ([e for e in unique if e in named] or named or unique or worded or possible or last)[:1]
+        if names and not _tells_apart(names, [*tiers, *(e.cells for e in columns if e.role == "unit")]):
+            pairs = ([*names, each] for each in texts if each not in names)
             names = next((pair for pair in pairs if _tells_apart(pair, tiers)), names)
-        if first and first not in worded and len(names) == 1:  # nobody asks for a model number alone
+        if len(names) == 1 and names[0] not in worded:  # nobody asks for a model number alone
             names += worded[:1]
         for column in names:
             column.role = "name"
     names = [each for each in columns if each.role == "name"]
-    for column in possible:
-        if names and column.role == "notes" and columns.index(column) < columns.index(names[0]):
-            column.role = "category"
+    for column in (each for each in possible if each.role == "notes" and names):
+        if columns.index(column) < columns.index(names[0]):
+            column.role = "code" if column.shape == "codes" else "category"
     keys = list(zip(*(carried_down(each.cells) for each in names), strict=True))
-    for column in columns:
+    for column in free:
         if column.role == "from" and names and len(set(keys)) == len(keys):
-            column.role = "minimum" if re.search(r"(?i)min|moq|from", column.header) else "notes"
+            column.role = "minimum" if column.header.lower().startswith(("min", "from")) else "notes"
 
 
 def _tells_apart(names: Sequence[Column], others: Sequence[Sequence[str]]) -> bool:

@@ -1,345 +1,328 @@
-"""Reads one row of a price table as rates, with what its headers and captions add."""
+"""Reads the rows of a price table as rates. Whatever is more than a sum goes to the reader of prose."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
-from deal_agent.catalogue import vocabulary
-from deal_agent.catalogue.basis import Band, Basis, band_in, basis_in, length_in, tidied
-from deal_agent.catalogue.columns import Column, ColumnRole, Heading
-from deal_agent.catalogue.prose import rates_in
-from deal_agent.catalogue.rates import MINIMUM, Rate, is_hedged, split_name, take_notes
+from deal_agent.catalogue.basis import Band, Basis, band_in, basis_in, length_in
+from deal_agent.catalogue.claims import SURE, claims_in, sentences_of
+from deal_agent.catalogue.columns import NO_VALUE, Column, ColumnRole
+from deal_agent.catalogue.layout import Layout
+from deal_agent.catalogue.meanings import kind_of, remark_in
+from deal_agent.catalogue.prose import Prose
+from deal_agent.catalogue.rates import Rate
 from deal_agent.catalogue.roles import carried_down
-from deal_agent.catalogue.sums import PERCENT, Notation, count_of, numbers_in, sign_in, sums_in
-from deal_agent.catalogue.vocabulary import FREE, OVERAGE, PLAN, PRICE, service_in, singular
-from deal_agent.facts.tables import Table, TableRow
+from deal_agent.catalogue.sums import PERCENT, Sum, count_of, numbers_in, sign_in, sums_in
+from deal_agent.catalogue.tables import PriceTable, lone_cell
+from deal_agent.catalogue.vocabulary import FREE, same_unit, singular
+from deal_agent.facts.tables import TableRow
 from deal_agent.suggestions import Origin
 from deal_agent.text.phrases import any_phrase
 
-_ONE_OR_THE_OTHER = any_phrase(r"buy, purchase, outright, perpetual, rent, lease")
-_GRADUATED = any_phrase(
-    r"""graduated, marginal, incremental, progressive, cumulative, slabs?, only to the
-    (?:inside|within|in) (?:its|that|each|the) (?:band|tier|bracket)"""
+_NOTHING_TO_PAY = re.compile(r"incl\w*\.?|nil|\D{0,4}0(?:[.,]0+)?\D{0,4}", re.IGNORECASE)
+_NOT_A_NOUN = any_phrase(
+    r"""in .*, from, to, min\w*, max\w*, qty, quantity, number, no, of, includ\w+, band, tier, range, volume
+    size, breaks?, held"""
 )
-_A_TIER = any_phrase(r"tiers?, tiered, bands?, brackets?, (?:lower|higher) (?:rate|price)s?")
-_ALL_UNITS = any_phrase(r"(?:all|every)(?! (?:band|tier|bracket)), whole, entire, reached")
-_ABOUT_EVERY_PRICE = re.compile(r"(?:all )?(?:\w+ )?(?:prices?|rates?|fees?|amounts?)\b|per\b", re.IGNORECASE)
-_NOT_AN_ITEM = re.compile(
-    rf"{MINIMUM}|\b(?:discount|rebate|(?:sub)?total$|our cost|margin|floor price)", re.I
-)
-_A_TOTAL = re.compile(r"(?:sub|grand )?totals?:?", re.IGNORECASE)
-_NOT_SOLD = re.compile(r"[-–—]|n/?a|none|no|x|not (?:available|offered)", re.IGNORECASE)
-
-
-@dataclass
-class TableReading:
-    place: str
-    columns: list[Column]
-    rates: list[Rate] = field(default_factory=list)
-    sentences: list[tuple[str, Origin]] = field(default_factory=list)
-    """Notes, and the rows that give a term of sale and no price."""
-    lead_times: list[tuple[str, str, Origin]] = field(default_factory=list)
-    """An item's name, and the words for its wait."""
+_LONGEST_CATEGORY, _LONGEST_LABEL = 6, 3  # words
+_PLAINLY = 0.8
+_MONTHS = {"week": Decimal(12) / 52, "month": Decimal(1), "year": Decimal(12)}
 
 
 class RowReader:
-    def __init__(self, table: Table, reading: TableReading, notation: Notation) -> None:
-        self.table, self.reading, self.notation = table, reading, notation
-        self.prices = self._with("price")
-        self.names = [carried_down(each.cells) for each in self._with("name")]
-        self.categories = [carried_down(each.cells) for each in self._with("category")]
-        self.title = table.headings[-1] if table.headings else ""
-        self.kind = " ".join(each.header for each in self._with("name"))
-        general = [
-            each
-            for each in table.captions
-            if _ABOUT_EVERY_PRICE.match(each) and not _is_more_than_a_basis(each)
-        ]
-        self.usual = Basis()
-        for text in (*reversed(table.headings), *general, table.title):
-            self.usual = self.usual.otherwise(basis_in(text))
-        self.is_graduated = bool(
-            _GRADUATED.search(" ".join([*table.captions, *table.headings, *table.header]))
-        )
-        explained = [each for each in table.captions if _A_TIER.search(each)]
-        self.mode_is_unclear = (
-            explained and not self.is_graduated and not any(map(_ALL_UNITS.search, explained))
-        )
-        self.headings = {each.header: self._heading(each) for each in self.prices}
-        self.beside = {each.header for each in self.prices if self._is_beside(each)}
-        main = [self.headings[each.header] for each in self.prices if each.header not in self.beside]
-        self.has_labels = len({each.label for each in main}) > 1
-        by_itself = [each.basis for each in main if each.basis and each.term is None and not each.band]
-        self.has_units = len({(each.unit, each.period) for each in by_itself}) > 1
-        self.shared = next((each.basis for each in main if each.basis and not self.has_labels), Basis())
+    def __init__(self, table: PriceTable, prose: Prose, sheet: str | None) -> None:
+        self.table, self.layout, self.prose, self.sheet = table, Layout(table), prose, sheet
+        self.notation = prose.notation
+        self.names = [carried_down(each.cells) for each in table.having("name")]
+        self.categories = [carried_down(each.cells) for each in table.having("category")]
+        self.lead_times: list[tuple[str, str, Origin]] = []
+        """An item's name, and the words for its wait."""
+        self.passed_over: list[Origin] = []
+        """Rows whose sums nobody is charged, such as a total."""
+        self._index, self._category = -1, ""
 
-    def _with(self, role: ColumnRole) -> list[Column]:
-        return [each for each in self.reading.columns if each.role == role]
+    def read(self) -> None:
+        for number, row in enumerate(self.table.table.rows, 1):
+            cells = zip(self.table.table.header, row.cells, strict=True)
+            words = lone_cell(row) or "; ".join(f"{title}: {c}" if title else c for title, c in cells if c)
+            place = f"{self.table.place}, row {number}"
+            origin = Origin(words=words, sheet=self.sheet, place=place, facts=row.facts)
+            if lone_cell(row) is None:
+                self._index += 1
+                self._read_row(row, origin)
+            elif len(words.split()) <= _LONGEST_CATEGORY and not (
+                sums_in(words) or re.search("[%.,]", words)
+            ):
+                self._category = words
+            if lone_cell(row):
+                self._read_as_prose(words, origin)
 
-    def _cell(self, role: ColumnRole, index: int) -> str:
-        return next((each.cells[index] for each in self._with(role) if each.cells[index]), "")
-
-    def _heading(self, column: Column) -> Heading:
-        """Beside a monthly price, "Annual" is a contract's length, and may still give a price a month."""
-        heading = column.heading
-        alike = [each for each in self.prices if each.heading.label == heading.label]
-        monthly = next((e for e in alike if re.search(r"(?i)month", e.header) and not e.is_yearly), None)
-        if heading.term is not None or monthly is None or not any(each.is_yearly for each in alike):
-            return heading
-        if not column.is_yearly:
-            return replace(heading, term=0)
-        pairs = [(a, b) for a, b in zip(column.sizes, monthly.sizes, strict=True) if a and b]
-        is_per_month = all(ours <= theirs for ours, theirs in pairs)
-        return replace(
-            heading, term=12, basis=replace(heading.basis, period="month" if is_per_month else "year")
+    def _cells(self, role: ColumnRole) -> list[str]:
+        return list(
+            dict.fromkeys(filter(None, (each.cells[self._index] for each in self.table.having(role))))
         )
 
-    def _is_beside(self, column: Column) -> bool:
-        """Whether it is charged on top of another column's price, and not in its place."""
-        others = [each for each in self.prices if each is not column and not service_in(each.header)]
-        if not others:
-            return False
-        if service_in(column.header) or OVERAGE.search(column.header):
-            return True
-        if any(_ONE_OR_THE_OTHER.search(each.header) for each in self.prices):
-            return False
-        own = column.heading
-        recurring = [each.heading for each in others if each.heading.basis.period not in (None, "once")]
-        if own.band or own.term is not None or not recurring or own.basis.unit in ("hour", "day"):
-            return False
-        has_a_base = own.basis.unit and any(not (each.basis.unit or each.band) for each in recurring)
-        is_a_fee = own.basis.period == "once" or (own.basis.period is None and column.is_called_a_price)
-        return is_a_fee or bool(has_a_base)
+    def _cell(self, role: ColumnRole) -> str:
+        return next(iter(self._cells(role)), "")
 
-    def read(self, index: int, row: TableRow, category: str, origin: Origin) -> None:
-        if _A_TOTAL.fullmatch(row.cells[0]):
-            return
-        name = ", ".join(filter(None, (each[index] for each in self.names)))
-        category = " ".join([category, *(each[index] for each in self.categories)]).strip()
-        shown = [each for each in self.reading.columns if each.role not in ("internal", "unused", "code")]
-        cells = [each.cells[index] for each in self.prices]
-        has_a_share = any(PERCENT.search(cell) and not sums_in(cell) for cell in cells)
-        if not self.prices or has_a_share or _NOT_AN_ITEM.search(name):
-            if sentence := _as_a_sentence(shown, index, name):
-                self.reading.sentences.append((sentence, origin))
-            rates = []
+    def _read_as_prose(self, text: str, origin: Origin, name: str = "") -> list[Rate]:
+        origins = (origin.model_copy(update={"words": each}) for each in sentences_of(text))
+        return [rate for each in origins for rate in self.prose.read(each, name)]
+
+    def _read_row(self, row: TableRow, origin: Origin) -> None:
+        name = ", ".join(filter(None, (each[self._index] for each in self.names)))
+        kind, cells = kind_of(name), self._cells("price")
+        notes = [*self._notes(), *row.footnotes]
+        is_priced = any(each.sums[self._index] for each in self.layout.prices)
+        if self._cell("discount") and not self.layout.prices:
+            self._read_as_prose(self._discount(name), origin)
+        elif is_priced and kind.chance("total", "cost") > _PLAINLY and len(name.split()) <= _LONGEST_LABEL:
+            self.passed_over.append(origin)
+        elif kind.chance("minimum", "discount") > _PLAINLY or (kind.is_("total") and not is_priced):
+            self._read_as_prose(f"{name}: {', '.join([*map(self._signed, cells), *notes])}", origin)
+        elif not cells or any(map(_is_more_than_a_sum, cells)):
+            self._read_words(name * bool(self._cells("name")), [*map(self._signed, cells), *notes], origin)
         else:
-            rates = [
-                rate for each in self.prices for rate in self._rates(each, index, name, category, origin)
-            ]
-        if self.prices and not any(cells):  # a note that is spread over several cells
-            notes = (each.cells[index] for each in shown if len(each.cells[index].split()) > 3)
-            self.reading.sentences += [(note, origin) for note in notes if not rates]
-        for rate in rates:
-            self._qualify(rate, index, row)
-        self.reading.rates += rates
-        if wait := self._cell("lead time", index):
-            self.reading.lead_times.append((name, f"{wait} {self._with('lead time')[0].header}", origin))
+            self._read_prices(name, notes, origin)
+        if wait := self._cell("lead time"):
+            self.lead_times.append((name, f"{wait} {self.table.having('lead time')[0].header}", origin))
 
-    def _rates(self, column: Column, index: int, name: str, category: str, origin: Origin) -> Iterator[Rate]:
-        cell, found, heading = column.cells[index], column.sums[index], self.headings[column.header]
-        is_beside = column.header in self.beside
-        is_a_gap_in_tiers = self._band(index) or (heading.band and self._is_first(column, index))
-        if (not cell or _NOT_SOLD.fullmatch(cell)) and (is_beside or not is_a_gap_in_tiers):
-            return
-        if is_beside and not column.sizes[index] and _is_free(cell):
-            return
-        name, named = split_name(name)
-        sign = sign_in(self._cell("currency", index)) or heading.sign
+    def _notes(self) -> Iterator[str]:
+        """With words that have strayed into a column meant for something else."""
+        for column in self.table.columns:
+            cell = column.cells[self._index]
+            if column.role == "notes" and re.fullmatch(r"(?i)y|yes|x|true", cell):
+                yield column.header
+            elif (
+                (
+                    cell
+                    and (
+                        column.role == "notes"
+                        or (column.role == "unit" and basis_in(cell, is_a_unit=True).rest)
+                    )
+                )
+                or (column.role in ("unused", "pack", "minimum", "included") and cell.startswith("per "))
+                or (column.role == "price" and _is_a_note(cell))
+            ):
+                yield cell
+
+    def _read_words(self, name: str, cells: list[str], origin: Origin) -> None:
+        """A row whose price is a percentage, several charges, or only in its notes."""
+        units = [
+            each if basis_in(each) else f"per {each}" for each in self._cells("unit") if each not in cells
+        ]
+        for rate in self._read_as_prose(", ".join(dict.fromkeys([*cells, *units])), origin, name):
+            rate.by, rate.siblings, rate.headings = "table", self.table.place, self._headings()
+            rate.band = rate.band or self._band()
+
+    def _signed(self, cell: str) -> str:
+        """With its column's currency, so that it reads as a sum outside the table."""
+        is_bare = cell[0].isdigit() and not sums_in(cell) and not PERCENT.match(cell)
+        return f"{self.notation.currency(self.layout.prices[0].heading.sign)} {cell}" if is_bare else cell
+
+    def _discount(self, name: str) -> str:
+        """A row of a table of discounts, as the sentence that it stands for."""
+        column = self.table.having("discount")[0]
+        percent, months, band = column.cells[self._index].strip("-−% "), self._term(), self._band()
+        if not percent[:1].isdigit():
+            return ""
+        cell = self._cell("quantities")
+        least = cell if sums_in(cell) else f"{band.low or 0}+ {band.unit or 'units'}" if band else ""
+        conditions = filter(None, [name, least, f"{months} months" if months else ""])
+        return f"{', '.join(conditions)}: {percent}% off {column.header.partition(' on ')[2]}".strip()
+
+    def _headings(self) -> tuple[str, ...]:
+        category = " ".join([self._category, *(each[self._index] for each in self.categories)]).strip()
+        # A header in capitals, such as "COFFEE", is only the first of the categories.
+        kind = "" if self._category and self.layout.kind.isupper() else self.layout.kind
+        return kind, category or self.layout.title, self.layout.title * bool(category)
+
+    def _read_prices(self, name: str, notes: list[str], origin: Origin) -> None:
+        layout = self.layout
+        main = [each for each in layout.prices if each not in layout.beside]
+        has_a_main = any(each.sums[self._index] for each in main)
+        rates = {
+            column: rate
+            for column in layout.prices
+            if (rate := self._rate(column, name, origin, is_beside=has_a_main and column in layout.beside))
+        }
+        own = [rate for rate in rates.values() if not rate.is_beside_its_row]
+        for note in filter(None, notes):
+            self.prose.annotate(own, note)
+        for column, rate in rates.items():
+            self._finish(rate, column)
+        self._take_counts(own)
+        self.prose.rates += rates.values()
+
+    def _rate(self, column: Column, name: str, origin: Origin, *, is_beside: bool) -> Rate | None:
+        layout, cell, found = self.layout, column.cells[self._index], column.sums[self._index]
+        heading = layout.headings[column]
+        is_free = bool(FREE.fullmatch(cell) or _NOTHING_TO_PAY.fullmatch(cell))
+        # A later tier that is left empty keeps the price of the one before it.
+        is_a_gap = self._band() or (heading.band and column is layout.prices[0])
+        if (
+            not cell
+            or NO_VALUE.fullmatch(cell)
+            or (_is_a_note(cell) and any(e.sums[self._index] for e in layout.prices))
+        ):
+            if column in layout.beside or not is_a_gap:
+                return None
+        elif column in layout.beside and is_free:
+            return None
+        sign = sign_in(self._cell("currency")) or heading.sign
         amount, currency = self.notation.read(found, sign) if found else (None, self.notation.currency(sign))
-        own = basis_in(cell[found.end :]) if found else Basis()
+        before, after = (cell[: found.start], cell[found.end :]) if found else ("", "")
         rate = Rate(
-            name or (heading.label if self.has_labels else "") or self._title(),
-            Decimal(0) if amount is None and _is_free(cell) else amount and amount * heading.scale,
+            name or (heading.label if layout.has_labels or is_beside else "") or layout.name,
+            Decimal(0) if is_free else amount and amount * heading.scale,
             currency,
-            self._basis(own, named, heading, index, name, category, is_beside),
+            basis_in(after.split(",")[0]),
             origin,
             by="table",
-            band=heading.band or self._band(index),
-            term=heading.term if heading.term is not None else self._term(index),
-            is_graduated=self.is_graduated,
-            code=self._cell("code", index) or None,
-            section=" ".join(filter(None, (self.kind, category, self.title))),
-            is_beside_its_row=is_beside,
-            is_overage=bool(OVERAGE.search(column.header)),
+            band=heading.band or self._band(),
+            term=heading.term if heading.term is not None else self._term(),
+            is_graduated=layout.is_graduated,
+            code=self._cell("code") or None,
+            headings=self._headings() if name or not layout.has_labels else ("Plans",),
+            siblings=self._category or self.table.place,
+            is_beside_its_row=is_beside and bool(name),
+            need=layout.need(column) if is_beside else None,
+            is_overage=column.kind.is_("overage") or (not is_beside and kind_of(name).is_("overage")),
         )
-        if name and (is_beside or self.has_labels or self.has_units):
-            rate.variant = self._variant(column, is_beside)
-        is_across = self.has_labels and not name and rate.basis.period not in (None, "once")
-        is_a_plan = PLAN.search(f"{self.kind} {category or self.title}") or is_across
-        if is_a_plan and not is_beside and not vocabulary.OPTIONAL.search(f"{self.kind} {category}"):
-            rate.plans = category or self.reading.place
-        if len(sums_in(cell)) > 1 and (several := rates_in(f"{rate.name}: {cell}", origin, self.notation)):
-            usual = self._basis(Basis(), named, heading, index, name, category, is_beside)
-            for each in several:
-                basis = each.basis if each.basis.period else each.basis.otherwise(usual)
-                yield replace(each, basis=basis, by="table", plans=rate.plans, section=rate.section)
-            return
-        take_notes(rate, cell[found.end :] if found else "", self.notation)
-        rate.doubts += self._doubts(rate, column, index)
-        yield rate
+        counted = heading.basis.unit or (heading.band and heading.band.unit) or "unit"
+        if rate.basis.unit and not is_beside and not same_unit(rate.basis.unit, counted):
+            rate.band = self._band()  # a charge of another kind, which only sits in the column
+        elif name and (
+            is_beside or ((layout.has_labels or layout.has_units) and column not in layout.beside)
+        ):
+            rate.variant = layout.variant(column)
+        if before.strip(" +") or re.match(r"\+$| ?(?:[-–]|to) ?\d", after):
+            rate.doubts.append("The list gives only a guide price.")
+        elif basis_in(after).rest:
+            self._take_rest(rate, after.strip(" ,;"))
+        has_its_own = is_beside or (layout.has_units and heading.basis.unit not in (None, "unit"))
+        for column in () if has_its_own else self.table.having("unit"):
+            rate.basis = rate.basis.otherwise(basis_in(column.cells[self._index], is_a_unit=True))
+        return rate
 
-    def _is_first(self, column: Column, index: int) -> bool:
-        """A later tier that is left empty keeps the price of the one before it."""
-        return column is self.prices[0] and any(each.sums[index] for each in self.prices)
+    def _take_rest(self, rate: Rate, words: str) -> None:
+        """In a price's own cell, any number that changed nothing is a doubt."""
+        before = replace(rate)
+        self.prose.annotate([rate], words)
+        if rate == before and any(
+            each.token.type == "count" for each in claims_in(basis_in(words).rest)[0].details
+        ):
+            rate.doubt(words)
 
-    def _doubts(self, rate: Rate, column: Column, index: int) -> Iterator[str]:
-        cell, found = column.cells[index], column.sums[index]
-        after = cell[found.end :] if found else ""
-        if found and (is_hedged(cell[: found.start]) or re.match(r"\+$| ?(?:[-–]|to) ?\d", after)):
-            yield "The list gives only a guide price."
-        elif re.search(r"\d", basis_in(after).rest) and not (rate.doubts or rate.is_qualified):
-            yield f'"{tidied(after)}" may change its price.'
-        if "each way" in column.header.lower():
-            yield f'"{column.header}" may be charged twice.'
-        if rate.band and self.mode_is_unclear:
-            yield "The list explains its tiers in words that could not be read."
-        pack = next(iter(self._with("pack")), None)
-        is_said = column.heading.basis.unit or self.shared.unit or self._cell("unit", index)
-        if pack and rate.basis.holds and not is_said and re.search(r"(?i)qty|quantity", pack.header):
-            yield f'The list does not say whether the price is for one, or for the "{pack.header}".'
-
-    def _title(self) -> str:
-        """For a table of tiers, which names nothing in its rows."""
-        title = tidied(PRICE.sub("", basis_in(self.title).rest))
-        return "" if re.search(r"(?i)^sheet ?\d|internal|confidential", title) else title
-
-    def _variant(self, column: Column, is_beside: bool) -> str:
-        heading = self.headings[column.header]
-        if heading.label or is_beside:
-            return heading.label or f"per {heading.basis.unit or 'order'}"
-        return f"per {heading.basis.unit or heading.basis.period or 'order'}".replace("per once", "one-off")
-
-    def _basis(
-        self,
-        own: Basis,
-        named: Basis,
-        heading: Heading,
-        index: int,
-        name: str,
-        category: str,
-        is_beside: bool,
-    ) -> Basis:
-        if is_beside:
-            once = Basis("once") if service_in(heading.label) else Basis()
-            return own.otherwise(heading.basis).otherwise(once)
-        for column in self._with("unit"):
-            own = own.otherwise(basis_in(column.cells[index], is_a_unit=True))
-        for column in self._with("notes"):
-            noted = basis_in(column.cells[index].partition(". ")[0])
-            own = own if noted.rest else own.otherwise(noted)
+    def _finish(self, rate: Rate, column: Column) -> None:
+        """What neither its cell nor its row says comes from its column, its name, and then its table."""
+        layout, heading, own = self.layout, self.layout.headings[column], rate.basis
         if own.is_implied and heading.basis.period and not heading.basis.is_implied:  # billed annually
             own = replace(own, period=None)
-        basis = (
-            own.otherwise(heading.basis)
-            .otherwise(named)
-            .otherwise(Basis() if self.has_units else self.shared)
+        rate.basis = own.otherwise(heading.basis)
+        need = rate.need
+        rate.take_name()
+        if rate.is_beside_its_row:
+            rate.need, rate.basis = need, own.otherwise(heading.basis)
+        if remark_in(column.header).chance("rule") > SURE:
+            rate.doubt(column.header)
+        if column in layout.beside:
+            rate.basis = rate.basis.otherwise(Basis("once" if column.kind.best == "fee" else None))
+            return
+        rate.basis = rate.basis.otherwise(layout.shared)
+        usual = basis_in(self._headings()[1]).otherwise(layout.usual)
+        is_apart = (
+            own.period
+            or rate.basis.period == "once"
+            or (kind_of(rate.name).is_("fee") and not rate.basis.period)
         )
-        basis = replace(basis, holds=basis.holds or named.holds)
-        for column in (*self._with("quantities"), *self._with("from")):
-            basis = basis.otherwise(Basis(basis_in(column.header).period))
-        usual = basis_in(category).otherwise(self.usual)
-        is_apart = own.period or basis.period == "once" or (service_in(name) and not basis.period)
-        if not is_apart and (
-            not basis.unit or not usual.unit or vocabulary.same_unit(basis.unit, usual.unit)
-        ):
-            basis = basis.otherwise(usual)
-        if (pack := self._cell("pack", index)) and (count := numbers_in(pack)):
-            inner = re.match(r" ?([^\W\d]+)", pack[count[0].end :])
-            box = re.search(r"(?i)box|case|carton", self._with("pack")[0].header)
-            if not basis.unit or basis.unit.lower() in ("box", "case", "pack", "carton"):
-                unit, holds = (
-                    basis.unit or (box[0].lower() if box else "pack"),
-                    count_of(count[0].digits) or None,
-                )
-                return replace(basis, unit=unit, holds=holds, holds_unit=inner and singular(inner[1].lower()))
-        return basis
+        if not is_apart and same_unit(rate.basis.unit or "unit", usual.unit or "unit"):
+            rate.basis = rate.basis.otherwise(usual)
+        for words in filter(None, self._headings()):
+            if not rate.need and remark_in(words).chance("required") > _PLAINLY:
+                rate.need = "required"
+        self._take_pack(rate)
+        if rate.band and layout.tiers_are_unclear:
+            rate.doubts.append("The list explains its tiers in words that could not be read.")
 
-    def _band(self, index: int) -> Band | None:
-        for column in self._with("quantities"):
-            if band := band_in(column.cells[index]):
+    def _take_pack(self, rate: Rate) -> None:
+        cell = self._cell("pack")
+        if not (count := numbers_in(cell)) or rate.basis.unit not in (None, "box", "case", "pack", "carton"):
+            return
+        header = self.table.having("pack")[0].header
+        inner, box = (
+            re.match(r" ?([^\W\d]+)", cell[count[0].end :]),
+            re.search("box|case|carton", header.lower()),
+        )
+        if not rate.basis.unit and re.search("qty|quantity", header.lower()):
+            rate.doubts.append(f'The list does not say whether the price is for one, or for the "{header}".')
+        rate.basis = replace(
+            rate.basis,
+            unit=rate.basis.unit or (box[0] if box else "pack"),
+            holds=count_of(count[0].digits) or None,
+            holds_unit=inner and singular(inner[1].lower()),
+        )
+
+    def _take_counts(self, rates: list[Rate]) -> None:
+        for column, found in self._counts("minimum", "included", "discount"):
+            cell, count = column.cells[self._index], count_of(found.digits)
+            for rate in rates if count else ():
+                if column.role == "included":
+                    rate.included = count, _counted_in(column.header) or _counted_in(cell) or "unit"
+                elif column.role == "discount":
+                    rate.doubt(f"{column.header}: {cell}")
+                elif column.shape == "sums":
+                    rate.min_charge = self.notation.amount(found, rate.currency)
+                elif (span := _span_counted(f"{column.header} {cell}", rate)) is not None:
+                    rate.min_term = int(count * span)
+                else:
+                    rate.min_quantity = count
+
+    def _counts(self, *roles: ColumnRole) -> Iterator[tuple[Column, Sum]]:
+        for column in self.table.having(*roles):
+            yield from ((column, each) for each in numbers_in(column.cells[self._index].replace("%", ""))[:1])
+
+    def _band(self) -> Band | None:
+        for column in self.table.having("quantities"):
+            if band := band_in(column.cells[self._index]):
                 return replace(band, unit=band.unit or _counted_in(column.header))
-        low, high = (numbers_in(self._cell(role, index)) for role in ("from", "to"))
-        if not (low or high):
-            return None
-        unit = _counted_in([*self._with("from"), *self._with("to")][0].header)
-        least, most = (count_of(each[0].digits) if each else None for each in (low, high))
-        return Band(least, most, unit)
+        ends = {column.role: count_of(found.digits) for column, found in self._counts("from", "to")}
+        unit = _counted_in(self.table.having("from", "to")[0].header) if ends else None
+        return Band(ends.get("from"), ends.get("to"), unit) if ends else None
 
-    def _term(self, index: int) -> int | None:
-        if not (columns := self._with("term")):
-            billed = basis_in(self._cell("unit", index))
-            is_per_month = billed.is_implied and any(e.heading.basis.period == "month" for e in self.prices)
+    def _term(self) -> int | None:
+        if not (columns := self.table.having("term")):
+            billed = basis_in(self._cell("unit"))
+            is_per_month = billed.is_implied and any(
+                e.heading.basis.period == "month" for e in self.layout.prices
+            )
             return (12 if billed.period == "year" else 0) if is_per_month else None
-        cell = columns[0].cells[index]
+        cell = columns[0].cells[self._index]
         length = length_in(f"{cell} years" if "year" in columns[0].header.lower() else f"{cell} months")
         return length[0] if length else 12 if basis_in(cell).period == "year" else 0
 
-    def _qualify(self, rate: Rate, index: int, row: TableRow) -> None:
-        if rate.is_beside_its_row:
-            return
-        for column in self.reading.columns:
-            cell = column.cells[index]
-            count = next((count_of(each.digits) for each in numbers_in(cell)), None)
-            if (
-                column.role == "minimum"
-                and count
-                and (sums_in(cell) or column.is_called_a_price or column.heading.sign)
-            ):
-                rate.min_charge = self.notation.amount(numbers_in(cell)[0], rate.currency)
-            elif column.role == "minimum" and count:
-                rate.min_quantity = count
-            elif column.role == "included" and count:
-                rate.included = count, _counted_in(column.header) or _counted_in(cell) or "unit"
-            elif column.role == "discount" and count != 0 and re.search("[1-9]", cell) and not rate.band:
-                rate.doubts.append(f'"{column.header}: {cell}" may change its price.')
-            elif column.role == "notes" and re.fullmatch(r"(?i)y|yes|x|true", cell):
-                take_notes(rate, column.header, self.notation)
-            elif column.role in ("notes", "unit") and cell:
-                take_notes(rate, cell, self.notation)
-        for footnote in row.footnotes:
-            take_notes(rate, footnote, self.notation)
+
+def _span_counted(words: str, rate: Rate) -> Decimal | None:
+    """The months in one of what a minimum counts, where that is time: "Min hire (weeks)"."""
+    named = [each for each in _MONTHS if each in words.lower()]
+    span = named[0] if named else None if rate.basis.unit else rate.basis.period
+    return _MONTHS.get(span or "")
 
 
-def _is_more_than_a_basis(caption: str) -> bool:
-    return bool(sums_in(caption) or (PERCENT.search(caption) and not vocabulary.TAX.search(caption)))
+def _is_a_note(cell: str) -> bool:
+    return len(cell.split()) > _LONGEST_LABEL and not any(map(str.isdigit, cell))
 
 
-def _is_free(cell: str) -> bool:
-    return bool(FREE.fullmatch(cell) or re.fullmatch(r"(?i)incl\w*\.?|\D{0,4}0(?:[.,]0+)?\D{0,4}", cell))
+def _is_more_than_a_sum(cell: str) -> bool:
+    """A percentage where a sum would be, or a second charge in the same cell."""
+    is_a_second = len(sums_in(cell)) > 1 and sum(each.figure is not None for each in claims_in(cell)) > 1
+    return bool(PERCENT.search(cell) and not (sums_in(cell) and sums_in(cell)[0].start == 0)) or (
+        is_a_second and "+" in cell
+    )
 
 
 def _counted_in(header: str) -> str | None:
     """The noun in "From (orders/mo)" or "Users included"."""
-    rest = re.sub(
-        r"(?i)\b(?:from|to|min\w*|max\w*|qty|quantity|number|no|of|includ\w+|band|tier|range|volume|size|breaks?)\b",
-        " ",
-        basis_in(header.rpartition(", ")[2]).rest,
-    )
-    nouns = re.findall(r"[^\W\d]{2,}", rest)
+    nouns = re.findall(r"[^\W\d]{2,}", _NOT_A_NOUN.sub(" ", basis_in(header.rpartition(", ")[2]).rest))
     return singular(nouns[-1] if nouns[-1].isupper() else nouns[-1].lower()) if nouns else None
-
-
-def _as_a_sentence(columns: Sequence[Column], index: int, name: str) -> str:
-    """A row that gives a discount, a surcharge or a minimum is read as the sentence that it stands for."""
-    parts: list[str] = []
-    for column in columns:
-        cell = column.cells[index]
-        if not cell or column.role in ("name", "lead time", "undecided"):
-            continue
-        if column.role == "discount":
-            parts.insert(
-                0, f"{cell.lstrip('-−')}{'%' * ('%' not in cell)} off" if re.search("[1-9]", cell) else ""
-            )
-        elif column.role == "price":
-            parts.insert(
-                0, f"{'' if column.is_signed or '%' in cell else column.heading.sign or ''} {cell}".strip()
-            )
-        elif column.role in ("quantities", "from", "term") and not re.search(r"[^\W\d]{3}", cell):
-            unit = "months" if column.role == "term" else _counted_in(column.header) or "units"
-            parts.append(f"for {cell}{'+' * (column.role == 'from')} {unit}")
-        else:
-            parts.append(cell if column.role in ("notes", "unit") else f"for {cell}")
-    has_a_figure = parts and parts[0] and (sums_in(" ".join(parts)) or re.search(r"\d", parts[0]))
-    return f"{name}{': ' * bool(name)}{' '.join(parts)}" if has_a_figure else ""

@@ -4,17 +4,17 @@ import re
 from collections.abc import Mapping
 from typing import Literal
 
-from deal_agent.catalogue.model import Item
-from deal_agent.catalogue.vocabulary import naming_words, service_in
+from deal_agent.catalogue.meanings import kind_of, scope_of
+from deal_agent.catalogue.model import Group, Item
+from deal_agent.catalogue.vocabulary import naming_words
+from deal_agent.text.format import listed
 from memory.search.words import stem, stems, words
 
 Scope = Literal["recurring", "one-off", "everything"]
 
-_KINDS: dict[Scope, frozenset[str]] = {
-    "recurring": stems("subscription recurring monthly annual yearly"),
-    "everything": stems("order everything invoice whole entire value bill purchase contract"),
-    "one-off": stems("one time"),
-}
+_PARTS = re.compile(r",| and | or |&|/")
+_SURE_OF_ITS_KIND = 0.6
+_MOST_GROUPS, _MOST_NAMED = 4, 3
 
 
 class Names:
@@ -23,27 +23,41 @@ class Names:
         self._names = {id_: _own_words(item) for id_, item in items.items()}
 
     def named_in(self, text: str) -> tuple[str, ...]:
-        """The items whose whole name it holds, or else those of the one kind of service that it names."""
+        """The items whose whole name it holds."""
         said = naming_words(text)
         whole = {id_: own for id_, own in self._names.items() if own and own <= said}
         # "Team" and "Business" are ordinary words too.
         whole = {id_: own for id_, own in whole.items() if not _is_only_a_word(self.items[id_], text)}
-        fullest = [id_ for id_, own in whole.items() if not any(own < other for other in whole.values())]
-        if fullest or not (kind := service_in(text)):
-            return tuple(fullest)
-        return tuple(id_ for id_, item in self.items.items() if service_in(item.name) == kind)
+        return tuple(id_ for id_, own in whole.items() if not any(own < other for other in whole.values()))
+
+    def called(self, phrase: str) -> tuple[str, ...]:
+        """Those whose names hold the words of one of its parts."""
+        parts = [said for part in _PARTS.split(phrase) if (said := naming_words(part))]
+        names = ((id_, naming_words(item.name)) for id_, item in self.items.items())
+        return tuple(id_ for id_, name in names if any(said <= name for said in parts))
 
     def meant_by(self, phrase: str) -> tuple[Scope, tuple[str, ...]] | None:
         """What "subscriptions" or "desk and room fees" covers. None if any part of it matches nothing."""
-        said = naming_words(phrase)
-        if not said:
+        kind = scope_of(phrase)
+        if not naming_words(phrase):
             return "everything", ()
-        for scope, kind in _KINDS.items():
-            if said <= kind:
-                return scope, ()
-        parts = [each for each in re.split(r",| and | or |&|/", phrase) if naming_words(each)]
-        found = [self._matching(naming_words(part)) for part in parts]
-        return ("everything", tuple(dict.fromkeys(sum(found, ())))) if all(found) else None
+        if kind.best != "named" and kind.chance(kind.best) > _SURE_OF_ITS_KIND:
+            return kind.best, ()
+        found = [self._matching(said) for part in _PARTS.split(phrase) if (said := naming_words(part))]
+        if all(found):
+            return "everything", tuple(dict.fromkeys(sum(found, ())))
+        return (kind.best, ()) if kind.best != "named" and kind.is_(kind.best) else None
+
+    def groups(self) -> tuple[Group, ...]:
+        """The largest sets of items that are counted in the same way."""
+        alike: dict[object, list[str]] = {}
+        for id_, item in self.items.items():
+            for price in item.prices[:1]:
+                alike.setdefault((price.unit, price.period), []).append(id_)
+                alike.setdefault(price.period == "once", []).append(id_)
+        sets = sorted(dict.fromkeys(map(tuple, alike.values())), key=len, reverse=True)
+        names = {id_: item.name for id_, item in self.items.items()}
+        return tuple(Group(words=some_named(ids, names), items=ids) for ids in sets[:_MOST_GROUPS])
 
     def ids_of(self, scope: Scope, ids: tuple[str, ...]) -> tuple[str, ...]:
         """With none for everything."""
@@ -53,7 +67,7 @@ class Names:
 
     def usual_scope(self, months: int) -> Scope:
         """What a discount is on, where it does not say. A longer term earns nothing on one-off lines."""
-        sold = [item for item in self.items.values() if item.prices and not service_in(item.name)]
+        sold = [item for item in self.items.values() if item.prices and not kind_of(item.name).is_("fee")]
         recurs = any(item.role == "plan" for item in sold) or all(e.prices[0].period != "once" for e in sold)
         return "recurring" if months or recurs else "everything"
 
@@ -66,6 +80,11 @@ class Names:
         found = by_kind or by_name
         main = [id_ for id_ in found if not self.items[id_].for_each]
         return tuple(main or found)
+
+
+def some_named(ids: tuple[str, ...], names: Mapping[str, str]) -> str:
+    more = len(ids) - _MOST_NAMED
+    return listed([*(names.get(each, each) for each in ids[:_MOST_NAMED]), *[f"{more} more"] * (more > 0)])
 
 
 def _is_only_a_word(item: Item, text: str) -> bool:

@@ -24,6 +24,8 @@ class PriceSource:
     sheet: Sheet | None
     replaced: Mapping[str, tuple[Fact, Fact]]
     """A fact that a person replaced, and the one that stands in its place, by the former's id."""
+    said: tuple[str, ...] = ()
+    """The text of every fact that a sheet has ever given, whether or not it still holds."""
 
 
 def sources_of(facts: Sequence[Fact], sheets: Mapping[str, Sheet], today: dt.date) -> list[PriceSource]:
@@ -42,14 +44,14 @@ def sources_of(facts: Sequence[Fact], sheets: Mapping[str, Sheet], today: dt.dat
         key = sheet_key(first.source, first.product, fact.deal_id)
         grouped.setdefault(key, []).append(fact)
         named[key] = first
-    sources = []
+    sources, said = [], tuple(fact.text for fact in facts)
     for key, own in grouped.items():
         sheet = sheets.get(key)
         # A row that another sheet had first is stored once, under that sheet.
         rows = {id_ for table in (sheet.tables if sheet else ()) for row in table.rows for id_ in row.facts}
         borrowed = sorted(rows - {fact.id for fact in own})
         own += [by_id[id_] for id_ in borrowed if id_ in by_id and by_id[id_].holds_on(today)]
-        sources.append(PriceSource(key, named[key].source, own[0].deal_id, tuple(own), sheet, replaced))
+        sources.append(PriceSource(key, named[key].source, own[0].deal_id, tuple(own), sheet, replaced, said))
     return sorted(sources, key=lambda each: (bool(each.deal_id), not each.name, not _has_rows(each)))
 
 

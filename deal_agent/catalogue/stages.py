@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import pairwise
 
+from deal_agent.catalogue.basis import band_in
 from deal_agent.catalogue.model import Stage
-from deal_agent.catalogue.rates import quantities_in
 from deal_agent.suggestions import Suggested
 from deal_agent.text.phrases import any_phrase
 from deal_agent.text.qualifiers import NOT_YET, denies
@@ -58,7 +58,8 @@ def stages_in(sentence: str) -> list[Stage]:
         name = name or (stages[-1].name if stages else None)
         if name is None or denies(before) or not _IS_A_WAIT.search(before):
             continue
-        band = quantities_in(f"{before.rstrip(' -–0123456789')} {after}")
+        band = band_in(f"{before.rstrip(' -–0123456789')} {after}")
+        band = band if band and band.unit not in ("day", "week", "month", "year") else None
         least = band.low if band and band.low else Decimal(0)
         if stages and not band and stages[-1].name == name and stages[-1].max_quantity is not None:
             least = stages[-1].max_quantity + 1  # "and six weeks for larger teams"

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from babel.numbers import get_territory_currencies
+
 from deal_agent.catalogue import records
 from deal_agent.catalogue.decisions import decided
 from deal_agent.catalogue.ids import Ids
@@ -72,14 +74,15 @@ def read_sources(workspace: Workspace, deal: Deal | None) -> list[SourceRead]:
     sources = sources_of(facts, sheets, workspace.today())
     read = [SourceRead(PriceSource(name, name, None, (), None, {}), book) for name, book in books.items()]
     known = {item.id: item.value for book in books.values() for item in book.items}
+    home = _currency_of(workspace.config.seller.country)
     for source in sources:
         choices = chosen.get(source.key, Choices())
         own = {fact.id for fact in source.facts}
         findings = {entry.value.sentence: entry.value.findings for entry in found if entry.subject in own}
-        digest = _digest(source, choices, known, findings)
+        digest = _digest(source, choices, known, [*findings, home or ""])
         reading = stored.get(source.key)
         if reading is None or reading.digest != digest:
-            around = Surroundings(dict(known), _ids(source, sources, stored, read), choices, findings)
+            around = Surroundings(dict(known), _ids(source, sources, stored, read), choices, findings, home)
             reading = read_source(source, around).model_copy(update={"digest": digest})
             records.readings(workspace).add(source.key, reading, deal_id=source.deal_id)
         read.append(SourceRead(source, reading))
@@ -87,9 +90,13 @@ def read_sources(workspace: Workspace, deal: Deal | None) -> list[SourceRead]:
     return read
 
 
-def _digest(source: PriceSource, choices: Choices, known: Mapping[str, Item], findings: Iterable[str]) -> str:
+def _currency_of(country: str | None) -> str | None:
+    return next(iter(get_territory_currencies(country.partition("-")[0])), None) if country else None
+
+
+def _digest(source: PriceSource, choices: Choices, known: Mapping[str, Item], around: Iterable[str]) -> str:
     parts = [*(fact.id for fact in source.facts), source.sheet.text if source.sheet else ""]
-    parts += [choices.model_dump_json(), *findings, *(f"{id_}{item.prices}" for id_, item in known.items())]
+    parts += [choices.model_dump_json(), *around, *(f"{id_}{item.prices}" for id_, item in known.items())]
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()
 
 

@@ -28,8 +28,9 @@ _SIGNS = {
     "HK$": "HKD", "R$": "BRL", "MX$": "MXN", "NT$": "TWD", "kr": "SEK NOK DKK ISK", "Rs": "INR",
     "rupee": "INR", "Fr": "CHF", "SFr": "CHF", "franc": "CHF", "R": "ZAR", "rand": "ZAR", "zł": "PLN",
     "Kč": "CZK", "Ft": "HUF", "lei": "RON", "RM": "MYR", "Rp": "IDR", "KSh": "KES", "Ksh": "KES",
-    "₦": "NGN", "₱": "PHP", "฿": "THB", "₩": "KRW", "₪": "ILS", "₺": "TRY", "₫": "VND", "円": "JPY",
-    "yen": "JPY", "dirham": "AED", "Dhs": "AED", "sterling": "GBP", "p": "GBP", "pence": "GBP",
+    "KShs": "KES", "₦": "NGN", "₱": "PHP", "฿": "THB", "₩": "KRW", "₪": "ILS", "₺": "TRY", "₫": "VND",
+    "円": "JPY", "yen": "JPY", "dirham": "AED", "Dhs": "AED", "sterling": "GBP",
+    "p": "GBP", "pence": "GBP",
 }  # fmt: skip
 _ONLY_BEFORE, _ONLY_AFTER = {"R"}, {"p", "pence", "dollar", "euro", "rupee", "franc", "dirham", "yen", "rand"}
 _CENTS = ("cent", "¢", "c", "p", "pence")
@@ -66,6 +67,10 @@ class Sum:
     sign: str | None = None
     scale: Decimal = Decimal(1)
 
+    @property
+    def has_cents(self) -> bool:
+        return self.digits[-3:-2] in (".", ",")
+
 
 class UnclearError(Exception):
     """The sheet does not say how to read one of its sums."""
@@ -98,7 +103,7 @@ def _sum_pattern() -> re.Pattern[str]:
     return re.compile(
         rf"(?:(?:(?<![^\W\d])|(?=\W))(?P<before>{_any_sign(*_ONLY_AFTER)})\.? ?\$?|(?<![\w.,-]))"
         rf"(?P<digits>{NUMBER})(?:[.,][-–]|/-)?(?: ?(?P<scale>(?i:{'|'.join(_SCALES)}))s?\b)?"
-        rf"(?: ?(?P<after>{_any_sign(*_ONLY_BEFORE)}|cents?|¢|(?<=\d)c)(?![^\W\d]| ?\d))?"
+        rf"(?: ?(?P<after>{_any_sign(*_ONLY_BEFORE)}|cents?|¢|(?<=\d)c)(?![^\W\d]| ?\d|[./][a-z]\b))?"
     )
 
 
@@ -115,9 +120,11 @@ def numbers_in(text: str) -> tuple[Sum, ...]:
         ):
             continue
         scale = Decimal(_SCALES.get((match["scale"] or "").lower(), 1)) / (100 if after in _CENTS else 1)
-        sign = after if after in currency_codes() or not before else before
+        sign, end = after if after in currency_codes() or not before else before, match.end()
+        if after in _CENTS and before:  # it has its currency, so the letter starts something else
+            scale, end = Decimal(1), match.start("after")
         if not re.match(r" ?(?:%|per ?cent)", text[match.end() : match.end() + 9]):
-            found.append(Sum(match.start(), match.end(), match["digits"], sign or None, scale))
+            found.append(Sum(match.start(), end, match["digits"], sign or None, scale))
     return tuple(found)
 
 
@@ -139,6 +146,12 @@ def sign_in(text: str) -> str | None:
 
 def percent_of(found: re.Match[str]) -> Decimal:
     return Decimal(found[1].replace(",", "."))
+
+
+def amount_as_typed(amount: Decimal) -> str:
+    """With a fourth decimal where three could be taken for thousands."""
+    digits = f"{amount:f}"
+    return digits + "0" * (digits[-4:-3] == ".")
 
 
 def count_of(digits: str) -> Decimal:
@@ -182,6 +195,8 @@ class Notation:
     """The currencies of the prices that are already known."""
     dollars_are_us: bool = True
     has_whole_sums: bool = False
+    home: str | None = None
+    """The currency of the seller's country, which settles what the sheet leaves open."""
 
     @classmethod
     def of(
@@ -192,6 +207,7 @@ class Notation:
         elsewhere: Iterable[str] = (),
         mark: Mark | None = None,
         currency: str | None = None,
+        home: str | None = None,
     ) -> "Notation":
         """`mark` and `currency` are a person's answers."""
         shown = {_mark_shown_by(each.digits) for each in sums} - {None}
@@ -203,19 +219,20 @@ class Notation:
             elsewhere=frozenset(elsewhere),
             dollars_are_us=not _NOT_IN_THE_US.search(context),
             has_whole_sums=not shown and any(each.digits.isdigit() and len(each.digits) > 1 for each in sums),
+            home=home,
         )
 
     def currency(self, sign: str | None) -> str:
         if sign is None or sign in ("cent", "¢", "c"):
-            meant = self.named or {self.currency(each) for each in self.signs}
+            meant = self.named or {self.currency(each) for each in self.signs} or {self.home or ""} - {""}
             if len(meant) != 1:
                 raise UnclearError("currency", "", sorted(meant or self.elsewhere))
             return next(iter(meant))
         possible = _SIGNS.get(sign, sign).split()
         if len(possible) == 1:
             return possible[0]
-        for known in (self.named, self.signs, self.elsewhere):
-            if len(meant := known & {*possible}) == 1:
+        for known in (self.named, self.signs, self.elsewhere, {self.home}):
+            if len(meant := {*possible}.intersection(known)) == 1:
                 return next(iter(meant))
         if possible[0] == "USD" and self.dollars_are_us:
             return "USD"

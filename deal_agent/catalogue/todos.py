@@ -1,6 +1,8 @@
 """What the catalogue has to ask."""
 
-from deal_agent.catalogue.model import Unread
+from collections.abc import Iterator
+
+from deal_agent.catalogue.model import Loose, Unread
 from deal_agent.catalogue.records import Question
 from deal_agent.remedies import Action, Argument, Remedy
 from deal_agent.text.format import listed
@@ -10,25 +12,71 @@ _LONGEST_QUOTE = 200
 
 
 def unread_todo(unread: Unread, deal: str | None = None, *, blocking: bool = True) -> Todo:
-    """What is in the general list is settled once, for every deal."""
+    """What is in the general list is settled once, for every deal, unless a choice says otherwise."""
     origin, scope = unread.origin, _scope(deal if unread.is_a_deals else None)
     words = origin.words if len(origin.words) <= _LONGEST_QUOTE else f"{origin.words[:_LONGEST_QUOTE]}…"
     settles = {"settles": unread.id, **scope}
     choices = [
         Remedy("The price list is right as it is", Action.RETIRE_ITEMS, {"ids": (unread.id,), **scope})
     ]
+    for figure in () if unread.groups else unread.figures:
+        choices += _made_from(figure, unread, deal)
+    for group in unread.groups:
+        of = {"of": "; ".join(group.items), "settles": unread.id}
+        if unread.items:
+            choices.append(
+                Remedy(f"It is on {group.words}", Action.EDIT_ITEM, {"id": unread.items[0], **of, **scope})
+            )
+        for figure in unread.figures if deal and not unread.items else ():
+            offer = {"name": "Discount", "price": figure.typed, "role": "discount", **of, **_scope(deal)}
+            choices.append(
+                Remedy(f"Take {figure.typed} off {group.words} in this deal", Action.ADD_ITEM, offer)
+            )
     if len(unread.items) == 1:
         edit = {"id": unread.items[0], **settles}
         choices.append(Remedy("Correct the item's price", Action.EDIT_ITEM, edit, asks=("price",)))
-    for label, role in (("Add a fee that every deal pays", "required"), ("Add an optional item", "optional")):
-        choices.append(Remedy(label, Action.ADD_ITEM, {**settles, "role": role}, asks=("name", "price")))
-    if deal and "%" in origin.words:
-        choices.append(
-            Remedy("Give this deal a discount", Action.GIVE_DISCOUNT, {"deal": deal}, ("percent",))
-        )
+    choices.append(
+        Remedy("Add something else to the list", Action.ADD_ITEM, settles, ("name", "price", "role"))
+    )
     why = unread.why or "It was not read, and may change the price."
     text = f'{origin.sheet or "A fact"} says "{words}" {why}'
     return Todo(kind="unread", subject=unread.id, text=text, blocking=blocking, choices=tuple(choices))
+
+
+def _made_from(figure: Loose, unread: Unread, deal: str | None) -> Iterator[Remedy]:
+    """Where a sentence has two figures, they are mostly alternatives, and a deal takes one."""
+    is_a_percentage, is_alone = figure.typed.endswith("%"), len(unread.figures) == 1
+    name = figure.name or ("Surcharge" if is_a_percentage else "Additional charge")
+    basis = {"unit": figure.unit, "period": figure.period, "of": "; ".join(unread.items)}
+    fields = {key: value for key, value in basis.items() if value}
+    price = " per ".join(
+        [figure.typed, *(each for each in (figure.unit, figure.period) if each and each != "once")]
+    )
+    price = f"{figure.typed} of {figure.unit}" if is_a_percentage and figure.unit else price
+
+    def add(label: str, role: str, scope: dict[str, Argument], **given: Argument) -> Remedy:
+        typed = {"name": name, "price": figure.typed, "role": role, "settles": unread.id}
+        return Remedy(label, Action.ADD_ITEM, {**typed, **given, **scope})
+
+    scopes = [("this deal", _scope(deal))] * bool(deal)
+    scopes += [("every deal", {})] * (not unread.is_a_deals and (is_alone or not deal))
+    if is_alone or not is_a_percentage:
+        yield add(
+            f"Sell {name} at {price} when it is wanted",
+            "optional",
+            _scope(deal if unread.is_a_deals else None),
+            **fields,
+        )
+    for whom, scope in scopes:
+        yield add(f"Charge {name} at {price} on {whom}", "required", scope, **fields)
+    for whom, scope in scopes if is_a_percentage and not figure.unit else ():
+        yield add(f"Take {figure.typed} off {whom}", "discount", scope, of=basis["of"] or "")
+    if deal and not is_a_percentage and is_alone:
+        yield Remedy(
+            f"Take {figure.typed} off this deal",
+            Action.GIVE_DISCOUNT,
+            {"deal": deal, "percent": figure.typed},
+        )
 
 
 def sheet_todo(question: Question, sheet: str, deal: str | None) -> Todo:

@@ -8,7 +8,8 @@ from typing import Any, get_args
 
 from deal_agent.catalogue.model import Catalogue, Clause, Item, Offer, Period, Price, Role, Share, Stage, Tier
 from deal_agent.catalogue.records import Value
-from deal_agent.catalogue.sums import PERCENT, Notation, UnclearError, numbers_in, percent_of
+from deal_agent.catalogue.scopes import Names
+from deal_agent.catalogue.sums import PERCENT, Notation, UnclearError, amount_as_typed, numbers_in, percent_of
 from deal_agent.errors import InputError
 from deal_agent.text.format import listed, one_line
 from deal_agent.text.sums import currency_codes
@@ -26,7 +27,7 @@ class ItemFields:
 
     name: str | None = None
     price: str | None = None
-    """A sum; tiers, as in "49: 40; 199: 34; more: 29"; or a percentage of other lines."""
+    """A sum; tiers, as in "49: 40; 199: 34; more: 29"; or a percentage, of `unit` or other lines."""
     currency: str | None = None
     unit: str | None = None
     period: str | None = None
@@ -57,10 +58,11 @@ def currency_code(typed: str) -> str:
     return code
 
 
-def tiers_as_typed(tiers: Sequence[Tier]) -> str:
+def tiers_as_typed(tiers: Sequence[Tier], as_percentages: bool = False) -> str:
     def amount(tier: Tier) -> str:
-        digits = ON_REQUEST if tier.amount is None else f"{tier.amount:f}"
-        return digits + "0" * bool(re.search(r"\.\d{3}$", digits))
+        if tier.amount is None:
+            return ON_REQUEST
+        return f"{(tier.amount * 100).normalize():f}%" if as_percentages else amount_as_typed(tier.amount)
 
     if len(tiers) == 1 and tiers[0].up_to is None:
         return amount(tiers[0])
@@ -85,8 +87,12 @@ def item_from(fields: ItemFields, old: Item | None, catalogue: Catalogue) -> Ite
         }
     of = None if fields.of is None else _ids(fields.of, catalogue)
     percent = PERCENT.fullmatch((fields.price or "").strip())
-    if percent or (item.share and fields.price is None):
+    is_of_theirs = (
+        fields.unit if fields.unit is not None else any(each.is_a_percentage for each in item.prices)
+    )
+    if (percent and not is_of_theirs) or (item.share and fields.price is None):
         share = {"percent": percent_of(percent)} if percent else {}
+        share |= {} if fields.min_charge is None else {"min_charge": _number(fields.min_charge or "0")}
         rest = {"of": of, "period": fields.period and one_of(fields.period, get_args(Period), "period")}
         given = {key: value for key, value in rest.items() if value not in (None, "")}
         earlier = item.share.model_dump() if item.share else {}
@@ -96,6 +102,20 @@ def item_from(fields: ItemFields, old: Item | None, catalogue: Catalogue) -> Ite
     if of is not None:
         changes |= {"goes_with": of, "for_each": item.for_each and bool(of)}
     return item.model_copy(update={**changes, "share": None, "prices": _prices(fields, item, catalogue)})
+
+
+def offer_from(fields: ItemFields, catalogue: Catalogue) -> Offer:
+    if not (percent := PERCENT.fullmatch((fields.price or "").strip())):
+        raise InputError("A discount needs a percentage as its price, as in 10%.")
+    offer = Offer(
+        percent=percent_of(percent),
+        items=_ids(fields.of or "", catalogue),
+        scope=Names({each.id: each.value for each in catalogue.items}).usual_scope(0),
+        min_term_months=int(_number(fields.min_term or "0")),
+        min_quantity=_number(fields.min_quantity or "0"),
+    )
+    checked_value(offer)
+    return offer
 
 
 def _ids(typed: str, catalogue: Catalogue) -> tuple[str, ...]:
@@ -131,7 +151,7 @@ def price_from(fields: ItemFields, old: Price | None, catalogue: Catalogue) -> P
     if fields.currency:
         values["currency"] = currency_code(fields.currency)
     if fields.price is not None:
-        values["tiers"] = _tiers(fields.price)
+        values |= {"tiers": _tiers(fields.price), "is_a_percentage": "%" in fields.price}
         values["currency"] = _currency(fields.price, values.get("currency"), catalogue)
     if fields.unit is not None:
         values["unit"] = None if fields.unit.strip().lower() in _NOTHING else one_line(fields.unit)
@@ -168,7 +188,7 @@ def _checked(price: Price) -> Price:
     finite = [end for end in ends if end is not None]
     if not ends or None in ends[:-1] or finite != sorted(set(finite)):
         raise InputError('Tiers must rise, as in "49: 40; 199: 34; more: 29".')
-    if (finite or price.included) and not price.unit:
+    if (finite or price.included or price.is_a_percentage) and not price.unit:
         raise InputError("Tiers and allowances need a unit to count; give one, such as user.")
     numbers = [price.base, price.included, price.min_quantity, price.min_charge, *finite]
     if (
@@ -186,7 +206,14 @@ def _tiers(typed: str) -> tuple[Tier, ...]:
     for part in typed.split(";"):
         end, _, amount = (each.strip() for each in part.rpartition(":"))
         up_to = None if end.lower() in ("", "more") else _number(end)
-        tiers.append(Tier(up_to=up_to, amount=None if amount.lower() == ON_REQUEST else _number(amount)))
+        if amount.lower() == ON_REQUEST:
+            tiers.append(Tier(up_to=up_to))
+        elif "%" in typed and (percent := PERCENT.fullmatch(amount)):
+            tiers.append(Tier(up_to=up_to, amount=percent_of(percent) / 100))
+        elif "%" in typed:
+            raise InputError(f'"{amount}" is no percentage; give every tier as one, or none.')
+        else:
+            tiers.append(Tier(up_to=up_to, amount=_number(amount)))
     return tuple(tiers)
 
 

@@ -10,10 +10,11 @@ from markdown_it.tree import SyntaxTreeNode
 
 from deal_agent.facts.layout import REFERENCE
 from deal_agent.facts.rows import Row, read_table
-from deal_agent.facts.tables import holds_prices
+from deal_agent.facts.tables import holds_prices, is_a_price
 from deal_agent.text.phrases import any_phrase
 from deal_agent.text.prose import printed_sentences
 from deal_agent.text.qualifiers import LIMITING_HEADING, is_internal_heading, is_internal_line
+from deal_agent.text.sums import holds_a_sum
 
 _WRAPPED_AT = 60  # characters; a shorter line was ended on purpose
 _IMPLIED_LEVEL = 7  # a heading that only looks like one sits below every real one
@@ -73,7 +74,9 @@ class _Walk:
         for node, following in zip(self._nodes, [*self._nodes[1:], None], strict=False):
             lead_in, self._lead_in = self._lead_in, ()
             if node.type == "heading":
-                self._enter(int(node.tag[1]), " ".join(_plain(node).split()))
+                self._enter(int(node.tag[1]), text := " ".join(_plain(node).split()))
+                if holds_a_sum(text) or "%" in text:  # no statement below it need repeat its price
+                    yield Block("paragraph", text, self._headings)
             elif node.type == "table":
                 yield from self._table(node, lead_in)
             elif node.type.endswith("_list"):
@@ -152,6 +155,8 @@ class _Walk:
             for part in node.children
             for row in part.children
         )
+        if headers[0] and any(map(is_a_price, headers[1:])):  # it has no header row
+            headers, cells = [""] * len(headers), [headers, *cells]
         unmarked = [[REFERENCE.sub("", cell) for cell in row] for row in cells]
         grid = Grid(headers, cells, holds_prices(headers, unmarked))
         for row in read_table(headers, cells, holds_prices=grid.holds_prices):
@@ -210,7 +215,8 @@ def _looks_like_heading(line: str, *, alone: bool = False, opens: bool = False) 
     words = line.split()
     if len(words) > 8 or line.endswith((".", "!", ",", "?")) or ": " in line or re.search(r"[$£€₹%]", line):
         return False
-    if line.endswith(":") or (line.isupper() and not re.search(r"\d", line) and len(line) > 5):
+    shouted = line.partition(" (")[0]
+    if line.endswith(":") or (shouted.isupper() and not re.search(r"\d", shouted) and len(shouted) > 5):
         return True
     if not line[0].isupper() or re.search(r"\b(?:is|are|has|have|takes?)\b", line):
         return False

@@ -20,6 +20,7 @@ _DEFINITION = re.compile(
 )
 _EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3})(?=[^\s*])[^*\n]*?[^\s*\\]\1")
 _COLUMN_GAP = re.compile(r"\t+| {3,}|(?<![.:?!]) {2}| \| ")
+_LEADER = re.compile(r" ?\.{4,} ?")
 _MARKED_UP = re.compile(r"\s*(?:[-*+#>|]|\d+[.)] )")
 _TABLE_RULE = re.compile(r"[ |:-]*-[ |:-]*\|[ |:-]*")
 
@@ -81,7 +82,7 @@ def with_tables(lines: list[str]) -> Iterator[str]:
     for width, group in groupby(lines, key=lambda line: len(_columns(line))):
         run = list(group)
         if width < 2 or len(run) < 2 or any(map(_TABLE_RULE.fullmatch, run)):
-            yield from run
+            yield from (_LEADER.sub(": ", line) for line in run)
             continue
         rows = [_columns(line) for line in run]
         if any(re.search(r"[$£€₹]\d|^\d", cell) for cell in rows[0][1:]):  # it has no header row
@@ -93,4 +94,4 @@ def with_tables(lines: list[str]) -> Iterator[str]:
 def _columns(line: str) -> list[str]:
     if _MARKED_UP.match(line) and not _TABLE_RULE.fullmatch(line):
         return []
-    return _COLUMN_GAP.split(re.sub(r" ?\.{4,} ?", "\t", line.strip()))
+    return _COLUMN_GAP.split(_LEADER.sub("\t", line.strip()))

@@ -81,7 +81,8 @@ def _with_subject_first(pairs: list[tuple[str, str]]) -> list[tuple[str, str]]:
 
 
 def _read_row(pairs: Sequence[tuple[str, str]]) -> list[Row]:
-    flags = [(h, c) for h, c in pairs if _AUDIENCE.fullmatch(h) and len(c.split()) < 3]
+    is_a_subject = pairs[0][0].lower() == "audience"  # as in a table of whom a survey asks
+    flags = [(h, c) for h, c in pairs[is_a_subject:] if _AUDIENCE.fullmatch(h) and len(c.split()) < 3]
     internal = any(c.lower() in ("yes", "y", "true", "x", "1") or is_internal_heading(c) for _, c in flags)
     filled = [pair for pair in pairs if pair[1] and pair not in flags]
     if not filled:

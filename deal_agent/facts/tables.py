@@ -15,6 +15,7 @@ _COUNTS_OR_LABELS = any_phrase(
     (?:max\w* |min\w* |included )?(?:users|seats|days|weeks|months|years|hours|minutes)(?: included)?"""
 )
 _A_MEASURE = re.compile(r"\((?:[kMGT]B|[kcm]?m|k?g|k?W|V|°[CF]|(?:working )?days|weeks|hours|minutes)\)")
+_A_PRICE = re.compile(r"(?:[$£€₹] ?[1-9][\d,.]*|\d+[.,]\d\d|[\d.,]+ ?%(?= of ))(?: ?/| per | each| of |$)")
 _MOST_WORDS_OF_A_PRICE = 12
 
 
@@ -54,6 +55,11 @@ def sheet_key(name: str | None, product: str | None, deal_id: str | None) -> str
     return "\n".join((name or "", (name and product) or "", deal_id or ""))
 
 
+def is_a_price(cell: str) -> bool:
+    """Whether it opens with a sum or a percentage, as no column's header does."""
+    return bool(_A_PRICE.match(cell))
+
+
 def holds_prices(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
     """It errs towards yes: a column of bare numbers is taken for sums unless its header says otherwise."""
     for title, cells in zip(header, zip(*rows, strict=True), strict=False):
@@ -62,6 +68,9 @@ def holds_prices(header: Sequence[str], rows: Sequence[Sequence[str]]) -> bool:
         counts = _COUNTS_OR_LABELS.fullmatch(title) or _A_MEASURE.search(title)
         if bare * 2 >= len(filled) > 0 and not counts:
             return True
-        if any(len(cell.split()) <= _MOST_WORDS_OF_A_PRICE and holds_a_sum(cell) for cell in filled):
+        if any(
+            len(cell.split()) <= _MOST_WORDS_OF_A_PRICE and (holds_a_sum(cell) or is_a_price(cell))
+            for cell in filled
+        ):
             return True
     return False

@@ -5,7 +5,7 @@ from decimal import ROUND_CEILING, Decimal
 
 from deal_agent.catalogue.model import Item, Price, Tier
 from deal_agent.pricing.money import ZERO
-from deal_agent.pricing.wording import Sums, units
+from deal_agent.pricing.wording import Sums, percentage, units
 from deal_agent.text.format import format_number
 from deal_agent.text.plurals import plural
 
@@ -69,9 +69,8 @@ def charge(price: Price, asked: Decimal, money: Sums) -> Charge:
         terms.insert(0, (price.base, money(price.base)))
     amount = sum((each for each, _ in terms), ZERO)
     if amount < price.min_charge:
-        reason = (
-            f"the minimum charge, for {units(quantity, price.unit)}" if price.unit else "the minimum charge"
-        )
+        size = f"{money(quantity)} of {price.unit}" if price.is_a_percentage else units(quantity, price.unit)
+        reason = f"the minimum charge, for {size}" if price.unit else "the minimum charge"
         return Charge(quantity, price.min_charge, (money(price.min_charge),), (reason,))
     return Charge(quantity, amount, tuple(words for _, words in terms), tuple(remarks))
 
@@ -93,6 +92,8 @@ def _rates(price: Price, quantity: Decimal, beyond: Decimal) -> list[tuple[Decim
 
 
 def _so_many(count: Decimal, rate: Decimal, price: Price, money: Sums) -> tuple[Decimal, str]:
+    if price.is_a_percentage:
+        return count * rate, f"{percentage(rate * 100)} of {money(count)} of {price.unit}"
     if price.pack != 1:
         packs = count / price.pack
         return packs * rate, f"{format_number(packs)} × {units(price.pack, price.unit)} at {money(rate)}"

@@ -21,7 +21,9 @@ from deal_agent.text.money import format_money
 def is_big_enough(offer: Offer, lines: Sequence[Line]) -> bool:
     """Goods and days of one unit add up. Seats do not: an add-on counts the same people again."""
     bought: defaultdict[str | None, Decimal] = defaultdict(Decimal)
-    counted = [line for line in lines if line.shown.unit == offer.quantity_unit and line.shown.unit] or lines
+    counted = [line for line in lines if line.shown.unit == offer.quantity_unit and line.shown.unit]
+    own = [line for line in lines if line.id in offer.items and not _is_a_waiver(offer)]
+    counted = counted or own or list(lines)
     for line in counted:
         if line.shown.period == "once" and not line.is_required:
             bought[line.shown.unit] += line.shown.quantity

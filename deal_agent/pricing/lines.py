@@ -1,17 +1,19 @@
 """Prices each line of an order over its term, before any discount."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from deal_agent.catalogue.model import Catalogue, Clause, Item, Period, Price, Share, Tier
+from deal_agent.catalogue.sums import amount_as_typed
 from deal_agent.limits import Enforced
 from deal_agent.pricing.bounds import Limits
 from deal_agent.pricing.charges import NoPriceError, charge, in_its_tier, needs_quantity, price_for
 from deal_agent.pricing.model import Inputs, LineItem, Reason, Uncounted
 from deal_agent.pricing.money import TIMES_A_YEAR, ZERO, Cost, Term, cents_above, to_cents, total_of
 from deal_agent.pricing.order import MINIMUM, Order, OwnPrice, Wanted
-from deal_agent.pricing.wording import Sums, each_period, over_term, percentage, price_in_words
-from deal_agent.remedies import Action
+from deal_agent.pricing.wording import Sums, each_period, over_term, percentage, price_in_words, units
+from deal_agent.remedies import Action, Remedy
 from deal_agent.suggestions import Suggested
 from deal_agent.text.format import listed
 from deal_agent.text.money import format_money
@@ -146,18 +148,21 @@ class Lines:
         if not lines:
             return None
         base, money = total_of(each.cost for each in lines), Sums(self.order.currency)
-        if share.period is None:
+        if share.period is None and base.percent(share.percent).total >= share.min_charge:
             period: Period = "year" if base.yearly else "once"
             cost, of, repeats = base.percent(share.percent).rounded(), base.total, ""
             amount = cost.yearly or cost.once
         else:
-            period = share.period
+            period = share.period or "once"
             of = to_cents(base.once + base.yearly / TIMES_A_YEAR.get(period, 1))
-            amount = to_cents(of * share.percent / 100)
+            amount = max(to_cents(of * share.percent / 100), share.min_charge)
             cost = self.term.cost(amount, period)
             repeats = each_period(period) + over_term(period, self.term)
         names = listed(each.shown.description for each in lines)
-        basis = f"{percentage(share.percent)} of {money(of)}{repeats}"
+        basis = f"{percentage(share.percent)} of {money(of)}"
+        is_the_minimum = share.min_charge and amount == share.min_charge
+        basis = (f"{money(amount)}, the minimum in place of {basis}," if is_the_minimum else basis) + repeats
+        basis = basis.removesuffix(",")
         shown = LineItem(
             id=wanted.id,
             description=name,
@@ -239,11 +244,23 @@ class Lines:
         name, choice = item.value.name, self.order.choice
         price = price_for(item.value, self.order.currency, self.term.months)
         self.uncounted.append(uncounted(item, price, "quantity unknown"))
+        # A fee on each payment is counted over the same period as the payments.
+        beside = (each.per for each in self.order.lines if each.id in item.value.goes_with)
+        per = next(filter(None, beside), None)
         choices = (
-            choice("Give the quantity", Action.ADD_LINE, "quantity", name=item.id),
+            choice(
+                "Give the quantity",
+                Action.ADD_LINE,
+                "quantity",
+                name=item.id,
+                **({"period": per} if per else {}),
+            ),
             choice("Leave it out", Action.REMOVE_LINE, name=item.id),
         )
-        text = f"How many {plural(price.unit or wanted.unit or 'unit')} is {name} for?"
+        often = each_period(per or (price.period if price.is_a_percentage else "once"))
+        text = f"How many {plural(price.unit or wanted.unit or 'unit')}{often} is {name} for?"
+        if price.is_a_percentage:
+            text = f"{name} is a percentage of {price.unit}. How much is that{often}, in all?"
         self.unknowns.append(
             Todo(kind="quantity", subject=item.id, text=text, blocking=True, choices=choices)
         )
@@ -254,11 +271,24 @@ class Lines:
         if terms and min(terms) > self.term.months:
             label, months = f"Make the term {min(terms)} months", str(min(terms))
             choices.insert(0, self.order.choice(label, Action.SET_CONTRACT_LENGTH, length=months))
+        choices += self._tiers_to_choose(item)
         choices.append(self.order.choice("Leave it out", Action.REMOVE_LINE, name=item.id))
         text = f"What does {item.value.name} cost here? {error}"
         self.unknowns.append(
             Todo(kind="price", subject=item.id, text=text, blocking=True, choices=tuple(choices))
         )
+
+    def _tiers_to_choose(self, item: Suggested[Item]) -> Iterator[Remedy]:
+        """Where the tiers count something that no call gives, the rep can still say which one holds."""
+        for price in (
+            each for each in item.value.prices if each.tier_unit and each.currency == self.order.currency
+        ):
+            for tier in price.tiers:
+                if tier.amount is not None and price.tier_unit:
+                    size = f"up to {units(tier.up_to, price.tier_unit)}" if tier.up_to else "more"
+                    label = f"{format_money(tier.amount, price.currency)}, for {size}"
+                    amount = f"{amount_as_typed(tier.amount)} {price.currency}"
+                    yield self.order.choice(label, Action.ADD_LINE, name=item.id, amount=amount)
 
 
 def uncounted(item: Suggested[Item], price: Price | None, reason: Reason) -> Uncounted:

@@ -56,7 +56,10 @@ def price_in_words(item: Item, price: Price | None, money: Sums) -> str:
     amounts = [tier.amount for tier in price.tiers if tier.amount is not None] if price else []
     if price is None or not amounts:
         return "on request"
-    rate = ("from " if len(price.tiers) > 1 else "") + money(min(amounts))
+    rate = "from " if len(price.tiers) > 1 else ""
+    if price.is_a_percentage:
+        return f"{rate}{percentage(min(amounts) * 100)} of {price.unit}{each_period(price.period)}"
+    rate += money(min(amounts))
     if price.mode != "flat" and (price.unit or price.pack != 1):
         rate += f" per {price.unit if price.pack == 1 else units(price.pack, price.unit)}"
     if price.included:

@@ -17,6 +17,7 @@ STEPS = (
     "facts",
     "terms",
     "subjects",
+    "prices",
     "calibration",
     "linker",
 )

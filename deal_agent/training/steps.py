@@ -15,11 +15,13 @@ from deal_agent.training.fit_lexicon import fit_lexicon
 from deal_agent.training.fit_linker import as_labelled, fit_linker, fit_topics
 from deal_agent.training.fit_matcher import fit_matcher
 from deal_agent.training.fit_ngrams import fit_ngrams
+from deal_agent.training.fit_prices import fit_prices
 from deal_agent.training.fit_ranker import fit_ranker
 from deal_agent.training.fit_subjects import fit_subjects
 from deal_agent.training.fit_terms import fit_terms
 from deal_agent.training.measure import read_deals
 from deal_agent.training.needs import load_needs
+from deal_agent.training.price_examples import load_price_examples
 from deal_agent.training.report import inference_model, readers, tuned_matcher
 from deal_agent.training.sheets import load_sheets
 from deal_agent.training.term_examples import load_labelled
@@ -73,6 +75,10 @@ def subjects() -> None:
         raise RuntimeError("The general embedder could not be downloaded.")
     fit_subjects("qualifying", SUBJECTS, load_deals("deals"), embedder, seller=False)
     fit_subjects("concessions", ["concession"], load_deals("deals"), embedder, seller=True)
+
+
+def prices() -> None:
+    fit_prices(load_price_examples())
 
 
 def calibration() -> None:

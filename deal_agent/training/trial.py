@@ -43,4 +43,5 @@ def _thin(folder: Path) -> None:
         elif (end := text.find("\n# ", CHARACTERS)) > 0:
             file.write_text(text[: end + 1], encoding="utf-8")
     for each in filter(Path.is_dir, folder.iterdir()):
-        _thin(each)
+        if each.name != "prices":  # Each of its files teaches a model of its own.
+            _thin(each)

@@ -213,14 +213,34 @@ def _extraction(result: Evaluation, found: Extraction) -> Table:
 
 def _totals(result: Evaluation, totals: Totals) -> Table:
     outcomes = {"Right, with no help": totals.right, "Asked a question": totals.asked, "Wrong": totals.wrong}
+    count = len(totals.cases)
+    outcomes |= {
+        "Right, through to-dos alone": totals.reached,
+        "Needed more than to-dos": count - totals.reached,
+    }
+    rows = [[label, f"{number} of {count}"] for label, number in outcomes.items()]
+    given = [each.given_the_lines for each in totals.cases if each.given_the_lines]
+    reached = [each for each in given if each.outcome == "right"]
+    with_lines = {
+        "right, with no question about the list": sum(not each.about_the_list for each in reached),
+        "right, after questions": sum(bool(each.about_the_list) for each in reached),
+        "complete but wrong": sum(each.outcome == "wrong" for each in given),
+    }
+    rows += [
+        [f"Given the lines: {label}", f"{n} of {len(given)}"] for label, n in with_lines.items() if given
+    ]
     wrong = [each.name for each in totals.cases if each.outcome == "wrong"]
     notes = ["Right and wrong are complete prices, set against a total that was worked out beforehand."]
+    if totals.median_decisions is not None:
+        notes.append(
+            f"A simulated rep, who types no price, took a median of {totals.median_decisions:g} decisions."
+        )
     return Table(
         "totals",
         "Totals",
-        f"{counted(len(totals.cases), 'bundled price list')}, each with a call{_reader(result)}",
+        f"{counted(count, 'price list')}, each with a call{_reader(result)}",
         ["", "Price lists"],
-        [[label, f"{count} of {len(totals.cases)}"] for label, count in outcomes.items()],
+        rows,
         notes + [f"Wrong: {', '.join(wrong)}."] * bool(wrong),
     )
 

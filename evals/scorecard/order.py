@@ -1,11 +1,10 @@
 """How the simulated rep settles a price. It gives lines, quantities and a length, and never types a price."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
-from difflib import SequenceMatcher
 
-from deal_agent.catalogue.model import Item
+from deal_agent.catalogue.model import Catalogue
 from deal_agent.catalogue.store import catalogue_for
 from deal_agent.checking import carry_out
 from deal_agent.checking.actions import can_carry_out
@@ -13,22 +12,18 @@ from deal_agent.errors import DealAgentError
 from deal_agent.pricing import Pricing
 from deal_agent.pricing.decisions import show_price
 from deal_agent.remedies import Action, Remedy
-from deal_agent.suggestions import Suggested
 from deal_agent.todos import Todo
 from deal_agent.workspace import Workspace
 from evals.bench import Bench
-from evals.judge.figures import figures_in
-from evals.judge.text import words_of
-from evals.keys import KeyedDeal
-
-_LIKE_ENOUGH = 0.5
+from evals.keys import OrderKey
+from evals.scorecard.lines import Meant, is_in_the_working, lines_meant, numbers_in
 
 
 class KeyedOrder:
-    def __init__(self, bench: Bench, workspace: Workspace, deal: KeyedDeal) -> None:
-        self._bench, self._workspace, self._deal, self._key = bench, workspace, deal.name, deal.key
-        self._figures = list(figures_in(deal.key.working, deal.today))
+    def __init__(self, bench: Bench, workspace: Workspace, deal: str, key: OrderKey) -> None:
+        self._bench, self._workspace, self._deal, self._key = bench, workspace, deal, key
         self._corrected: list[Remedy] = []
+        self._meant: dict[object, Meant] = {}
 
     def next_correction(self, pricing: Pricing) -> Remedy | None:
         """Each is made once, and none after the total is right."""
@@ -44,44 +39,39 @@ class KeyedOrder:
         return sorted(offered, key=self._distance_after) if offered[1:] else offered
 
     def _corrections(self, pricing: Pricing) -> Iterator[Remedy]:
-        deal, items = {"deal": self._deal}, self._items(self._workspace)
-        sold = {line.id: line for line in pricing.lines}
-        wanted: dict[str, Decimal] = {}
-        found = [(line, self._item_named(line.item, items)) for line in self._key.lines]
-        for line, item in found:
-            if item:
-                wanted[item] = wanted.get(item, 0) + line.quantity
-        names = {each.id: each.value.name for each in items}
-        for item, quantity in wanted.items():
-            if item not in sold or sold[item].quantity != quantity:
-                given = {**deal, "name": item, "quantity": f"{quantity:f}"}
-                yield Remedy(f"Put in {quantity:f} of {names[item]}", Action.ADD_LINE, given)
-        # A line that was not found may be there under another name, at its price in the working.
-        is_all_found = all(item for _, item in found)
-        spare = [each.id for each in items if is_all_found or not self._is_in_the_working(each.value)]
-        for item in (each for each in sold if each in spare and each not in wanted):
-            yield Remedy(f"Take out {names[item]}", Action.REMOVE_LINE, {**deal, "name": item})
-        if pricing.per_year and pricing.term_months != (months := self._key.months):
-            yield Remedy(
-                f"Make it {months} months", Action.SET_CONTRACT_LENGTH, {**deal, "length": str(months)}
-            )
-
-    def _item_named(self, name: str, items: Sequence[Suggested[Item]]) -> str | None:
-        """A row with several prices is several items. The key's working shows which of them is meant."""
-        alike = [(each, _likeness(name, each.value)) for each in items]
-        ranked = [
-            ((likeness, self._is_in_the_working(each.value)), each.id)
-            for each, likeness in alike
-            if likeness >= _LIKE_ENOUGH
-        ]
-        return max(ranked, key=lambda each: each[0])[1] if ranked else None
+        if not self._key.lines:
+            return
+        deal, catalogue = {"deal": self._deal}, self._catalogue(self._workspace)
+        if (listed := (catalogue.items, catalogue.offers)) not in self._meant:
+            self._meant[listed] = lines_meant(self._key, catalogue)
+        meant, sold = self._meant[listed], {line.id: line for line in pricing.lines}
+        items = {each.id: each.value for each in catalogue.items}
+        for wanted in meant.lines:
+            line = sold.get(wanted.id)
+            if not line or line.quantity != wanted.quantity or (wanted.per and line.period != wanted.per):
+                given = {**deal, "name": wanted.id, "quantity": f"{wanted.quantity:f}"}
+                given |= {"period": wanted.per} if wanted.per else {}
+                yield Remedy(f"Put in {given['quantity']} of {items[wanted.id].name}", Action.ADD_LINE, given)
+        length = f"{meant.weeks} weeks" if meant.weeks else str(self._key.months or pricing.term_months)
+        if pricing.per_year and length != str(pricing.term_months):
+            label = f"Make it {length}{' months' * (not meant.weeks)}"
+            yield Remedy(label, Action.SET_CONTRACT_LENGTH, {**deal, "length": length})
+        for id_ in sold.keys() & items.keys() - {each.id for each in meant.lines}:
+            # A line that was not found may be there under another name, at its price in the working.
+            is_spare = meant.is_whole and items[id_].role != "required"
+            if is_spare or not (items[id_].share or is_in_the_working(items[id_], self._key)):
+                yield Remedy(f"Take out {items[id_].name}", Action.REMOVE_LINE, {**deal, "name": id_})
 
     def _typed(self, choice: Remedy) -> list[Remedy]:
         """With whatever it asks for filled in, in each way that the key allows."""
+        numbers = numbers_in(self._key.working)
         known: dict[tuple[str, ...], list[str]] = {
             ("currency",): [self._key.currency or ""],
-            ("length",): [str(self._key.months)],
-            ("percent",): [f"{each.value:f}" for each in self._figures if each.kind == "percent"],
+            ("length",): [str(self._key.months)] * bool(self._key.months),
+            ("percent",): [f"{each:f}" for each in numbers if f"{each:f}%" in self._key.working],
+            ("quantity",): [
+                f"{each:f}" for each in dict.fromkeys([Decimal(1), *numbers]) if each == int(each)
+            ],
         }
         if not choice.asks:
             return [choice]
@@ -97,27 +87,16 @@ class KeyedOrder:
                 carry_out(trial, choice)
             except DealAgentError:
                 return True, 0, True, Decimal(0), 0
-            pricing, items = show_price(trial, self._deal), self._items(trial)
-        in_currency = (each.value for each in items if self._is_in_the_currency(each.value))
+            pricing, items = show_price(trial, self._deal), self._catalogue(trial).items
+        is_right = (pricing.currency, pricing.total) == (self._key.currency, self._key.total)
+        priced = (e.value for e in items if any(p.currency == self._key.currency for p in e.value.prices))
         return (
             False,
-            -sum(map(self._is_in_the_working, in_currency)),
+            -len(items) - 1 if is_right else -sum(is_in_the_working(each, self._key) for each in priced),
             pricing.currency != self._key.currency,
             abs((pricing.total or Decimal(0)) - (self._key.total or Decimal(0))),
             sum(todo.blocking for todo in pricing.todos),
         )
 
-    def _items(self, workspace: Workspace) -> Sequence[Suggested[Item]]:
-        return catalogue_for(workspace, workspace.memory.deals.get(self._deal)).items
-
-    def _is_in_the_currency(self, item: Item) -> bool:
-        return any(price.currency == self._key.currency for price in item.prices)
-
-    def _is_in_the_working(self, item: Item) -> bool:
-        amounts = {tier.amount for price in item.prices for tier in price.tiers}
-        return any(each.value in amounts for each in self._figures)
-
-
-def _likeness(name: str, item: Item) -> float:
-    names = {item.name, item.name.removesuffix(item.variant or ""), f"{item.code or ''} {item.name}"}
-    return max(SequenceMatcher(None, words_of(name), words_of(each)).ratio() for each in names)
+    def _catalogue(self, workspace: Workspace) -> Catalogue:
+        return catalogue_for(workspace, workspace.memory.deals.get(self._deal))

@@ -31,7 +31,7 @@ class Decided(Record):
 class Rep:
     def __init__(self, bench: Bench, workspace: Workspace, deal: KeyedDeal) -> None:
         self._workspace, self._deal = workspace, deal
-        self._order = KeyedOrder(bench, workspace, deal)
+        self._order = KeyedOrder(bench, workspace, deal.name, deal.key)
         self._tried: set[str] = set()
 
     def decide(self) -> Iterator[Decided]:

@@ -67,7 +67,8 @@ def test_a_sum_that_nobody_is_charged_is_listed_and_holds_up_no_total(beside_a_l
 )
 def test_a_percentage_of_something_else_changes_nothing(beside_a_list, sentence):
     catalogue = beside_a_list(sentence)
-    assert (catalogue.unread, catalogue.offers, catalogue.clauses) == ((), (), ())
+    assert (catalogue.offers, catalogue.clauses) == ((), ())
+    assert [(each.items, each.bears_on_all) for each in catalogue.unread] == [((), False)]
 
 
 @pytest.mark.parametrize(
@@ -78,7 +79,6 @@ def test_a_percentage_of_something_else_changes_nothing(beside_a_list, sentence)
         "Every client pays a one-time fee equal to one month of charges.",
         "Two-year contracts get 10% off the widgets.",
         "Prices may rise by up to 5% a year.",
-        "We add $50 a month for hosting.",
         "Support comes to 15% on top.",
         "Licences are sold in blocks of 25.",
         "The first 5 users are free.",

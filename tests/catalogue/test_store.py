@@ -92,9 +92,14 @@ def test_a_deals_own_sheet_reprices_the_items_that_it_names(read):
     assert (prices(own)["Team"], ids(own)) == ("USD 22 /user /month", ids(listed))
 
 
-@pytest.mark.parametrize(
-    "text", ["Freight to Denmark is $400.", "Freight is free if you sign by Friday.", "Freight is included."]
-)
+def test_a_deals_waiver_on_a_condition_waits_for_a_person(read, workspace):
+    freight = ids(read(SHEET))["Freight"]
+    record_fact(workspace, "Freight is free if you sign by Friday.", deal="North")
+    (offer,) = (each.value for each in for_deal(workspace, "North").offers)
+    assert (offer.percent, offer.items, bool(offer.condition)) == (100, (freight,), True)
+
+
+@pytest.mark.parametrize("text", ["Freight to Denmark is $400.", "Freight is included."])
 def test_a_deals_fact_that_says_more_is_a_question_about_that_item(read, workspace, text):
     listed = read(SHEET)
     record_fact(workspace, text, deal="North")

@@ -324,7 +324,7 @@ def test_a_name_may_say_how_many_a_pack_holds(read):
     assert [each.prices[0].holds for each in items(catalogue).values()] == [50, 500, 20, None]
 
 
-@pytest.mark.parametrize("note", ["Starts at 20 users", "Sold in multiples of 5", "Buy 5 and get 1 free"])
+@pytest.mark.parametrize("note", ["Sold in multiples of 5", "Buy 5 and get 1 free"])
 def test_a_number_beside_a_price_that_may_change_the_count_is_unread(read, note):
     catalogue = read(f"Plan,Price per user per month,Notes\nTeam,$25,{note}\nSolo,$9,")
     assert [len(each.items) for each in catalogue.unread] == [1]

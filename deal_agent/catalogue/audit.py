@@ -1,0 +1,68 @@
+"""Checks, apart from every reader, that no sum or percentage of a sheet has gone missing."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+from deal_agent.catalogue.model import Unread
+from deal_agent.catalogue.sums import PERCENT, count_of, percent_of, with_plain_figures
+from deal_agent.catalogue.tokens import money_in
+from deal_agent.suggestions import Origin, Suggested
+from memory import Record
+from memory.search.words import words
+
+Digits = str
+"""A number without its marks or its outer zeros, which is the same in any notation and at any scale."""
+
+
+def figures_in(text: str, *, bare: bool = False) -> set[Digits]:
+    text = with_plain_figures(text)
+    sums = (count_of(each.digits) for each in money_in(text, bare=bare))
+    return {*map(_digits, sums), *(_digits(percent_of(each)) for each in PERCENT.finditer(text))} - {""}
+
+
+def unaccounted(
+    places: Iterable[tuple[Origin, set[Digits]]], values: Iterable[Suggested[Any]], unread: Iterable[Unread]
+) -> Iterator[Origin]:
+    """The places with a figure that is neither in a value made from their facts, nor listed as unread."""
+    known: defaultdict[str, set[Digits]] = defaultdict(set)
+    for value in values:
+        for fact in value.origin.facts if value.origin else ():
+            known[fact].update(_numbers_of(value.value))
+    for each in unread:
+        for fact in each.origin.facts:
+            known[fact] |= figures_in(each.origin.words, bare=True)
+    for origin, figures in places:
+        if figures - {digits for fact in origin.facts for digits in known[fact]}:
+            yield origin
+
+
+def lines_in_no_fact(text: str, facts: Sequence[str]) -> Iterator[str]:
+    """Those of a sheet's text with a figure that was lost when it was cut into statements."""
+    beside: defaultdict[Digits, set[str]] = defaultdict(set)
+    for fact in facts:
+        for digits in figures_in(fact):
+            beside[digits].update(["", *words(fact)])
+    for line in text.splitlines():
+        for digits in figures_in(line):
+            # The same figure may be elsewhere too, so that a word of its own line must be beside it.
+            own = {word for word in words(line) if "".join(filter(str.isalnum, word)).strip("0") != digits}
+            if not (own or {""}) & beside[digits]:
+                yield " ".join(line.replace("|", " ").strip(" #*->").split())
+                break
+
+
+def _numbers_of(value: object) -> Iterator[Digits]:
+    if isinstance(value, Decimal):
+        yield _digits(value)
+        yield from (_digits(value + step) for step in (-1, 1))  # a tier ends where the next one starts
+    elif isinstance(value, str):
+        yield from figures_in(value, bare=True)
+    elif isinstance(value, Record | tuple | Mapping):
+        for part in dict(value).values() if not isinstance(value, tuple) else value:
+            yield from _numbers_of(part)
+
+
+def _digits(number: Decimal) -> Digits:
+    return f"{number:f}".replace(".", "").strip("0")

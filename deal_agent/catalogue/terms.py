@@ -1,0 +1,237 @@
+"""Accounts for what is no rate: as an offer, a fee on other lines, a term of sale, or else as unread."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
+from deal_agent.catalogue.basis import basis_in
+from deal_agent.catalogue.claims import HARMLESS, SURE, Claim, states_a_rule
+from deal_agent.catalogue.collecting import Collected
+from deal_agent.catalogue.findings import Finding, months_of
+from deal_agent.catalogue.meanings import remark_in
+from deal_agent.catalogue.model import Clause, Item, Offer, Share
+from deal_agent.catalogue.prose import Aside
+from deal_agent.catalogue.rates import parted
+from deal_agent.catalogue.sums import PERCENT, Notation, count_of, percent_of
+from deal_agent.catalogue.vocabulary import content_words, naming_words
+from deal_agent.suggestions import Origin
+from deal_agent.text.qualifiers import NOT_YET
+
+_UNCLEAR_SCOPE = "It does not say plainly which lines it is for."
+_MAY_MATTER = 0.4
+"""Outside a price list, a figure holds up a total only if its chance of being harmless is below this."""
+
+
+def clauses_in(claim: Claim) -> Iterator[Clause]:
+    """Those that hold for the whole list, wherever they are said."""
+    for figure in claim.details:
+        token, meaning = figure.token, figure.means
+        taxes = [each.text for each in claim.tokens if each.type == "tax"] or ["Tax"]
+        name = taxes[0] if taxes[0].isupper() else taxes[0].capitalize().removesuffix("es")
+        if meaning in ("excluded", "included"):
+            yield Clause(kind="tax excluded" if meaning == "excluded" else "tax included", name=name)
+        elif meaning == "tax rate":
+            yield Clause(kind="tax rate", amount=token.value, name=name)
+        elif meaning == "payment":
+            yield Clause(kind="payment days", amount=token.value)
+    if claim.figure and claim.chance("limit") > 0.5:
+        yield Clause(kind="largest discount", amount=claim.figure.token.value)
+
+
+class TermReader:
+    def __init__(self, collected: Collected, notation: Notation) -> None:
+        self.collected, self.notation = collected, notation
+
+    def read(self, aside: Aside) -> None:
+        claim = aside.claim
+        if NOT_YET.search(claim.text):
+            self.leave(aside, matters=False)
+        elif claim.figure is None:
+            self._read_minimums(aside)
+            self._read_remark(aside)
+        elif claim.chance("discount", "conditional") > 0.5 and claim.chance("limit", "internal") < 1 - SURE:
+            self._read_offer(aside)
+        elif claim.chance("uplift") > SURE:
+            self.collected.add_clauses(
+                [Clause(kind="yearly uplift", amount=claim.figure.token.value)], aside.origin
+            )
+        elif not (claim.figure.token.type == "percent" and self._read_share(aside)):
+            is_among_prices = self.collected.is_among_prices(aside.origin)
+            self.leave(aside, matters=claim.chance(*HARMLESS) < (SURE if is_among_prices else _MAY_MATTER))
+
+    def leave(self, aside: Aside, *, matters: bool) -> None:
+        """What is in a row bears on that row's items, and anything else on every total."""
+        claim, collected = aside.claim, self.collected
+        figure = claim.figure
+        items: Sequence[str] = collected.rows.get(aside.subject, ()) if aside.is_in_its_row else ()
+        items = items or (collected.names.named_in(claim.words) if collected.is_a_deals else ())
+        is_money = bool(figure and figure.is_money)
+        matters &= bool(is_money or items or collected.items)
+        if matters or is_money:
+            collected.add_unread(
+                aside.origin,
+                items=tuple(items) if matters else (),
+                bears_on_all=matters and not items,
+                why=f'"{claim.words}" may change its price.' if matters and aside.is_in_its_row else None,
+            )
+
+    def _read_offer(self, aside: Aside) -> None:
+        claim, names = aside.claim, self.collected.names
+        assert claim.figure
+        percent, is_a_waiver = claim.figure.token.value, claim.figure.token.type == "free"
+        length, spend = claim.first("threshold", "length"), claim.first("threshold", "sum")
+        band = claim.band("count", self.notation)
+        months, phrase = int(length.value) if length else 0, claim.said("scope")
+        if phrase:
+            meant = names.meant_by(phrase)
+        elif is_a_waiver or aside.is_in_its_row:
+            own = tuple(self.collected.rows.get(aside.subject, ()))
+            meant = ("everything", own) if own else None
+        else:
+            meant = names.usual_scope(months), ()
+        is_checked = bool(months or spend or (band and band.low))
+        if not percent:
+            return None
+        if percent > 100 or (meant is None and (is_checked or self.collected.is_a_deals)):
+            return self.collected.add_unread(
+                aside.origin, bears_on_all=True, why=_UNCLEAR_SCOPE, groups=names.groups()
+            )
+        if meant is None and is_a_waiver:
+            return None
+        is_granted = (is_checked or self.collected.is_a_deals) and claim.chance("discount") > SURE
+        offer = Offer(
+            percent=percent,
+            scope=meant[0] if meant else names.usual_scope(months),
+            items=meant[1] if meant else (),
+            first_year_only=bool(content_words(claim.words) >= content_words("first year"))
+            or "year one" in claim.words,
+            min_term_months=months,
+            min_quantity=(band.low if band else None) or Decimal(0),
+            quantity_unit=band.unit if band else None,
+            min_spend=self.notation.read(spend.sum)[0] if spend and spend.sum else Decimal(0),
+            condition=None if is_granted else claim.words,
+        )
+        return self.collected.add_offer(claim.words, offer, aside.origin)
+
+    def _read_share(self, aside: Aside) -> bool:
+        claim, names = aside.claim, self.collected.names
+        assert claim.figure
+        if claim.chance("price", "required") < SURE or aside.is_in_its_row or not names.items:
+            return False
+        name = parted(
+            aside.subject if claim.start and claim.text.startswith(aside.subject) else claim.said("name")
+        )[0]
+        if not naming_words(name):
+            return False
+        phrase, least = claim.said("scope"), claim.first("minimum", "sum")
+        meant = names.meant_by(phrase)
+        billed = basis_in(claim.after.replace(phrase, " ") if phrase else claim.after)
+        of = names.ids_of(*meant) if meant else ()
+        share = Share(
+            percent=claim.figure.token.value,
+            of=of,
+            period=None if billed.is_implied or not (least or billed.period == "year") else billed.period,
+            min_charge=self.notation.read(least.sum)[0] if least and least.sum else Decimal(0),
+        )
+        is_required = claim.chance("required") > claim.chance("price")
+        item = Item(
+            name=name[0].upper() + name[1:], role="required" if is_required else "optional", share=share
+        )
+        id_ = self.collected.add_item(item, aside.origin)
+        self.collected.rows[aside.subject if claim.start else name] = [id_]
+        if meant is None:
+            self.collected.add_unread(aside.origin, items=(id_,), why=_UNCLEAR_SCOPE, groups=names.groups())
+        elif max(claim.chance("required"), claim.chance("price")) < SURE:
+            why = f"It is taken as {item.role}, but the list does not say so plainly."
+            self.collected.add_unread(aside.origin, items=of, bears_on_all=not of, why=why)
+        return True
+
+    def _read_minimums(self, aside: Aside) -> None:
+        claim, collected = aside.claim, self.collected
+        named = collected.names.named_in(claim.words)
+        for figure in claim.details:
+            token, meaning = figure.token, figure.means
+            if meaning == "minimum" and token.type == "count":
+                self._set_least_quantity(aside, named, claim.noun_after(token), token.value)
+            elif meaning == "minimum" and token.type == "length" and collected.is_a_price_list:
+                if not self._change_prices(named, aside.origin, min_term_months=int(token.value)):
+                    collected.add_clauses([Clause(kind="minimum term", amount=token.value)], aside.origin)
+            elif meaning == "minimum" and token.sum:
+                basis, amount = basis_in(claim.words), self.notation.read(token.sum)[0]
+                if not self._change_prices(named, aside.origin, min_charge=amount):
+                    clause = Clause(kind="minimum charge", amount=amount, period=basis.period or "once")
+                    collected.add_clauses([clause], aside.origin)
+            elif meaning == "rule" or (meaning == "threshold" and token.sum):
+                self.leave(aside, matters=collected.is_among_prices(aside.origin))
+
+    def _set_least_quantity(self, aside: Aside, named: Sequence[str], noun: str, least: Decimal) -> None:
+        items = self.collected.items
+        per = {id_: each.value.prices[0].unit or "" for id_, each in items.items() if each.value.prices}
+        counted = [id_ for id_ in named or per if content_words(noun) & content_words(per.get(id_, ""))]
+        plans = [id_ for id_ in counted if items[id_].value.role == "plan"]
+        if not self._change_prices(plans or counted, aside.origin, min_quantity=least):
+            self.leave(aside, matters=self.collected.is_among_prices(aside.origin))
+
+    def _change_prices(self, ids: Sequence[str], origin: Origin, **changes: object) -> bool:
+        items = self.collected.items
+        if not ids or any(id_ not in items for id_ in ids):
+            return False
+        for id_ in ids:
+            prices = tuple(each.model_copy(update=changes) for each in items[id_].value.prices)
+            self.collected.change_item(id_, origin, prices=prices)
+        return True
+
+    def _read_remark(self, aside: Aside) -> None:
+        """ "Onboarding is required", or "A fuel surcharge applies"."""
+        claim, collected = aside.claim, self.collected
+        remark = remark_in(claim.words)
+        if aside.is_in_its_row or not collected.is_among_prices(aside.origin):
+            return
+        if states_a_rule(claim):
+            self.leave(aside, matters=True)
+        elif remark.is_("required", "sometimes", "optional") and (name := claim.said("name")):
+            scope = collected.names.meant_by(claim.said("scope"))
+            is_required = remark.chance("required") > SURE and scope is not None
+            for id_ in collected.names.called(name):
+                if id_ not in collected.items or collected.items[id_].value.role not in (
+                    "optional",
+                    "required",
+                ):
+                    continue
+                if remark.is_("optional"):
+                    collected.change_item(id_, aside.origin, role="optional", customary=False)
+                elif is_required:
+                    goes_with = (scope and scope[1]) or collected.items[id_].value.goes_with
+                    collected.change_item(
+                        id_, aside.origin, role="required", customary=False, goes_with=goes_with
+                    )
+                elif collected.items[id_].value.role == "optional":
+                    collected.change_item(id_, aside.origin, customary=True)
+
+
+def take_percentages(findings: Sequence[Finding], origin: Origin, collected: Collected) -> None:
+    """A hosted model's discounts and surcharges. Code still says which lines each is for."""
+    for finding in findings:
+        if finding.kind not in ("discount", "surcharge") or not (found := PERCENT.search(finding.figure)):
+            continue
+        meant = collected.names.meant_by(finding.applies_to or "")
+        if meant is None or (finding.kind == "surcharge" and finding.condition):
+            collected.add_unread(origin, bears_on_all=True, why="It does not say plainly when it applies.")
+        elif finding.kind == "surcharge":
+            share = Share(percent=percent_of(found), of=collected.names.ids_of(*meant), period=finding.period)
+            name = (finding.name or "").strip()
+            role = "required" if finding.required else "optional"
+            item = Item.model_validate({"name": name[:1].upper() + name[1:], "role": role, "share": share})
+            collected.add_item(item, origin, "model")
+        else:
+            months = months_of(finding) or 0
+            least = count_of(finding.from_quantity) if finding.from_quantity else Decimal(0)
+            is_checked = (months or least) and not (finding.condition or finding.minimum_charge)
+            offer = Offer(
+                percent=min(percent_of(found), Decimal(100)),
+                items=meant[1],
+                scope=meant[0] if finding.applies_to else collected.names.usual_scope(months),
+                min_term_months=months,
+                min_quantity=least,
+                condition=None if is_checked else origin.words.removesuffix("."),
+            )
+            collected.add_offer(origin.words.removesuffix("."), offer, origin, "model")
