@@ -1,16 +1,22 @@
 """Checks, apart from every reader, that no sum or percentage of a sheet has gone missing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import filterfalse
 from typing import Any
 
 from deal_agent.catalogue.model import Unread
 from deal_agent.catalogue.sums import PERCENT, count_of, percent_of, with_plain_figures
 from deal_agent.catalogue.tokens import money_in
 from deal_agent.suggestions import Origin, Suggested
+from deal_agent.text.qualifiers import is_internal_line
 from memory import Record
 from memory.search.words import words
+
+_NOT_SHOWN = re.compile(r"<!--.*?-->|~~[^\n]*?~~", re.DOTALL)
+"""A comment, or what is struck out."""
 
 Digits = str
 """A number without its marks or its outer zeros, which is the same in any notation and at any scale."""
@@ -44,7 +50,7 @@ def lines_in_no_fact(text: str, facts: Sequence[str]) -> Iterator[str]:
     for fact in facts:
         for digits in figures_in(fact):
             beside[digits].update(["", *words(fact)])
-    for line in text.splitlines():
+    for line in filterfalse(is_internal_line, _NOT_SHOWN.sub("", text).splitlines()):
         for digits in figures_in(line):
             # The same figure may be elsewhere too, so that a word of its own line must be beside it.
             own = {word for word in words(line) if "".join(filter(str.isalnum, word)).strip("0") != digits}

@@ -193,6 +193,13 @@ def _unit_words(text: str) -> list[str]:
     return taken
 
 
+def basis_under(heading: str) -> Basis:
+    """ "Monthly services" gives a period, and "The Monthly Review price list" none."""
+    basis = basis_in(heading)
+    opens_with_it = any(each.match(heading) for each in _IMPLIED.values()) or "(" in heading
+    return basis if opens_with_it or not basis.is_implied else replace(basis, period=None, is_implied=False)
+
+
 def holding(name: str) -> Basis:
     """The "box of 50" that a name starts or ends with, or its "50pk"."""
     if size := _PACK_SIZE.search(name):

@@ -11,7 +11,7 @@ from deal_agent.catalogue.basis import COUNT, Band, Basis, band_in, basis_in, co
 from deal_agent.catalogue.features import HeaderKind, Shape
 from deal_agent.catalogue.meanings import Guess, column_of
 from deal_agent.catalogue.sums import PERCENT, Sum, count_of, numbers_in, sign_in, sign_pattern, sums_in
-from deal_agent.catalogue.vocabulary import PRICE, TAX
+from deal_agent.catalogue.vocabulary import PRICE, TAX, singular
 from deal_agent.text.phrases import any_phrase
 
 ColumnRole = Literal[
@@ -29,6 +29,8 @@ _IN_THOUSANDS = re.compile(
     r"(?<![\d,. ])['’]?000s?\b|['’]000s?\b|\bthousands\b|[$£€]k\b|\bk(?:€|EUR|USD)", re.I
 )
 _A_CODE = re.compile(r"(?=.*[\d-])[A-Z\d][A-Z\d./_-]*|[A-Z]{2,5}")
+_LEAST_RUN = 25
+"""Below it, a header such as "2 colours" names a kind of thing."""
 _LONGEST_STAND_IN = 2  # words, as in "on request"
 
 
@@ -52,7 +54,7 @@ class Heading:
 @lru_cache(maxsize=4096)
 def heading_of(header: str) -> Heading:
     text = _IN_THOUSANDS.sub("", header)
-    band = Band(low=count_in(text)) if text[:1].isdigit() and COUNT.fullmatch(text) else band_in(text)
+    band = band_in(text) or _set_quantity(text)
     length = length_in(text) if band is None or band.unit in ("month", "year") else None
     if length and band:
         length, band = (int(band.low or 0) * (12 if band.unit == "year" else 1), band.rest), None
@@ -66,6 +68,16 @@ def heading_of(header: str) -> Heading:
         label = pattern.sub("", label)
     scale = 1000 if _IN_THOUSANDS.search(header) else 1
     return Heading(basis, band, length[0] if length else None, sign_in(header), scale, tidied(label))
+
+
+def _set_quantity(header: str) -> Band | None:
+    """ "1,000" or "500 copies", above the price for that many."""
+    rest, _, last = header.rpartition(", ")
+    digits, _, noun = last.partition(" ")
+    if not (digits[:1].isdigit() and COUNT.fullmatch(digits)) or (noun and not noun.isalpha()) or length_in(last):
+        return None
+    count = count_in(digits)
+    return Band(low=count, unit=singular(noun) or None, rest=rest) if count >= _LEAST_RUN or not noun else None
 
 
 @dataclass(eq=False)
@@ -113,7 +125,9 @@ class Column:
 
     @property
     def kind(self) -> Guess[HeaderKind]:
-        return column_of(self.header, self.shape)
+        # A header that spans several columns, as in "Prices, Unit", speaks only of their sums.
+        is_worded = self.shape in ("words", "codes")
+        return column_of(self.header.rpartition(", ")[2] if is_worded else self.header, self.shape)
 
     @property
     def is_yearly(self) -> bool:

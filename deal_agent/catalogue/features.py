@@ -23,11 +23,11 @@ limit            how much a rep may give
 rule             it changes a price in a way that no type holds
 penalty          it is charged only if something goes wrong
 """
-Remark = Literal["required", "sometimes", "optional", "graduated", "volume", "basis", "rule", "nothing"]
+Remark = Literal["required", "sometimes", "optional", "graduated", "volume", "basis", "exception", "rule", "nothing"]
 NameKind = Literal[
     "plan", "item", "recurring", "extra", "fee", "overage", "minimum", "discount", "total", "cost", "band"
 ]
-ScopeKind = Literal["everything", "recurring", "one-off", "named"]
+ScopeKind = Literal["everything", "recurring", "one-off", "each", "named"]
 Shape = Literal["sums", "numbers", "percents", "words", "codes"]
 HeaderKind = Literal[
     "price", "level", "fee", "option", "overage", "cost", "gross", "other", "discount", "name", "category",
@@ -78,7 +78,10 @@ def meaning_candidates(tokens: Sequence[Token], place: int) -> list[Candidate]:
         f"follows {earlier[-1:]}",
         f"is {figure.text.casefold() if figure.type == 'free' else ''}",
     ]
-    return labelled(figure.type, MEANINGS[figure.type], features)
+    own = labelled(figure.type, MEANINGS[figure.type], features)
+    # What is learnt of "a mandatory fee of $50" holds for "a mandatory fee of 5%" too.
+    general = [each for each in features if each.startswith(("beside", "anywhere")) and "<" not in each]
+    return [[*a, *b] for a, b in zip(own, labelled("figure", MEANINGS[figure.type], general), strict=True)]
 
 
 def remark_candidates(text: str) -> list[Candidate]:

@@ -170,7 +170,7 @@ def _draft(
         doubts.append(f"It is only for what goes beyond the {main.included[0]} that each includes.")
     name = first.name or _name_for(prices[0])
     is_a_fee = (
-        kind_of(name).chance("fee") > 0.6 and prices[0].unit not in ("hour", "day") and not first.variant
+        kind_of(name).is_("fee") and prices[0].unit not in ("hour", "day") and not first.variant
     )
     is_an_extra = any(remark_in(each).is_("optional") for each in first.headings)
     item = Item(

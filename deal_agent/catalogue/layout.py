@@ -1,9 +1,9 @@
 """What a table's headers and captions say about all the prices in it."""
 
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 
-from deal_agent.catalogue.basis import Basis, basis_in, tidied
+from deal_agent.catalogue.basis import Basis, basis_in, basis_under, tidied
 from deal_agent.catalogue.claims import claims_in
 from deal_agent.catalogue.columns import Column, Heading
 from deal_agent.catalogue.features import Remark
@@ -41,9 +41,8 @@ class Layout:
             for each in self._table.captions
             if claims_in(each)[0].figure is None and remark_in(each).is_("basis")
         ]
-        usual = Basis()
-        for text in (*self._corners, *reversed(self._table.headings), *general, self._table.title):
-            usual = usual.otherwise(basis_in(text))
+        above = map(basis_under, (*self._corners, *reversed(self._table.headings)))
+        usual = reduce(Basis.otherwise, (*above, *map(basis_in, general), basis_under(self._table.title)))
         return usual.otherwise(next((Basis(basis_in(e.header).period) for e in self._counted), Basis()))
 
     @cached_property
@@ -93,6 +92,8 @@ class Layout:
         """Beside a monthly price, "Annual" is a contract's length, and may still give a price a month."""
         heading = column.heading
         alike = [each for each in self.prices if each.heading.label == heading.label]
+        if heading.term is None and heading.basis.is_implied and any(each.heading.term for each in alike):
+            return replace(heading, term=12 * column.is_yearly)
         monthly = next(
             (each for each in alike if "month" in each.header.lower() and not each.is_yearly), None
         )

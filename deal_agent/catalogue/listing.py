@@ -100,6 +100,7 @@ def in_words(value: Value, names: Mapping[str, str]) -> str:
             value.first_year_only and "in the first year",
             value.min_term_months and f"from {value.min_term_months} months",
             value.min_quantity and f"from a quantity of {format_number(value.min_quantity)}",
+            value.is_for_each_line and "of each line",
             value.min_spend and f"from a spend of {format_number(value.min_spend)}",
             value.condition and "if a person accepts its condition",
         ]

@@ -99,6 +99,8 @@ class Offer(Record):
     min_quantity: Decimal = Decimal(0)
     quantity_unit: str | None = None
     """What `min_quantity` counts, where the list says."""
+    is_for_each_line: bool = False
+    """Only a line that reaches `min_quantity` by itself earns it."""
     min_spend: Decimal = Decimal(0)
     condition: str | None = None
     """Words that code cannot check, so that a person has to accept the offer."""

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from deal_agent.catalogue.basis import Band, Basis, basis_in
+from deal_agent.catalogue.basis import Band, Basis, basis_in, basis_under
 from deal_agent.catalogue.claims import CHARGES, SURE, Claim, claims_in, sentences_of
 from deal_agent.catalogue.meanings import kind_of, remark_in
 from deal_agent.catalogue.rates import Rate
 from deal_agent.catalogue.stages import stages_in
-from deal_agent.catalogue.sums import Notation
+from deal_agent.catalogue.sums import Notation, sums_in
 from deal_agent.catalogue.vocabulary import content_words, naming_words, same_unit
 from deal_agent.suggestions import Origin
 from deal_agent.text.qualifiers import NOT_YET
@@ -46,7 +46,7 @@ class Prose:
         """The sentence is the origin's words. `name` is that of the row that it fills."""
         lead = f"{name}: " if name else ""
         found: list[Rate] = []
-        claims = claims_in(lead + origin.words, start=len(lead), bare=self.bare)
+        claims = claims_in(lead + _without_heading(origin), start=len(lead), bare=self.bare)
         may_be_ours = any(each.chance("internal") > _MAY_BE_A_COST for each in claims)
         for claim in claims:
             self.said.append((claim, origin))
@@ -89,11 +89,11 @@ class Prose:
         last = self._last[-1] if self._last else None
         if last is None or last.origin.place != origin.place:
             return None
+        is_a_step = last.band and last.band.step  # as after "First 20,000 pages"
         is_its_heading = (origin.place or "").endswith(last.origin.words.removesuffix("."))
         only_completes = (basis := basis_in(origin.words.rpartition(": ")[2])) and not basis.rest
-        return (
-            last if is_its_heading or only_completes or set(origin.facts) <= set(last.origin.facts) else None
-        )
+        is_its_fact = set(origin.facts) <= set(last.origin.facts)
+        return last if is_a_step or is_its_heading or only_completes or is_its_fact else None
 
     def _completes(self, claim: Claim, origin: Origin, subject: Rate) -> bool:
         """Takes a sentence that only says more about the price before it, as "Billed annually." does."""
@@ -101,7 +101,7 @@ class Prose:
             for rate in (each for each in self._last if not kind_of(each.name).is_("fee")):
                 rate.basis = rate.basis.otherwise(basis_in(claim.words))
             return False
-        is_a_term = claim.first("minimum", "length") or claim.first("payment")
+        is_a_term = remark_in(claim.words).is_("exception") or claim.first("minimum", "length") or claim.first("payment")
         is_for_the_order = claim.first("minimum", "sum") and not subject.basis.unit
         if is_a_term or is_for_the_order or any(each.token.type == "tax" for each in claim.details):
             return False
@@ -126,6 +126,9 @@ class Prose:
         rate.term = int(length.value) if (length := claim.first("threshold", "length")) else None
         rate.take_name()
         rate.take_details(claim, self.notation)
+        if not (rate.basis.period or kind_of(name).is_("fee") or sums_in(_heading_of(origin)) or ", row " in rate.siblings):
+            above = basis_under(_heading_of(origin))
+            rate.basis = rate.basis.otherwise(above) if not rate.basis.unit or above.unit in (None, rate.basis.unit) else rate.basis
         if claim.chance("required") > _MAY_BE_REQUIRED and not rate.need:
             rate.need = "required" if claim.chance("required") > SURE else "sometimes"
             rate.only_with = claim.said("scope")
@@ -133,12 +136,15 @@ class Prose:
             remark_in(each).chance("optional") > SURE for each in (claim.before, claim.after)
         ):
             rate.need = "optional"
+        if not rate.need and remark_in(_heading_of(origin)).chance("required") > SURE:
+            rate.need = "required"
         if claim.chance("guide") > 1 - SURE or re.match(r" ?(?:[-–]|to) ?\d", claim.after):
             rate.doubts.append("The list gives only a guide price.")
         rate.is_overage = claim.chance("overage") > 0.5 or kind_of(name).is_("overage")
+        is_a_step = earlier and earlier.band and earlier.band.step and rate.basis.unit == earlier.basis.unit
         if earlier and earlier.included and rate.is_overage:
             return _beyond(earlier, rate, name)
-        if earlier and not name:
+        if earlier and (not name or is_a_step):
             return _continued(earlier, rate, claim)
         if earlier and not rate.basis and claim.before.rstrip().endswith(said):  # "and a designer £700"
             rate.basis = earlier.basis if earlier.origin.words == origin.words else rate.basis
@@ -157,16 +163,30 @@ class Prose:
         return rate
 
 
+def _heading_of(origin: Origin) -> str:
+    return (origin.place or "").rpartition(" > ")[2]
+
+
+def _without_heading(origin: Origin) -> str:
+    """A fact repeats its heading, which would only mislead where the line names its own price."""
+    line = origin.words.removeprefix(f"{_heading_of(origin)}: ")
+    return line if line[:1].isalpha() and sums_in(line) else origin.words
+
+
 def _is_a_rate(claim: Claim) -> bool:
     if claim.figure is None or NOT_YET.search(claim.text):
         return False
-    return claim.chance(*CHARGES) > SURE if claim.figure.token.sum else claim.chance("of theirs") > 0.5
+    if not claim.figure.token.sum:
+        return claim.chance("of theirs") > 0.5
+    # A label and a sum make a line of a list, and one that nobody asks for is never charged.
+    is_listed = claim.before.rstrip().endswith((":", "-", "–", "—"))
+    return claim.chance(*CHARGES, "penalty") > 0.5 if is_listed else claim.chance(*CHARGES) > SURE
 
 
 def basis_of(claim: Claim, name: str) -> Basis:
     """From the words that follow the sum, then from later ones that say nothing else, then from before it."""
     first, *later = _A_CLAUSE.split(claim.after.replace(name, "", 1) if name else claim.after)
-    basis = basis_in(first)
+    basis = basis_in(re.sub(r"^ ?an? (?=[a-z]+(?:\W*$| an? | per | each ))", "per ", first))  # "9 cents a page"
     for words in later:
         stated = basis_in(words.removeprefix("for ").removeprefix("is "))
         basis = basis.otherwise(stated) if not stated.rest else basis
@@ -193,7 +213,7 @@ def _beyond(plan: Rate, extra: Rate, name: str) -> Rate:
 
 def _continued(earlier: Rate, rate: Rate, claim: Claim) -> Rate:
     """A later sum with no name of its own is a tier, another contract's price, or a charge on top."""
-    rate.name, rate.headings = earlier.name, earlier.headings
+    rate.name, rate.headings, rate.is_overage = earlier.name, earlier.headings, False
     if earlier.band and earlier.band.step and not rate.band:  # "the first 100, and $4 after that"
         rate.band, rate.is_graduated = Band(), True
     if rate.band or rate.term is not None:

@@ -103,7 +103,7 @@ class Rate:
                 held = replace(self.basis, holds=self.basis.holds or token.value or None)
                 self.basis = held if self.basis.pack == 1 else self.basis
             elif meaning in ("minimum", "rule") or (meaning == "threshold" and token.sum and not self.band):
-                self.doubt(claim.words)
+                self.doubt(claim.after if token.text in claim.after else claim.words)
 
 
 def parted(label: str) -> tuple[str, list[str]]:

@@ -33,6 +33,8 @@ class Reading(Record):
 
     digest: str = ""
     """Of everything that it was read from. While that is the same, the source is not read again."""
+    home_currency: str | None = None
+    """That of the seller's country when it was read; empty for none. None where that was not recorded."""
     items: tuple[Suggested[Item], ...] = ()
     offers: tuple[Suggested[Offer], ...] = ()
     stages: tuple[Suggested[Stage], ...] = ()

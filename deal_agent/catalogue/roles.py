@@ -61,7 +61,8 @@ def _role_alone(column: Column) -> ColumnRole:
         return "notes"
     if column.shape == "sums":
         return "minimum" if kind.is_("minimum") else "undecided"
-    if kind.is_(*MONEY) or column.heading.band or column.heading.term:
+    is_timed = column.heading.basis.period and not kind.is_(*_COUNTS, "other", "notes")
+    if kind.is_(*MONEY) or column.heading.band or column.heading.term or is_timed:
         return "code" if column.is_first else "undecided"
     return "discount" if kind.is_("discount") else (_COUNTS | _NAMED).get(kind.best, "undecided")
 
@@ -84,7 +85,7 @@ def _role_of_words(column: Column) -> ColumnRole:
         return "notes"
     if column.mostly(sum(not found[1] for found in map(length_in, filled) if found)):
         return "term" if len(set(filled)) > 1 else "notes"
-    says_a_basis = sum(bool(basis := basis_in(cell)) and not basis.rest for cell in filled)
+    says_a_basis = sum(bool(basis := basis_in(cell)) and (not basis.rest or "/" in cell and " " not in cell) for cell in filled)
     return "unit" if column.mostly(says_a_basis) else "notes"
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from deal_agent.catalogue.basis import Band, Basis, band_in, basis_in, length_in
+from deal_agent.catalogue.basis import Band, Basis, band_in, basis_in, basis_under, length_in
 from deal_agent.catalogue.claims import SURE, claims_in, sentences_of
 from deal_agent.catalogue.columns import NO_VALUE, Column, ColumnRole
 from deal_agent.catalogue.layout import Layout
@@ -18,13 +18,8 @@ from deal_agent.catalogue.tables import PriceTable, lone_cell
 from deal_agent.catalogue.vocabulary import FREE, same_unit, singular
 from deal_agent.facts.tables import TableRow
 from deal_agent.suggestions import Origin
-from deal_agent.text.phrases import any_phrase
 
 _NOTHING_TO_PAY = re.compile(r"incl\w*\.?|nil|\D{0,4}0(?:[.,]0+)?\D{0,4}", re.IGNORECASE)
-_NOT_A_NOUN = any_phrase(
-    r"""in .*, from, to, min\w*, max\w*, qty, quantity, number, no, of, includ\w+, band, tier, range, volume
-    size, breaks?, held"""
-)
 _LONGEST_CATEGORY, _LONGEST_LABEL = 6, 3  # words
 _PLAINLY = 0.8
 _MONTHS = {"week": Decimal(12) / 52, "month": Decimal(1), "year": Decimal(12)}
@@ -231,7 +226,7 @@ class RowReader:
             rate.basis = rate.basis.otherwise(Basis("once" if column.kind.best == "fee" else None))
             return
         rate.basis = rate.basis.otherwise(layout.shared)
-        usual = basis_in(self._headings()[1]).otherwise(layout.usual)
+        usual = basis_under(self._headings()[1]).otherwise(layout.usual)
         is_apart = (
             own.period
             or rate.basis.period == "once"
@@ -269,7 +264,7 @@ class RowReader:
             cell, count = column.cells[self._index], count_of(found.digits)
             for rate in rates if count else ():
                 if column.role == "included":
-                    rate.included = count, _counted_in(column.header) or _counted_in(cell) or "unit"
+                    rate.included = count, _counted_in(cell) or _counted_in(column.header) or "unit"
                 elif column.role == "discount":
                     rate.doubt(f"{column.header}: {cell}")
                 elif column.shape == "sums":
@@ -324,5 +319,8 @@ def _is_more_than_a_sum(cell: str) -> bool:
 
 def _counted_in(header: str) -> str | None:
     """The noun in "From (orders/mo)" or "Users included"."""
-    nouns = re.findall(r"[^\W\d]{2,}", _NOT_A_NOUN.sub(" ", basis_in(header.rpartition(", ")[2]).rest))
-    return singular(nouns[-1] if nouns[-1].isupper() else nouns[-1].lower()) if nouns else None
+    nouns = re.findall(r"[^\W\d]{2,}", basis_in(header.rpartition(", ")[2]).rest)
+    # Under "Headcount" or "Storage", what is counted goes unsaid.
+    counted = [each for each in nouns if (each.isupper() and len(each) == 2) or singular(each.lower()) != each.lower()]
+    counted = [each for each in counted if each.lower() not in ("breaks", "bands", "tiers")]
+    return singular(counted[-1] if len(counted[-1]) == 2 else counted[-1].lower()) if counted else None

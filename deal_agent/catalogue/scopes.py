@@ -12,6 +12,7 @@ from memory.search.words import stem, stems, words
 
 Scope = Literal["recurring", "one-off", "everything"]
 
+_GENERAL: dict[str, Scope] = {"everything": "everything", "each": "everything", "recurring": "recurring", "one-off": "one-off"}
 _PARTS = re.compile(r",| and | or |&|/")
 _SURE_OF_ITS_KIND = 0.6
 _MOST_GROUPS, _MOST_NAMED = 4, 3
@@ -41,12 +42,13 @@ class Names:
         kind = scope_of(phrase)
         if not naming_words(phrase):
             return "everything", ()
-        if kind.best != "named" and kind.chance(kind.best) > _SURE_OF_ITS_KIND:
-            return kind.best, ()
+        general = _GENERAL.get(kind.best)
+        if general and kind.chance(kind.best) > _SURE_OF_ITS_KIND:
+            return general, ()
         found = [self._matching(said) for part in _PARTS.split(phrase) if (said := naming_words(part))]
         if all(found):
             return "everything", tuple(dict.fromkeys(sum(found, ())))
-        return (kind.best, ()) if kind.best != "named" and kind.is_(kind.best) else None
+        return (general, ()) if general and kind.is_(kind.best) else None
 
     def groups(self) -> tuple[Group, ...]:
         """The largest sets of items that are counted in the same way."""
@@ -67,8 +69,10 @@ class Names:
 
     def usual_scope(self, months: int) -> Scope:
         """What a discount is on, where it does not say. A longer term earns nothing on one-off lines."""
-        sold = [item for item in self.items.values() if item.prices and not kind_of(item.name).is_("fee")]
-        recurs = any(item.role == "plan" for item in sold) or all(e.prices[0].period != "once" for e in sold)
+        sold = [e for e in self.items.values() if e.prices and not kind_of(e.name).is_("fee")]
+        recurring = [each for each in sold if each.prices[0].period != "once"]
+        has_goods = any(each.prices[0].period == "once" and each.prices[0].unit for each in sold)
+        recurs = any(each.role == "plan" for each in sold) or (recurring and not has_goods)
         return "recurring" if months or recurs else "everything"
 
     def _matching(self, said: frozenset[str]) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from deal_agent.catalogue.columns import sum_in_cell
 from deal_agent.catalogue.sums import with_plain_figures
 from deal_agent.facts.rows import SUBJECT_MARK
 from deal_agent.facts.tables import Sheet, Table, TableRow, holds_prices, sheet_key
+from deal_agent.text.sums import currency_codes
 from memory.facts import Fact
 
 
@@ -87,8 +88,14 @@ def tables_and_prose(source: PriceSource) -> tuple[list[Table], list[Fact]]:
 
 def _in_plain_figures(table: Table, rows: Sequence[TableRow]) -> Table:
     plain = (row.model_copy(update={"cells": tuple(map(with_plain_figures, row.cells))}) for row in rows)
-    header = tuple(map(with_plain_figures, table.header))
+    header = tuple(with_plain_figures(_spaced(each)) for each in table.header)
     return table.model_copy(update={"header": header, "rows": tuple(plain)})
+
+
+def _spaced(header: str) -> str:
+    """An export's "unit_price_eur" in words."""
+    words = header.split("_")
+    return " ".join(each.upper() if words[1:] and each.upper() in currency_codes() else each for each in words)
 
 
 def _standing_rows(

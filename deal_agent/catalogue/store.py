@@ -79,24 +79,24 @@ def read_sources(workspace: Workspace, deal: Deal | None) -> list[SourceRead]:
         choices = chosen.get(source.key, Choices())
         own = {fact.id for fact in source.facts}
         findings = {entry.value.sentence: entry.value.findings for entry in found if entry.subject in own}
-        digest = _digest(source, choices, known, [*findings, home or ""])
+        digest = _digest(source, choices, known, findings)
         reading = stored.get(source.key)
-        if reading is None or reading.digest != digest:
-            around = Surroundings(dict(known), _ids(source, sources, stored, read), choices, findings, home)
-            reading = read_source(source, around).model_copy(update={"digest": digest})
+        if reading is None or reading.digest != digest or reading.home_currency not in (None, home):
+            around = Surroundings(dict(known), _ids(source, sources, stored, read), choices, findings, home or None)
+            reading = read_source(source, around).model_copy(update={"digest": digest, "home_currency": home})
             records.readings(workspace).add(source.key, reading, deal_id=source.deal_id)
         read.append(SourceRead(source, reading))
         known |= {item.id: item.value for item in reading.items}
     return read
 
 
-def _currency_of(country: str | None) -> str | None:
-    return next(iter(get_territory_currencies(country.partition("-")[0])), None) if country else None
+def _currency_of(country: str | None) -> str:
+    return next(iter(get_territory_currencies(country.partition("-")[0])), "") if country else ""
 
 
-def _digest(source: PriceSource, choices: Choices, known: Mapping[str, Item], around: Iterable[str]) -> str:
+def _digest(source: PriceSource, choices: Choices, known: Mapping[str, Item], findings: Iterable[str]) -> str:
     parts = [*(fact.id for fact in source.facts), source.sheet.text if source.sheet else ""]
-    parts += [choices.model_dump_json(), *around, *(f"{id_}{item.prices}" for id_, item in known.items())]
+    parts += [choices.model_dump_json(), *findings, *(f"{id_}{item.prices}" for id_, item in known.items())]
     return hashlib.sha256("\n".join(parts).encode()).hexdigest()
 
 

@@ -1,13 +1,14 @@
 """Accounts for what is no rate: as an offer, a fee on other lines, a term of sale, or else as unread."""
 
+import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from deal_agent.catalogue.basis import basis_in
-from deal_agent.catalogue.claims import HARMLESS, SURE, Claim, states_a_rule
+from deal_agent.catalogue.claims import HARMLESS, SURE, Claim, Figure, claims_in, states_a_rule
 from deal_agent.catalogue.collecting import Collected
 from deal_agent.catalogue.findings import Finding, months_of
-from deal_agent.catalogue.meanings import remark_in
+from deal_agent.catalogue.meanings import remark_in, scope_of
 from deal_agent.catalogue.model import Clause, Item, Offer, Share
 from deal_agent.catalogue.prose import Aside
 from deal_agent.catalogue.rates import parted
@@ -31,15 +32,17 @@ def clauses_in(claim: Claim) -> Iterator[Clause]:
             yield Clause(kind="tax excluded" if meaning == "excluded" else "tax included", name=name)
         elif meaning == "tax rate":
             yield Clause(kind="tax rate", amount=token.value, name=name)
-        elif meaning == "payment":
+        elif meaning == "payment" and (claim.noun_after(token) == "days" or "net" in claim.words.lower().split()):
             yield Clause(kind="payment days", amount=token.value)
-    if claim.figure and claim.chance("limit") > 0.5:
+    if claim.figure and claim.chance("limit") > SURE:
         yield Clause(kind="largest discount", amount=claim.figure.token.value)
 
 
 class TermReader:
     def __init__(self, collected: Collected, notation: Notation) -> None:
         self.collected, self.notation = collected, notation
+        self._last_share: str | None = None
+        """Its id, unless an offer has been read since."""
 
     def read(self, aside: Aside) -> None:
         claim = aside.claim
@@ -106,11 +109,14 @@ class TermReader:
             or "year one" in claim.words,
             min_term_months=months,
             min_quantity=(band.low if band else None) or Decimal(0),
+            is_for_each_line=bool(band and phrase and scope_of(phrase).is_("each")),
             quantity_unit=band.unit if band else None,
             min_spend=self.notation.read(spend.sum)[0] if spend and spend.sum else Decimal(0),
             condition=None if is_granted else claim.words,
         )
-        return self.collected.add_offer(claim.words, offer, aside.origin)
+        self.collected.add_offer(claim.words, offer, aside.origin)
+        self._last_share = None
+        return self._read_exceptions(aside)
 
     def _read_share(self, aside: Aside) -> bool:
         claim, names = aside.claim, self.collected.names
@@ -136,7 +142,8 @@ class TermReader:
         item = Item(
             name=name[0].upper() + name[1:], role="required" if is_required else "optional", share=share
         )
-        id_ = self.collected.add_item(item, aside.origin)
+        id_ = self._last_share = self.collected.add_item(item, aside.origin)
+        self._read_exceptions(aside)
         self.collected.rows[aside.subject if claim.start else name] = [id_]
         if meant is None:
             self.collected.add_unread(aside.origin, items=(id_,), why=_UNCLEAR_SCOPE, groups=names.groups())
@@ -145,13 +152,33 @@ class TermReader:
             self.collected.add_unread(aside.origin, items=of, bears_on_all=not of, why=why)
         return True
 
+    def _leave_out(self, phrase: str, origin: Origin) -> None:
+        """From the last percentage that was read, and from the other offers if that is an offer."""
+        collected, names = self.collected, self.collected.names
+        meant = names.meant_by(phrase) if phrase else None
+        spared = set(names.ids_of(*meant) if meant else ())
+        if spared and self._last_share and (share := collected.items[self._last_share].value.share):
+            of = tuple(each for each in share.of or names.items if each not in spared)
+            collected.change_item(self._last_share, origin, share=share.model_copy(update={"of": of or share.of}))
+        for place, offer in enumerate(collected.offers) if spared and not self._last_share else ():
+            covered = offer.value.items or names.ids_of(offer.value.scope, ()) or tuple(names.items)
+            if offer.value.percent < 100 and spared & {*covered} and {*covered} - spared:
+                items = tuple(each for each in covered if each not in spared)
+                collected.offers[place] = offer.model_copy(update={"value": offer.value.model_copy(update={"items": items})})
+
+    def _read_exceptions(self, aside: Aside) -> None:
+        """Those that follow the percentage in its own sentence, as in "(not on delivery)"."""
+        for words in re.split(r"[,;()] ?", aside.claim.after)[1:]:
+            if words.strip(" .") and remark_in(words).is_("exception"):
+                self._leave_out(claims_in(words)[0].said("scope"), aside.origin)
+
     def _read_minimums(self, aside: Aside) -> None:
         claim, collected = aside.claim, self.collected
         named = collected.names.named_in(claim.words)
         for figure in claim.details:
             token, meaning = figure.token, figure.means
             if meaning == "minimum" and token.type == "count":
-                self._set_least_quantity(aside, named, claim.noun_after(token), token.value)
+                self._set_least_quantity(aside, named, figure)
             elif meaning == "minimum" and token.type == "length" and collected.is_a_price_list:
                 if not self._change_prices(named, aside.origin, min_term_months=int(token.value)):
                     collected.add_clauses([Clause(kind="minimum term", amount=token.value)], aside.origin)
@@ -163,12 +190,13 @@ class TermReader:
             elif meaning == "rule" or (meaning == "threshold" and token.sum):
                 self.leave(aside, matters=collected.is_among_prices(aside.origin))
 
-    def _set_least_quantity(self, aside: Aside, named: Sequence[str], noun: str, least: Decimal) -> None:
-        items = self.collected.items
+    def _set_least_quantity(self, aside: Aside, named: Sequence[str], figure: Figure) -> None:
+        items, noun, least = self.collected.items, aside.claim.noun_after(figure.token), figure.token.value
+        is_sure = figure.meaning.chance("minimum") > SURE
         per = {id_: each.value.prices[0].unit or "" for id_, each in items.items() if each.value.prices}
         counted = [id_ for id_ in named or per if content_words(noun) & content_words(per.get(id_, ""))]
         plans = [id_ for id_ in counted if items[id_].value.role == "plan"]
-        if not self._change_prices(plans or counted, aside.origin, min_quantity=least):
+        if not self._change_prices(plans or counted, aside.origin, min_quantity=least) and is_sure:
             self.leave(aside, matters=self.collected.is_among_prices(aside.origin))
 
     def _change_prices(self, ids: Sequence[str], origin: Origin, **changes: object) -> bool:
@@ -186,7 +214,9 @@ class TermReader:
         remark = remark_in(claim.words)
         if aside.is_in_its_row or not collected.is_among_prices(aside.origin):
             return
-        if states_a_rule(claim):
+        if remark.is_("exception"):
+            self._leave_out(claim.said("scope"), aside.origin)
+        elif states_a_rule(claim):
             self.leave(aside, matters=True)
         elif remark.is_("required", "sometimes", "optional") and (name := claim.said("name")):
             scope = collected.names.meant_by(claim.said("scope"))

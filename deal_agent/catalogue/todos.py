@@ -71,12 +71,11 @@ def _made_from(figure: Loose, unread: Unread, deal: str | None) -> Iterator[Reme
         yield add(f"Charge {name} at {price} on {whom}", "required", scope, **fields)
     for whom, scope in scopes if is_a_percentage and not figure.unit else ():
         yield add(f"Take {figure.typed} off {whom}", "discount", scope, of=basis["of"] or "")
-    if deal and not is_a_percentage and is_alone:
-        yield Remedy(
-            f"Take {figure.typed} off this deal",
-            Action.GIVE_DISCOUNT,
-            {"deal": deal, "percent": figure.typed},
-        )
+    if deal and not is_a_percentage and is_alone and figure.unit:
+        yield Remedy("Take a sum off this deal", Action.GIVE_DISCOUNT, {"deal": deal}, ("percent",))
+    elif deal and not is_a_percentage and is_alone:
+        off: dict[str, Argument] = {"deal": deal, "percent": figure.typed}
+        yield Remedy(f"Take {figure.typed} off this deal", Action.GIVE_DISCOUNT, off)
 
 
 def sheet_todo(question: Question, sheet: str, deal: str | None) -> Todo:

@@ -85,6 +85,8 @@ class Discounts:
     def covered_by(self, offer: Offer) -> list[Line]:
         """A line at the rep's own lower price earns nothing more."""
         lines = [line for line in self.lines if line.id != MINIMUM and not line.shown.is_below_list]
+        if offer.is_for_each_line:
+            lines = [line for line in lines if line.shown.quantity >= offer.min_quantity]
         if offer.items:
             return [line for line in lines if line.id in offer.items]
         sells_subscriptions = any(

@@ -13,7 +13,7 @@ from deal_agent.reader.choices import BUCKETS, buckets_of
 from deal_agent.training.price_examples import Example
 from deal_agent.training.store import save_weights
 
-_PASSES, _RATE, _DECAY = 7, 0.25, 0.002
+_PASSES, _RATE, _DECAY = 8, 0.25, 0.002
 _DROPPED = 0.2
 """The share of features that is hidden at each step, so that no one word decides."""
 _HELD_OUT = 8
@@ -47,7 +47,8 @@ def _fitted(examples: Sequence[Example]) -> Floats:
         owners = np.repeat(np.arange(len(rows)), [len(row) for row in rows])
         prepared.append((used, buckets, owners, example.answer))
     weights, squares, draw = np.zeros(BUCKETS), np.full(BUCKETS, 0.1), np.random.default_rng(0)
-    for number in np.concatenate([draw.permutation(len(prepared)) for _ in range(_PASSES)]):
+    passes = []
+    for step, number in enumerate(np.concatenate([draw.permutation(len(prepared)) for _ in range(_PASSES)]), 1):
         used, buckets, owners, answer = prepared[number]
         shown = (draw.random(len(used)) >= _DROPPED) / (1 - _DROPPED)
         scores = np.bincount(owners, (weights[used] * shown)[buckets])
@@ -57,4 +58,7 @@ def _fitted(examples: Sequence[Example]) -> Floats:
         slopes = np.bincount(buckets, errors[owners]) * shown + _DECAY * weights[used]
         squares[used] += slopes**2
         weights[used] -= _RATE * slopes / np.sqrt(squares[used])
-    return weights.astype(np.float32)
+        if step % len(prepared) == 0:
+            passes.append(weights.copy())
+    steadiest: Floats = np.mean(passes[_PASSES // 2 :], axis=0, dtype=np.float32)
+    return steadiest

@@ -9,9 +9,12 @@ from typing import Any, get_args
 
 from deal_agent.catalogue import features
 from deal_agent.catalogue.features import HeaderKind, Meaning, NameKind, Remark, ScopeKind, SpanKind
+from deal_agent.catalogue.sums import sums_in
 from deal_agent.catalogue.tokens import Token, tokens_of
 from deal_agent.catalogue.vocabulary import PRICE
 from deal_agent.reader.choices import Candidate
+from deal_agent.text.phrases import any_phrase
+from deal_agent.training.corpus import load_deals
 from deal_agent.training.sheets import load_sheets
 
 _DATA = Path(__file__).parent / "data" / "prices"
@@ -30,6 +33,11 @@ _WARNINGS = (
     "Consultants only: ", "Do not forward: ", "Note to sales, delete before issue: ", "Office use: ",
 )  # fmt: skip
 _JOINED = ("{} ({})", "{} and {}", "{} {}", "{}, {}", "{} - {}", "{} with {}", "{} & {}", "{} of {}")
+_OF_TERMS = any_phrase(
+    r"""discount\w*, off, costs?, min\w*, at least, terms?, contracts?, commit\w*, includ\w+, pay\w*, bill\w*
+    invoic\w+, VAT, GST, tax\w*, waiv\w+, subscriptions?, licen[cs]es?, plans?, net, lease\w*, agreements?"""
+)
+"""A product fact with one of these may bear on a price, and so is no safe example of one that does not."""
 _ALTERNATIVES = re.compile(r"<([^<>]*\|[^<>]*)>")
 _RETELLINGS, _FILLINGS = 2, 10
 _NONSENSE = 400
@@ -65,7 +73,10 @@ def load_price_examples() -> list[Example]:
     examples = [each for line in _lines("sentences") for each in _sentence(line, names, draw)]
     for label, line in _listed("remarks", parted_by="\n"):
         examples += _remark(label, line, names, draw)
-    for text in (*things, *unseen[::2], *_product_facts()):
+    facts = _product_facts()
+    for text in (each for number, each in enumerate(facts) if "%" in each or number % 2):
+        examples += _meanings(text, _Marked(tokens_of(text), {}, {}))
+    for text in (*things, *unseen[::2], *facts[::8]):
         examples.append(_labelled("remark", text, features.remark_candidates(text), Remark, "nothing"))
     mixed = [("item", f"{each} {draw.choice(things).lower()}") for each in unseen[::2]]
     for label, text in (*_listed("names"), *(("item", each) for each in unseen), *mixed):
@@ -84,11 +95,9 @@ def load_price_examples() -> list[Example]:
 
 
 def _product_facts() -> list[str]:
-    """Ordinary statements about products, which say nothing of a price."""
-    facts = (fact.text for sheet in load_sheets() for fact in sheet.facts)
-    return [
-        each for each in facts if not (any(token.type for token in tokens_of(each)) or PRICE.search(each))
-    ][::3]
+    """Ordinary statements about products, from the other training data, which say nothing of a price."""
+    facts = dict.fromkeys(fact.text for deal in (*load_sheets(), *load_deals("deals")) for fact in deal.facts)
+    return [each for each in facts if not (sums_in(each) or PRICE.search(each) or _OF_TERMS.search(each))]
 
 
 def _nonsense(draw: random.Random) -> str:
@@ -122,7 +131,7 @@ def _remark(label: str, line: str, names: Sequence[str], draw: random.Random) ->
         text = " ".join(each.text for each in marked.tokens)
         yield _labelled("remark", line, features.remark_candidates(text), Remark, label)
         yield from _meanings(line, marked)
-        for kind, found in marked.spans.items() if label in ("required", "sometimes", "optional") else ():
+        for kind, found in marked.spans.items() if label in ("required", "sometimes", "optional", "exception") else ():
             yield _span(kind, line, marked.tokens, len(marked.tokens), [*found, range(0)][0])
 
 

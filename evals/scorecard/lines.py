@@ -80,6 +80,7 @@ def _ways_to_count(
             *(listed.included + each * times for each in beyond for times in (listed.pack, Decimal(1))),
             *counts,
         ]
+        counts += [listed.included + each for each in numbers if each == int(each)]
     elif listed and listed.pack != 1:
         counts.append(line.quantity * listed.pack)
     elif listed and listed.period == "once":
