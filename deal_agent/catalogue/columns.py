@@ -74,10 +74,16 @@ def _set_quantity(header: str) -> Band | None:
     """ "1,000" or "500 copies", above the price for that many."""
     rest, _, last = header.rpartition(", ")
     digits, _, noun = last.partition(" ")
-    if not (digits[:1].isdigit() and COUNT.fullmatch(digits)) or (noun and not noun.isalpha()) or length_in(last):
+    if (
+        not (digits[:1].isdigit() and COUNT.fullmatch(digits))
+        or (noun and not noun.isalpha())
+        or length_in(last)
+    ):
         return None
     count = count_in(digits)
-    return Band(low=count, unit=singular(noun) or None, rest=rest) if count >= _LEAST_RUN or not noun else None
+    return (
+        Band(low=count, unit=singular(noun) or None, rest=rest) if count >= _LEAST_RUN or not noun else None
+    )
 
 
 @dataclass(eq=False)

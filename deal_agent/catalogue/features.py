@@ -23,7 +23,9 @@ limit            how much a rep may give
 rule             it changes a price in a way that no type holds
 penalty          it is charged only if something goes wrong
 """
-Remark = Literal["required", "sometimes", "optional", "graduated", "volume", "basis", "exception", "rule", "nothing"]
+Remark = Literal[
+    "required", "sometimes", "optional", "graduated", "volume", "basis", "exception", "rule", "nothing"
+]
 NameKind = Literal[
     "plan", "item", "recurring", "extra", "fee", "overage", "minimum", "discount", "total", "cost", "band"
 ]

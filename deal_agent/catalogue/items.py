@@ -169,9 +169,7 @@ def _draft(
     if first.is_overage and role == "usage" and main and main.included:
         doubts.append(f"It is only for what goes beyond the {main.included[0]} that each includes.")
     name = first.name or _name_for(prices[0])
-    is_a_fee = (
-        kind_of(name).is_("fee") and prices[0].unit not in ("hour", "day") and not first.variant
-    )
+    is_a_fee = kind_of(name).is_("fee") and prices[0].unit not in ("hour", "day") and not first.variant
     is_an_extra = any(remark_in(each).is_("optional") for each in first.headings)
     item = Item(
         name=f"{name}, {first.variant}" if first.variant else name,

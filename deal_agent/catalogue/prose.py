@@ -101,7 +101,11 @@ class Prose:
             for rate in (each for each in self._last if not kind_of(each.name).is_("fee")):
                 rate.basis = rate.basis.otherwise(basis_in(claim.words))
             return False
-        is_a_term = remark_in(claim.words).is_("exception") or claim.first("minimum", "length") or claim.first("payment")
+        is_a_term = (
+            remark_in(claim.words).is_("exception")
+            or claim.first("minimum", "length")
+            or claim.first("payment")
+        )
         is_for_the_order = claim.first("minimum", "sum") and not subject.basis.unit
         if is_a_term or is_for_the_order or any(each.token.type == "tax" for each in claim.details):
             return False
@@ -126,9 +130,18 @@ class Prose:
         rate.term = int(length.value) if (length := claim.first("threshold", "length")) else None
         rate.take_name()
         rate.take_details(claim, self.notation)
-        if not (rate.basis.period or kind_of(name).is_("fee") or sums_in(_heading_of(origin)) or ", row " in rate.siblings):
+        if not (
+            rate.basis.period
+            or kind_of(name).is_("fee")
+            or sums_in(_heading_of(origin))
+            or ", row " in rate.siblings
+        ):
             above = basis_under(_heading_of(origin))
-            rate.basis = rate.basis.otherwise(above) if not rate.basis.unit or above.unit in (None, rate.basis.unit) else rate.basis
+            rate.basis = (
+                rate.basis.otherwise(above)
+                if not rate.basis.unit or above.unit in (None, rate.basis.unit)
+                else rate.basis
+            )
         if claim.chance("required") > _MAY_BE_REQUIRED and not rate.need:
             rate.need = "required" if claim.chance("required") > SURE else "sometimes"
             rate.only_with = claim.said("scope")
@@ -186,7 +199,9 @@ def _is_a_rate(claim: Claim) -> bool:
 def basis_of(claim: Claim, name: str) -> Basis:
     """From the words that follow the sum, then from later ones that say nothing else, then from before it."""
     first, *later = _A_CLAUSE.split(claim.after.replace(name, "", 1) if name else claim.after)
-    basis = basis_in(re.sub(r"^ ?an? (?=[a-z]+(?:\W*$| an? | per | each ))", "per ", first))  # "9 cents a page"
+    basis = basis_in(
+        re.sub(r"^ ?an? (?=[a-z]+(?:\W*$| an? | per | each ))", "per ", first)
+    )  # "9 cents a page"
     for words in later:
         stated = basis_in(words.removeprefix("for ").removeprefix("is "))
         basis = basis.otherwise(stated) if not stated.rest else basis

@@ -85,7 +85,10 @@ def _role_of_words(column: Column) -> ColumnRole:
         return "notes"
     if column.mostly(sum(not found[1] for found in map(length_in, filled) if found)):
         return "term" if len(set(filled)) > 1 else "notes"
-    says_a_basis = sum(bool(basis := basis_in(cell)) and (not basis.rest or "/" in cell and " " not in cell) for cell in filled)
+    says_a_basis = sum(
+        bool(basis := basis_in(cell)) and (not basis.rest or ("/" in cell and " " not in cell))
+        for cell in filled
+    )
     return "unit" if column.mostly(says_a_basis) else "notes"
 
 

@@ -321,6 +321,10 @@ def _counted_in(header: str) -> str | None:
     """The noun in "From (orders/mo)" or "Users included"."""
     nouns = re.findall(r"[^\W\d]{2,}", basis_in(header.rpartition(", ")[2]).rest)
     # Under "Headcount" or "Storage", what is counted goes unsaid.
-    counted = [each for each in nouns if (each.isupper() and len(each) == 2) or singular(each.lower()) != each.lower()]
+    counted = [
+        each
+        for each in nouns
+        if (each.isupper() and len(each) == 2) or singular(each.lower()) != each.lower()
+    ]
     counted = [each for each in counted if each.lower() not in ("breaks", "bands", "tiers")]
     return singular(counted[-1] if len(counted[-1]) == 2 else counted[-1].lower()) if counted else None

@@ -12,7 +12,12 @@ from memory.search.words import stem, stems, words
 
 Scope = Literal["recurring", "one-off", "everything"]
 
-_GENERAL: dict[str, Scope] = {"everything": "everything", "each": "everything", "recurring": "recurring", "one-off": "one-off"}
+_GENERAL: dict[str, Scope] = {
+    "everything": "everything",
+    "each": "everything",
+    "recurring": "recurring",
+    "one-off": "one-off",
+}
 _PARTS = re.compile(r",| and | or |&|/")
 _SURE_OF_ITS_KIND = 0.6
 _MOST_GROUPS, _MOST_NAMED = 4, 3

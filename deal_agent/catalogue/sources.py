@@ -95,7 +95,9 @@ def _in_plain_figures(table: Table, rows: Sequence[TableRow]) -> Table:
 def _spaced(header: str) -> str:
     """An export's "unit_price_eur" in words."""
     words = header.split("_")
-    return " ".join(each.upper() if words[1:] and each.upper() in currency_codes() else each for each in words)
+    return " ".join(
+        each.upper() if words[1:] and each.upper() in currency_codes() else each for each in words
+    )
 
 
 def _standing_rows(

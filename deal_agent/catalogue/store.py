@@ -82,7 +82,9 @@ def read_sources(workspace: Workspace, deal: Deal | None) -> list[SourceRead]:
         digest = _digest(source, choices, known, findings)
         reading = stored.get(source.key)
         if reading is None or reading.digest != digest or reading.home_currency not in (None, home):
-            around = Surroundings(dict(known), _ids(source, sources, stored, read), choices, findings, home or None)
+            around = Surroundings(
+                dict(known), _ids(source, sources, stored, read), choices, findings, home or None
+            )
             reading = read_source(source, around).model_copy(update={"digest": digest, "home_currency": home})
             records.readings(workspace).add(source.key, reading, deal_id=source.deal_id)
         read.append(SourceRead(source, reading))

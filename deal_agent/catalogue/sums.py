@@ -66,10 +66,8 @@ class Sum:
     digits: str
     sign: str | None = None
     scale: Decimal = Decimal(1)
-
-    @property
-    def has_cents(self) -> bool:
-        return self.digits[-3:-2] in (".", ",")
+    has_cents: bool = False
+    """Two decimals, or a dash in their place."""
 
 
 class UnclearError(Exception):
@@ -102,7 +100,7 @@ def _any_sign(*left_out: str) -> str:
 def _sum_pattern() -> re.Pattern[str]:
     return re.compile(
         rf"(?:(?:(?<![^\W\d])|(?=\W))(?P<before>{_any_sign(*_ONLY_AFTER)})\.? ?\$?|(?<![\w.,-]))"
-        rf"(?P<digits>{NUMBER})(?:[.,][-–]|/-)?(?: ?(?P<scale>(?i:{'|'.join(_SCALES)}))s?\b)?"
+        rf"(?P<digits>{NUMBER})(?P<dash>[.,][-–]|/-)?(?: ?(?P<scale>(?i:{'|'.join(_SCALES)}))s?\b)?"
         rf"(?: ?(?P<after>{_any_sign(*_ONLY_BEFORE)}|cents?|¢|(?<=\d)c)(?![^\W\d]| ?\d|[./][a-z]\b))?"
     )
 
@@ -124,7 +122,8 @@ def numbers_in(text: str) -> tuple[Sum, ...]:
         if after in _CENTS and before:  # it has its currency, so the letter starts something else
             scale, end = Decimal(1), match.start("after")
         if not re.match(r" ?(?:%|per ?cent)", text[match.end() : match.end() + 9]):
-            found.append(Sum(match.start(), end, match["digits"], sign or None, scale))
+            has_cents = bool(match["dash"]) or match["digits"][-3:-2] in (".", ",")
+            found.append(Sum(match.start(), end, match["digits"], sign or None, scale, has_cents))
     return tuple(found)
 
 

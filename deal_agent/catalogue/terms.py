@@ -32,7 +32,9 @@ def clauses_in(claim: Claim) -> Iterator[Clause]:
             yield Clause(kind="tax excluded" if meaning == "excluded" else "tax included", name=name)
         elif meaning == "tax rate":
             yield Clause(kind="tax rate", amount=token.value, name=name)
-        elif meaning == "payment" and (claim.noun_after(token) == "days" or "net" in claim.words.lower().split()):
+        elif meaning == "payment" and (
+            claim.noun_after(token) == "days" or "net" in claim.words.lower().split()
+        ):
             yield Clause(kind="payment days", amount=token.value)
     if claim.figure and claim.chance("limit") > SURE:
         yield Clause(kind="largest discount", amount=claim.figure.token.value)
@@ -159,12 +161,16 @@ class TermReader:
         spared = set(names.ids_of(*meant) if meant else ())
         if spared and self._last_share and (share := collected.items[self._last_share].value.share):
             of = tuple(each for each in share.of or names.items if each not in spared)
-            collected.change_item(self._last_share, origin, share=share.model_copy(update={"of": of or share.of}))
+            collected.change_item(
+                self._last_share, origin, share=share.model_copy(update={"of": of or share.of})
+            )
         for place, offer in enumerate(collected.offers) if spared and not self._last_share else ():
             covered = offer.value.items or names.ids_of(offer.value.scope, ()) or tuple(names.items)
             if offer.value.percent < 100 and spared & {*covered} and {*covered} - spared:
                 items = tuple(each for each in covered if each not in spared)
-                collected.offers[place] = offer.model_copy(update={"value": offer.value.model_copy(update={"items": items})})
+                collected.offers[place] = offer.model_copy(
+                    update={"value": offer.value.model_copy(update={"items": items})}
+                )
 
     def _read_exceptions(self, aside: Aside) -> None:
         """Those that follow the percentage in its own sentence, as in "(not on delivery)"."""

@@ -48,7 +48,9 @@ def _fitted(examples: Sequence[Example]) -> Floats:
         prepared.append((used, buckets, owners, example.answer))
     weights, squares, draw = np.zeros(BUCKETS), np.full(BUCKETS, 0.1), np.random.default_rng(0)
     passes = []
-    for step, number in enumerate(np.concatenate([draw.permutation(len(prepared)) for _ in range(_PASSES)]), 1):
+    for step, number in enumerate(
+        np.concatenate([draw.permutation(len(prepared)) for _ in range(_PASSES)]), 1
+    ):
         used, buckets, owners, answer = prepared[number]
         shown = (draw.random(len(used)) >= _DROPPED) / (1 - _DROPPED)
         scores = np.bincount(owners, (weights[used] * shown)[buckets])

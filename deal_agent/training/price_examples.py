@@ -131,7 +131,9 @@ def _remark(label: str, line: str, names: Sequence[str], draw: random.Random) ->
         text = " ".join(each.text for each in marked.tokens)
         yield _labelled("remark", line, features.remark_candidates(text), Remark, label)
         yield from _meanings(line, marked)
-        for kind, found in marked.spans.items() if label in ("required", "sometimes", "optional", "exception") else ():
+        for kind, found in (
+            marked.spans.items() if label in ("required", "sometimes", "optional", "exception") else ()
+        ):
             yield _span(kind, line, marked.tokens, len(marked.tokens), [*found, range(0)][0])
 
 

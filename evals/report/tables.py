@@ -224,7 +224,9 @@ def _totals(result: Evaluation, totals: Totals) -> Table:
     with_lines = {
         "right, with no question about the list": sum(not each.about_the_list for each in reached),
         "right, after questions": sum(bool(each.about_the_list) for each in reached),
-        "wrong, with no question about the list": sum(each.outcome == "wrong" and not each.about_the_list for each in given),
+        "wrong, with no question about the list": sum(
+            each.outcome == "wrong" and not each.about_the_list for each in given
+        ),
     }
     rows += [
         [f"Given the lines: {label}", f"{n} of {len(given)}"] for label, n in with_lines.items() if given
