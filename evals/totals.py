@@ -7,7 +7,6 @@ from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from statistics import median
-from typing import Literal
 
 from pydantic import TypeAdapter, computed_field
 
@@ -23,7 +22,7 @@ from deal_agent.todos import TodoKind
 from deal_agent.workspace import Workspace
 from evals.bench import Bench, run_trials
 from evals.keys import OrderKey, file_named, parsed
-from evals.scorecard.order import KeyedOrder
+from evals.scorecard.order import KeyedOrder, Outcome, outcome_of
 from memory import Record
 from transcripts import load_bytes
 
@@ -32,8 +31,6 @@ _TODAY = dt.date(2026, 3, 2)
 SELLER = "Sam"
 _MOST_DECISIONS = 30
 _ABOUT_THE_LIST: tuple[TodoKind, ...] = ("column", "unread", "price")
-
-Outcome = Literal["right", "asked", "wrong"]
 
 
 class Case(OrderKey):
@@ -139,13 +136,6 @@ def _with_the_list(bench: Bench, case: Case) -> Workspace:
     add_sheets(workspace, [Upload(case.sheet, case.file)])
     workspace.memory.deals.ensure(case.name)
     return workspace
-
-
-def outcome_of(pricing: Pricing, currency: str | None, total: Decimal | None) -> Outcome:
-    """Two numbers are compared, and no text is read. A price that says it is incomplete has asked."""
-    if not pricing.complete:
-        return "asked"
-    return "right" if (pricing.currency, pricing.total) == (currency, total) else "wrong"
 
 
 def judged(case: Case, pricing: Pricing) -> Priced:

@@ -9,6 +9,7 @@ from decimal import Decimal
 from deal_agent.catalogue.collecting import Collected
 from deal_agent.catalogue.model import Item, Tier
 from deal_agent.catalogue.rates import Rate
+from deal_agent.catalogue.sums import sums_in
 from deal_agent.catalogue.vocabulary import naming_words, same_unit
 from deal_agent.suggestions import Origin
 from deal_agent.text.phrases import any_phrase
@@ -16,7 +17,7 @@ from deal_agent.text.phrases import any_phrase
 _A_CONDITION = any_phrase(
     r"if, when, unless, until, provided, before, after, by, not, never, more, \w+n['’]t"
 )
-_WHOSE = any_phrase(r"(?:for|on) (?:you|(?:this|your) \w+)")
+_WHOSE = any_phrase(r"(?:for|on) (?:you|(?:this|your) \w+|(?-i:[A-Z])\w+)")
 _IS_INCLUDED = any_phrase("(?:is|are) included")
 # Outside these shares of the list price, a bare sum is more likely for another unit or period.
 _LEAST_SHARE, _MOST_SHARE = Decimal("0.2"), Decimal("1.5")
@@ -41,9 +42,8 @@ def take_own_price(origin: Origin, rates: Sequence[Rate], collected: Collected) 
 
 
 def _repriced(item: Item, rate: Rate, sentence: str) -> Item | None:
-    says_more = naming_words(_WHOSE.sub("", rate.name)) - naming_words(
-        f"{item.name} plan"
-    ) or _A_CONDITION.search(sentence)
+    before = _WHOSE.sub("", sentence[: sums_in(sentence)[0].start]) if sums_in(sentence) else sentence
+    says_more = naming_words(before) - naming_words(f"{item.name} plan") or _A_CONDITION.search(sentence)
     if not item.prices or rate.amount is None or rate.doubts or rate.band or rate.term or says_more:
         return None
     price = item.prices[0]

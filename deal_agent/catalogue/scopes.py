@@ -19,7 +19,7 @@ _GENERAL: dict[str, Scope] = {
     "one-off": "one-off",
 }
 _PARTS = re.compile(r",| and | or |&|/")
-_SURE_OF_ITS_KIND = 0.6
+_SURE_OF_ITS_KIND = 0.8
 _MOST_GROUPS, _MOST_NAMED = 4, 3
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
+from typing import Literal
 
 from deal_agent.catalogue.model import Catalogue
 from deal_agent.catalogue.store import catalogue_for
@@ -17,6 +18,15 @@ from deal_agent.workspace import Workspace
 from evals.bench import Bench
 from evals.keys import OrderKey
 from evals.scorecard.lines import Meant, is_in_the_working, lines_meant, numbers_in
+
+Outcome = Literal["right", "asked", "wrong"]
+
+
+def outcome_of(pricing: Pricing, currency: str | None, total: Decimal | None) -> Outcome:
+    """Two numbers are compared, and no text is read. A price that says it is incomplete has asked."""
+    if not pricing.complete:
+        return "asked"
+    return "right" if (pricing.currency, pricing.total) == (currency, total) else "wrong"
 
 
 class KeyedOrder:

@@ -22,8 +22,8 @@ from evals.bench import Bench
 from evals.conditions import Condition, ConditionName, compare_conditions
 from evals.judge.leaks import leaks_in
 from evals.keys import KeyedDeal, load_folder
+from evals.scorecard.order import Outcome, outcome_of
 from evals.scorecard.rep import Decided, Rep
-from evals.totals import Outcome, outcome_of
 from memory import Record
 
 BUNDLED = Path(__file__).parent / "deals"
