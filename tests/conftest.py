@@ -7,8 +7,10 @@ import json
 import os
 import shutil
 import socket
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 import typer.testing
@@ -17,12 +19,18 @@ from typer.testing import CliRunner
 from deal_agent.cli.app import app
 from deal_agent.workspace import Workspace
 from memory import Database, database
+from tests import shortcuts
 
 _SETTINGS = ("GROQ_", "OPENAI_", "HINDSIGHT_", "TAVILY_", "DEAL_AGENT_")
 
-# Two costs that a real command pays once, and that would otherwise take a third of the suite's time.
+# Costs that a real command pays once, and that would otherwise take half of the suite's time.
 typer.testing._get_command = functools.cache(typer.testing._get_command)
+database.create_engine = shortcuts.create_engine
 gc.set_threshold(50_000, 20, 100)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)
@@ -79,6 +87,9 @@ def _quick_ledgers(request, monkeypatch, empty_ledger):
         return open_at(path)
 
     def without_flushing(connection, record):
+        if not connection.execute("SELECT file FROM pragma_database_list").fetchone()[0]:
+            with closing(sqlite3.connect(empty_ledger)) as migrated:
+                migrated.backup(connection)
         prepare(connection, record)
         connection.execute("PRAGMA synchronous = OFF")
 

@@ -6,6 +6,7 @@ from deal_agent.facts import record_fact
 from deal_agent.playbook import give_feedback
 from deal_agent.pricing.decisions import add_line, confirm_price
 from deal_agent.workspace import Workspace
+from tests.shortcuts import built_once
 from tests.support import add_call
 
 TODAY = dt.date(2026, 2, 2)
@@ -35,6 +36,7 @@ def today(monkeypatch):
 
 
 @pytest.fixture
+@built_once
 def facts(workspace):
     return {name: record_fact(workspace, text) for name, text in FACTS.items()}
 

@@ -11,10 +11,12 @@ from deal_agent.playbook.store import Playbook
 from deal_agent.proposal import ProposeOptions, list_proposals, propose
 from deal_agent.remedies import Action
 from tests.playbook.conftest import CALL, teach
+from tests.shortcuts import built_once
 from tests.support import add_call
 
 
 @pytest.fixture
+@built_once
 def sources(workspace, facts, new_deal):
     """The ids of the rules and facts that can refuse."""
     new_deal("Acme")

@@ -14,6 +14,7 @@ from deal_agent.proposal import propose
 from deal_agent.remedies import Action
 from deal_agent.workspace import Workspace
 from tests.proposal.conftest import MarkedLinks
+from tests.shortcuts import built_once
 
 FIRST = """
     Priya Shah: {technical Cold|The scanners have to work in our Dundee freezers at -35 °C.}
@@ -34,6 +35,7 @@ def _marked_links_only(monkeypatch):
 
 
 @pytest.fixture
+@built_once
 def sheet(workspace):
     return {
         "cold": record_fact(workspace, "The scanners work at temperatures down to -40 °C."),
@@ -42,6 +44,7 @@ def sheet(workspace):
 
 
 @pytest.fixture
+@built_once
 def first(workspace, new_deal, sheet):
     ids = new_deal("Acme", FIRST)
     answer_concern(workspace, ids["Cold"], sheet["cold"].id)

@@ -5,6 +5,7 @@ import pytest
 from deal_agent.facts import record_fact
 from deal_agent.pricing.decisions import add_line, confirm_price, remove_line
 from deal_agent.workspace import Workspace
+from tests.shortcuts import built_once
 from tests.support import add_call
 
 FACTS = {
@@ -57,11 +58,13 @@ def _marked_links_only(monkeypatch):
 
 
 @pytest.fixture
+@built_once
 def facts(workspace):
     return {name: record_fact(workspace, text) for name, text in FACTS.items()}
 
 
 @pytest.fixture
+@built_once
 def acme(workspace, facts):
     """The ids of the deal's objections, by summary. Its price is confirmed at $68,000."""
     add_call(workspace, "Acme", "2026-01-12", FIRST_CALL)

@@ -10,11 +10,13 @@ from deal_agent.proposal import ProposeOptions, propose, review
 from deal_agent.sources import Upload
 from deal_agent.workspace import Workspace
 from tests.proposal.deals import make_ready
+from tests.shortcuts import built_once
 
 FAULT = Path(__file__).parent / "faults" / "review-passes-falsehoods"
 
 
 @pytest.fixture
+@built_once
 def export(workspace, acme):
     make_ready(workspace, "Acme")
     return propose(workspace, "Acme").customer_markdown

@@ -1,6 +1,7 @@
 import jinja2
 import pytest
 
+from tests.shortcuts import built_once
 from tests.web.deals import add_acme
 from tests.web.visitor import Visitor
 
@@ -29,6 +30,7 @@ def rep(workspace):
 
 
 @pytest.fixture
+@built_once
 def acme(workspace):
     """The path of the deal's page."""
     return f"/deals/{add_acme(workspace).id}"
