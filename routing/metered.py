@@ -133,7 +133,7 @@ class MeteredModel(WrapperModel):
         self, messages: list[ModelMessage], request: ModelRequestParameters, texts: list[str], max_tokens: int
     ) -> ModelResponse | Failure:
         meter, most_input = self._meter, most_tokens(*texts)
-        settings = request_settings(meter.settings, max_tokens, request)
+        settings = request_settings(meter.settings, max_tokens, self.customize_request_parameters(request))
         worst_case = meter.price.worst_case(most_input, max_tokens)
         async with meter.reserve(worst_case) as charge:
             try:

@@ -15,7 +15,8 @@ from evals.loopback.server import Reply
 Ask = Callable[[dict[str, Any]], dict[str, Any]]
 """Takes the body of a chat request, and gives that of the reply."""
 
-_ID = re.compile(r"\b[a-z]-[2-9a-z]{6}(?:[2-9a-z]{4})?\b")
+# As in "o-7k3f9q", or the digest that names a passage.
+_ID = re.compile(r"\b(?:[a-z]-[2-9a-z]{6}(?:[2-9a-z]{4})?|[0-9a-f]{8})\b")
 
 
 class Recording:

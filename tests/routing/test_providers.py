@@ -121,6 +121,15 @@ def test_a_local_model_gets_one_system_message_with_the_schema_and_still_hears_o
     assert "That is not in the call" in rest[-1]["content"]
 
 
+def test_llamacpps_grammar_lets_no_field_be_left_out(serve, ask):
+    provider, router = serve([GOOD], provider="llamacpp")
+    ask(router.job("ingest"))
+    assert provider.requests[0].body["response_format"]["schema"]["required"] == [
+        "text",
+        "requires_escalation",
+    ]
+
+
 def test_an_answers_limit_is_lowered_to_fit_ollamas_context(serve, ask):
     provider, router = serve([GOOD], provider="ollama", context=4096)
     ask(router.job("ingest"), "We need it by May. " * 400, max_tokens=2000)
