@@ -26,10 +26,11 @@ and limits, and for figures such as insurance cover or uptime. Leave out tax, ye
 that you are unsure of.
 
 Copy `figure`, the quantities, `minimum_charge` and `contract` (such as "24 months") exactly as written; never
-calculate. `name`, `unit` (singular) and `applies_to` use only the statement's own words. The tiers of one
-item share a name; `graduated` means that each tier's units are charged at its own rate. `required` means that
-every customer pays it. `condition` holds any condition that the other fields cannot. Use null for what is not
-stated.
+calculate. `name`, `unit` and `applies_to` use only the statement's own words. `period` is how often it is
+paid, and `unit` is the thing counted: "$9 per van a week" has the period "week" and the unit "van", and "$90"
+alone has neither. The tiers of one item share a name; `graduated` means that each tier's units are charged at
+its own rate. `required` is false unless it says that every customer must pay. `condition` holds any condition
+that the other fields cannot. Most fields are null: fill only those that the statement states.
 """,
 )
 

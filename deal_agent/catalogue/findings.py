@@ -1,13 +1,14 @@
 """What a hosted model may say about a sentence, and the check of each number and name against its words."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 from typing import Literal
 
 from pydantic import BaseModel
 
-from deal_agent.catalogue.basis import Band, Basis, length_in
+from deal_agent.catalogue.basis import Band, Basis, basis_in, length_in
 from deal_agent.catalogue.model import Period
 from deal_agent.catalogue.rates import Rate
 from deal_agent.catalogue.sums import NUMBER, PERCENT, Notation, Sum, count_of, sums_in
@@ -52,7 +53,8 @@ def fault_in(finding: Finding, sentence: str, heading: str = "") -> str | None:
     if finding.minimum_charge and not _sum(finding.minimum_charge, sentence):
         return f'"{finding.minimum_charge}" is not in it'
     numbers = set(re.findall(NUMBER, sentence))
-    for count in filter(None, (finding.from_quantity, finding.to_quantity, finding.minimum_quantity)):
+    counts = (finding.from_quantity, finding.to_quantity, finding.minimum_quantity)
+    for count in (*filter(None, counts), *re.findall(NUMBER, finding.unit or "")):
         if count not in numbers:
             return f'"{count}" is not a number in it'
     if finding.contract and not (finding.contract in sentence and length_in(finding.contract)):
@@ -60,9 +62,9 @@ def fault_in(finding: Finding, sentence: str, heading: str = "") -> str | None:
     if finding.kind in ("price", "surcharge") and not 0 < len(finding.name or "") <= LONGEST_NAME:
         return "it needs a short name"
     said = content_words(f"{heading} {sentence}")
-    for words in filter(None, (finding.name, finding.unit, finding.applies_to)):
+    for words in filter(None, (finding.name, _basis(finding).unit, finding.applies_to)):
         if not content_words(words) <= said or sums_in(words) or not words.isprintable():
-            return f'"{words}" is not in its words'
+            return f'"{words}" has a word that the statement lacks'
     return None
 
 
@@ -74,6 +76,12 @@ def covers(findings: Sequence[Finding], sentence: str) -> bool:
     return all(each.digits in digits for each in sums_in(sentence)) and all(
         Decimal(each[1].replace(",", ".")) in percents for each in PERCENT.finditer(sentence)
     )
+
+
+def _basis(finding: Finding) -> Basis:
+    """A model may write "per user per month" for "user"."""
+    counted = basis_in(finding.unit or "", is_a_unit=True)
+    return replace(counted, period=finding.period or counted.period, is_implied=False, rest="")
 
 
 def _sum(figure: str, sentence: str) -> Sum | None:
@@ -112,15 +120,26 @@ def rates_of(findings: Sequence[Finding], sentence: str, origin: Origin, notatio
             name[:1].upper() + name[1:],
             amount,
             currency,
-            Basis(finding.period, finding.unit),
+            _basis(finding),
             origin,
             "model",
         )
-        rate.band = Band(low, high, finding.unit) if low or high else None
+        rate.band = Band(low, high, _basis(finding).unit) if low or high else None
         rate.term, rate.is_graduated = months_of(finding), finding.graduated
         rate.min_quantity = least or Decimal(0)
         rate.min_charge = notation.amount(floor, currency) if floor else Decimal(0)
         rate.need = "required" if finding.required else None
-        rate.doubts = ["It has a condition that code cannot check."] * bool(finding.condition)
+        rate.doubts = list(_doubts(finding, sentence))
         rates.append(rate)
     return rates
+
+
+def _doubts(finding: Finding, sentence: str) -> Iterator[str]:
+    """What changes a total, and is no number that could be found in the words."""
+    if finding.condition:
+        yield "It has a condition that code cannot check."
+    if finding.required:
+        yield "Only a hosted model took it for a fee that every deal pays."
+    said = basis_in(sentence).period if len(sums_in(sentence)) == 1 else None
+    if said not in (None, _basis(finding).period or "once"):
+        yield "A hosted model and the local reader differ on how often it is paid."

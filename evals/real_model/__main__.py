@@ -40,7 +40,7 @@ def main() -> None:
     parser.add_argument(
         "--deal", type=Path, default=BUNDLED / "tamarack-schools", help="A keyed deal's folder."
     )
-    parser.add_argument("--calls", type=int, default=2, help="How many of its calls to read.")
+    parser.add_argument("--calls", type=int, default=1, help="How many of its calls to read.")
     parser.add_argument("--prices", choices=cases, default="pr-retainer", help="A case of the totals study.")
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()

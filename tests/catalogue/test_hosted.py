@@ -54,16 +54,30 @@ def test_no_table_and_nothing_internal_is_sent():
     assert not any(secret in request.prompt for secret in ("3.17", "1.09", "Payslip"))
 
 
-@pytest.mark.parametrize("invented", [{"figure": "£8"}, {"name": "Gold plan"}, {"minimum_quantity": "12"}])
+@pytest.mark.parametrize(
+    "invented", [{"figure": "£8"}, {"name": "Gold plan"}, {"minimum_quantity": "12"}, {"unit": "10 runs"}]
+)
 def test_a_finding_that_its_words_do_not_bear_out_leaves_the_sum_unread(invented):
     catalogue = add([BACS | invented, TERM])[0]
     assert [*items(catalogue)] == ["Payslip"]
     assert ["£18" in each.origin.words for each in catalogue.unread] == [True]
 
 
+def test_a_unit_is_taken_however_the_model_spells_it():
+    assert prices(add([BACS | {"unit": "per run"}, TERM])[0])["BACS"] == "GBP 18 /run"
+
+
 def test_two_readers_that_disagree_leave_a_question():
     catalogue = add([finding(1, "price", "$30", name="Team", period="year")], "Team is $30 a month.")[0]
     assert [each.items for each in catalogue.unread] == [(ids(catalogue)["Team"],)]
+
+
+@pytest.mark.parametrize("unsaid", [{"period": "once"}, {"required": True}])
+def test_a_period_or_a_duty_to_pay_that_only_the_model_sees_leaves_a_question(unsaid):
+    sheet = "If you would like us to pay your staff by BACS, that is £18 a month."
+    sound = finding(1, "price", "£18", name="BACS", period="month")
+    asked = [any(each.items for each in add([found], sheet)[0].unread) for found in (sound, sound | unsaid)]
+    assert asked == [False, True]
 
 
 @pytest.mark.parametrize("options", [{"policy": "offline"}, {"budget": "0"}])
