@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from deal_agent.catalogue.listing import in_words
+from deal_agent.catalogue.store import catalogue_for
 from deal_agent.errors import InputError
 from deal_agent.facts import approved_facts, record_fact
 from deal_agent.facts.audience import check_shareable, share_facts, sharing_decisions
@@ -64,6 +66,7 @@ def answer_concern(
         observe_answer(
             workspace, deal, concern, facts, meets=ruling == "meets", in_part=ruling == "falls short"
         )
+    facts = [fact for fact in facts if not fact.is_price_row]
     return Answered(
         deal=deal.name,
         gap=concern.id,
@@ -99,6 +102,11 @@ def _facts_for(
     if not _FACT_IDS.fullmatch(named := text.strip().lower()):
         return [record_fact(workspace, text, deal=scope, answers=concern_id, meets=meets)]
     facts = [_standing_fact(workspace, deal, each) for each in re.split("[ ,]+", named)]
+    if any(fact.is_price_row for fact in facts):
+        words = " ".join(_price_in(workspace, deal, f) if f.is_price_row else f.text for f in facts)
+        # The rows come too, so that the answer lapses when a price changes. They are never printed.
+        rows = [fact for fact in facts if fact.is_price_row]
+        return [record_fact(workspace, words, deal=scope, answers=concern_id, meets=meets), *rows]
     shared = sharing_decisions(workspace, deal)
     share_facts(workspace, [fact.id for fact in facts if shared.get(fact.id) is False])
     if not all_deals:
@@ -116,8 +124,19 @@ def _standing_fact(workspace: Workspace, deal: Deal, fact_id: str) -> Fact:
             f'No fact "{fact_id}" holds for {deal.name}.',
             Remedy("List those that do", Action.LIST_FACTS, {"deal": deal.name}),
         )
-    check_shareable(fact)
+    if fact.internal or not fact.is_price_row:
+        check_shareable(fact)
     return fact
+
+
+def _price_in(workspace: Workspace, deal: Deal, row: Fact) -> str:
+    """The names and selling prices of a row's items. Its other cells may hold a cost."""
+    items = catalogue_for(workspace, deal).items
+    names = {each.id: each.value.name for each in items}
+    sold = [each.value for each in items if each.origin and row.id in each.origin.facts]
+    if not sold:
+        check_shareable(row)
+    return " ".join(f"{each.name}: {in_words(each, names)}." for each in sold)
 
 
 def _concern_named(workspace: Workspace, concern_id: str) -> tuple[Deal, Objection | Evidence]:

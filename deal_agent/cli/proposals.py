@@ -254,10 +254,8 @@ def review(
 def answer(
     gap: Annotated[str, typer.Argument(metavar="ID", help="The id of the objection or the need.")],
     text: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[TEXT]", help='What the customer should read, or facts\' ids, as in "f-1 f-2".'
-        ),
+        list[str] | None,
+        typer.Argument(metavar="[TEXT]...", help="What the customer should read, or facts' ids."),
     ] = None,
     falls_short: Annotated[
         bool, typer.Option("--falls-short", help="They get a useful part of it, and read “Partly met”.")
@@ -279,7 +277,9 @@ def answer(
 
     with open_workspace() as workspace:
         ruling = ruling_of(falls_short=falls_short, cannot=cannot, to_confirm=to_confirm, leave_out=leave_out)
-        result = answer_under(workspace, gap, text, ruling, heading, all_deals=all_deals)
+        result = answer_under(
+            workspace, gap, " ".join(text) if text else None, ruling, heading, all_deals=all_deals
+        )
         row = () if as_json or leave_out else row_of(workspace, result.deal, result.gap)
     if as_json:
         return show_json(result)

@@ -9,8 +9,10 @@ from deal_agent.checking import accept_suggestions, list_todos
 from deal_agent.errors import InputError
 from deal_agent.facts import record_fact
 from deal_agent.facts.approving import retire_facts
+from deal_agent.facts.sheets import add_sheets
 from deal_agent.pricing.decisions import add_line
 from deal_agent.proposal import get_proposal, mark_sent, propose
+from deal_agent.sources import Upload
 from deal_agent.terms import set_terms
 from deal_agent.workspace import Workspace
 from tests.proposal.deals import make_ready
@@ -180,3 +182,22 @@ def test_nothing_internal_or_from_another_deal_is_offered(workspace, acme):
 
     assert not {fact.id for fact in others} & {f.id for answer in proposal.answers for f in answer.candidates}
     assert not any(each in proposal.customer_markdown for each in ("vans", "whole shift", "unreleased"))
+
+
+def test_several_facts_are_named_one_after_another(run, acme, facts):
+    ids = [facts["audit"].id, facts["soc"].id]
+
+    assert [each["id"] for each in run.json("answer", acme["Audit logs"], *ids)["facts"]] == ids
+
+
+def test_a_price_row_answers_with_its_selling_price_alone_and_lapses_with_it(workspace):
+    add_sheets(workspace, [Upload("Item,Price per month,Cost\nXero connector,$40,$9.50\n", "prices.csv")])
+    add_call(workspace, "Acme", "2026-01-12", "Priya: {price Dear|The Xero connector is too expensive.}")
+    (offered,) = propose(workspace, "Acme").answers
+
+    answer_concern(workspace, offered.objection, offered.candidates[0].id)
+
+    text = propose(workspace, "Acme").customer_markdown
+    assert ("Xero connector: $40" in text, "9.50" in text) == (True, False)
+    retire_facts(workspace, [offered.candidates[0].id])
+    assert propose(workspace, "Acme").answers[0].status == "suggested"
