@@ -49,26 +49,31 @@ class Precedent:
 
     answer: LibraryAnswer
     is_sure: bool
-    """The question is close to one that it was accepted for, and it is not due for review."""
+    """Its verdict seems to hold for this concern too, and it is not due for review."""
+    is_doubted: bool = False
+    """It met the earlier need, and this one may ask for more."""
 
 
 def list_answers(workspace: Workspace, search: str | None = None, *, due: bool = False) -> Library:
     """The most used first. `search` looks in the answers and in what the buyers asked."""
-    catch_up(workspace)
-    rules = {rule.id: rule for rule in Playbook(workspace).in_force(None, "answer")}
     wanted = set(terms(search or ""))
-    answers = standing_answers(workspace, list(rules.values()))
-    hits = {each.id: len(wanted & _terms_of(rules[each.id])) for each in answers}
-    found = [each for each in answers if (hits[each.id] or not search) and (each.is_due or not due)]
-    return Library(answers=tuple(sorted(found, key=lambda each: (-hits[each.id], -each.deals))))
+    hits = {answer: len(wanted & _terms_of(rule)) for rule, answer in whole_library(workspace)}
+    found = [each for each in hits if (hits[each] or not search) and (each.is_due or not due)]
+    return Library(answers=tuple(sorted(found, key=lambda each: (-hits[each], -each.deals))))
 
 
-def standing_answers(workspace: Workspace, rules: Sequence[Rule]) -> list[LibraryAnswer]:
+def whole_library(workspace: Workspace) -> list[tuple[Rule, LibraryAnswer]]:
+    catch_up(workspace)
+    return standing_answers(workspace, Playbook(workspace).in_force(None, "answer"))
+
+
+def standing_answers(workspace: Workspace, rules: Sequence[Rule]) -> list[tuple[Rule, LibraryAnswer]]:
+    """Each with its rule, whose episodes hold what the buyers asked."""
     answers = [rule for rule in rules if rule.kind == "answer"]
     given = {i for rule in answers for each in rule.cited("answer") for i in each.facts or (each.about,) if i}
     today, facts = workspace.today(), FactStore(workspace.database).named(given)
     standing = {fact.id: fact for fact in facts if fact.holds_on(today) and not fact.internal}
-    return [_answer(rule, under, today) for rule in answers if (under := _facts_under(rule, standing))]
+    return [(r, _answer(r, under, today)) for r in answers if (under := _facts_under(r, standing))]
 
 
 def reuse_answers(workspace: Workspace, pairs: Sequence[str]) -> list[Answered]:

@@ -15,7 +15,7 @@ from deal_agent.facts.sections import overview_of
 from deal_agent.facts.telling import named_terms, telling_terms
 from deal_agent.reader.embedding import Embedder
 from deal_agent.reader.hub import ModelUnavailableError
-from deal_agent.reader.inference import Judge
+from deal_agent.reader.inference import Inference, Judge, Pair
 from deal_agent.workspace import Workspace
 from memory.facts import Fact
 from memory.search.words import terms
@@ -26,6 +26,7 @@ __all__ = [
     "Gap",
     "Match",
     "Verdict",
+    "margins",
     "match_facts",
     "near_miss",
     "ranked_facts",
@@ -41,9 +42,10 @@ PLAUSIBLE, RELEVANT = 0.4, 2.0
 NEARLY_AS_GOOD = 0.25
 """A further fact is shown only with this share of the best one's odds."""
 SURE = 0.7
-SATISFIED, NOT_DOUBTED = -0.35, -1.3
-"""The inference model's scores from which a fact meets a need: on its own, and where code has found its
-figure to be enough. The model often takes ten years for a contradiction of seven."""
+SATISFIED = -0.35
+"""The inference model's score from which a fact meets a need."""
+WITH_THE_FIGURES = 1.0
+"""How much less will do once code finds the figure enough: the model takes ten years for a no to seven."""
 MERE_LIKENESS = 0.5
 """A near miss is very much on the subject, so this share of that score is taken off the other."""
 
@@ -109,6 +111,17 @@ def near_miss(concern: Concern, facts: Sequence[Fact]) -> str | None:
         return "A person recorded that the answer is no." if recorded.gap else None
     found = shortfall(concern, facts) if facts else None
     return found.reason if found else None
+
+
+def margins(workspace: Workspace, fact: str, needs: Sequence[str]) -> list[float] | None:
+    """How clearly the inference model finds that the fact meets each need; below 0, it does not."""
+    try:
+        if (model := workspace.inference if workspace.matcher else None) is None:
+            return None
+        read = model.infer([Pair(fact, need) for need in needs])
+    except ModelUnavailableError:
+        return None
+    return [_margin(each, affirmed(fact), need) for each, need in zip(read, needs, strict=True)]
 
 
 def match_with(
@@ -196,15 +209,21 @@ def _with_verdict(concern: Concern, likely: Sequence[Candidate], sheet: Sheet, *
 
 def _satisfies(candidate: Candidate, concern: Concern) -> bool:
     held, inference = affirmed(candidate.fact.text), candidate.inference
-    has_the_figures = bool(found := compare(concern.text, held)) and all(each.met for each in found)
     if inference:
-        least = NOT_DOUBTED if has_the_figures else SATISFIED
-        return inference.is_whole and inference.satisfies - MERE_LIKENESS * inference.bears >= least
+        return inference.is_whole and _margin(inference, held, concern.text) >= 0
     # A worry is answered by a fact on its subject. A requirement is not: "at rest" is not "in transit".
     is_a_worry = concern.category not in _REQUIREMENTS and named_terms(concern.text) <= set(terms(held))
-    return (
-        has_the_figures or _says_it_all(held, concern) or (is_a_worry and bool(held) and candidate.odds >= 1)
-    )
+    is_enough = _has_the_figures(held, concern.text) or _says_it_all(held, concern)
+    return is_enough or (is_a_worry and bool(held) and candidate.odds >= 1)
+
+
+def _margin(inference: Inference, held: str, need: str) -> float:
+    score = inference.satisfies - MERE_LIKENESS * inference.bears
+    return score + WITH_THE_FIGURES * _has_the_figures(held, need) - SATISFIED
+
+
+def _has_the_figures(held: str, need: str) -> bool:
+    return bool(comparisons := compare(need, held)) and all(each.met for each in comparisons)
 
 
 def _says_it_all(held: str, concern: Concern) -> bool:

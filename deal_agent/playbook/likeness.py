@@ -25,6 +25,8 @@ class Likeness:
     """In the new buyer's own words, so that showing them gives nothing away."""
     is_related: bool
     is_close: bool
+    earlier: str
+    """What the other buyer asked. It is for a local model to read, and is never shown."""
 
     def __str__(self) -> str:
         if len(self.shared) < _FEWEST_SHARED:
@@ -51,7 +53,7 @@ def _compare(question: str, earlier: str, answer: str, on_the_subject: bool) -> 
     known = f"{earlier} {answer}"
     shared = new & _telling(known)
     if not (shared or on_the_subject):
-        return Likeness((), is_related=False, is_close=False)
+        return Likeness((), is_related=False, is_close=False, earlier=earlier)
     share = len(shared) / max(1, min(len(new), len(old) or len(new)))
     particulars = _particulars(question)
     # "Does it work with SAP?" and "Does it work with Oracle?" differ in the one word that matters.
@@ -64,7 +66,7 @@ def _compare(question: str, earlier: str, answer: str, on_the_subject: bool) -> 
     )
     is_close = is_related and same_things and len(shared) >= _FEWEST_SHARED and share >= _CLOSE
     spelled = dict.fromkeys(word for word in words(question) if stem(word) in shared)
-    return Likeness(tuple(spelled), is_related, is_close)
+    return Likeness(tuple(spelled), is_related, is_close, earlier)
 
 
 @_remembered

@@ -20,6 +20,7 @@ _QUESTIONS = {
     "falls short": "Does this fall short of it?",
     "cannot": "Is this a no?",
 }
+_STATUSES = {"meets": "Met", "falls short": "Partly met", "cannot": "Not met"}
 
 
 def answer_todos(replies: Sequence[Reply], dossier: Dossier, gate: Gate) -> Iterator[Todo]:
@@ -39,15 +40,22 @@ def answer_todos(replies: Sequence[Reply], dossier: Dossier, gate: Gate) -> Iter
 
 def _all_as_before(known: Sequence[tuple[Reply, Precedent]]) -> Todo:
     """Skipping it leads on to the same answers one by one."""
-    lines = [f"- {what_was_said(r)} {p.answer.verdict.capitalize()}: “{p.answer.text}”" for r, p in known]
+    lines = [
+        f"{number}. {what_was_said(reply)} {_STATUSES[each.answer.verdict]}: “{each.answer.text}”"
+        for number, (reply, each) in enumerate(known, 1)
+    ]
     pairs = tuple(f"{reply.topic.id}={precedent.answer.id}" for reply, precedent in known)
+    all_but_one = (
+        Remedy(f"All but number {at + 1}", Action.REUSE_ANSWERS, {"pairs": pairs[:at] + pairs[at + 1 :]})
+        for at in range(len(pairs))
+    )
     return Todo(
         kind="library",
         subject="answers",
         text="\n".join(
             [f"{len(known)} concerns were answered in earlier deals. Do the same answers hold?", *lines]
         ),
-        choices=(Remedy("They all hold", Action.REUSE_ANSWERS, {"pairs": pairs}),),
+        choices=(Remedy("They all hold", Action.REUSE_ANSWERS, {"pairs": pairs}), *all_but_one),
     )
 
 
@@ -55,18 +63,22 @@ def _as_before(todo: Todo, precedent: Precedent) -> Todo:
     answer = precedent.answer
     review = "It is due for review." if answer.is_due else f"Review it by {long_day(answer.review_on)}."
     by = f"{answer.accepted_by or 'A person'} answered a like concern on {long_day(answer.accepted_on)}."
-    use = Remedy(
-        f"As before ({answer.verdict}): {answer.text}",
-        Action.REUSE_ANSWERS,
-        {"pairs": (f"{todo.subject}={answer.id}",)},
-    )
-    first = todo.choices[0].arguments.get("text")
-    is_the_suggestion = answer.verdict == "meets" and answer.is_quoted and first == " ".join(answer.facts)
+    label, text = f"As before ({answer.verdict}): {answer.text}", f"{todo.text} {by} {review}"
+    use = Remedy(label, Action.REUSE_ANSWERS, {"pairs": (f"{todo.subject}={answer.id}",)})
+    if answer.is_quoted:
+        # As any choice of facts, so that its heading is settled in the same decision.
+        switch = {} if answer.verdict == "meets" else {answer.verdict.replace(" ", "_"): True}
+        use = Remedy(label, Action.ANSWER, {"gap": todo.subject, "text": " ".join(answer.facts), **switch})
+    first, *others = todo.choices
+    if precedent.is_doubted and first.arguments != use.arguments:
+        choices, text = [first, use, *others], f"{text} This one may ask for more."
+    else:
+        choices = [use, first, *others]
     return todo.model_copy(
         update={
-            "text": f"{todo.text} {by} {review}",
-            "choices": (use, *todo.choices[is_the_suggestion:]),
-            "suggested": todo.suggested and is_the_suggestion,
+            "text": text,
+            "choices": tuple(each for each in choices if each is use or each.arguments != use.arguments),
+            "suggested": todo.suggested and choices[0].arguments == first.arguments,
         }
     )
 

@@ -3,9 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from deal_agent.answers.library import LibraryAnswer, standing_answers
-from deal_agent.playbook.episodes import catch_up
-from deal_agent.playbook.store import Playbook
+from deal_agent.answers.library import LibraryAnswer, whole_library
 from deal_agent.reader.headings import topic_of
 from deal_agent.workspace import Workspace
 from memory import Category, Objection, Record, Span
@@ -64,12 +62,10 @@ def _subject(objection: Objection) -> str:
 
 
 def _answers_by_quote(workspace: Workspace) -> dict[Span, LibraryAnswer]:
-    catch_up(workspace)
-    rules = {rule.id: rule for rule in Playbook(workspace).in_force(None)}
     return {
         said.span: answer
-        for answer in standing_answers(workspace, list(rules.values()))
-        for episode in rules[answer.id].cited("answer")
+        for rule, answer in whole_library(workspace)
+        for episode in rule.cited("answer")
         if episode.effect != "weakened"
         for said in episode.evidence
     }

@@ -11,6 +11,8 @@ from deal_agent.errors import InputError
 from deal_agent.facts import record_fact
 from deal_agent.facts.approving import retire_facts
 from deal_agent.proposal import propose
+from deal_agent.reader.embedding import load_matcher
+from deal_agent.reader.inference import load_inference
 from deal_agent.remedies import Action
 from deal_agent.workspace import Workspace
 from tests.proposal.conftest import MarkedLinks
@@ -76,7 +78,7 @@ def test_one_decision_accepts_what_an_earlier_deal_was_told(workspace, new_deal,
 def test_the_earlier_answer_is_offered_first_with_who_accepted_it(workspace, new_deal, first):
     phones = new_deal("Birch", SECOND)["Phones"]
     todo = todos_of(workspace, "Birch", "answer")[phones]
-    assert (todo.choices[0].action, workspace.actor in todo.text) == (Action.REUSE_ANSWERS, True)
+    assert (todo.choices[0].arguments.get("falls_short"), workspace.actor in todo.text) == (True, True)
 
 
 def test_taking_every_suggestion_reuses_no_limit_and_no_typed_answer(workspace, new_deal, first):
@@ -94,7 +96,31 @@ def test_nothing_of_the_first_buyer_reaches_the_second_deal(workspace, new_deal,
 def test_an_earlier_yes_is_no_yes_to_a_harder_need(workspace, new_deal, first):
     harder = new_deal("Birch", SECOND.replace("-35", "-45"))["Cold"]
     carry_out(workspace, todos_of(workspace, "Birch", "library")["answers"].choices[0])
-    assert todos_of(workspace, "Birch", "answer").keys() == {harder}
+    (left,) = todos_of(workspace, "Birch", "answer").values()
+    assert (left.subject, left.choices[0].arguments.get("cannot")) == (harder, True)
+
+
+def test_all_but_one_can_be_accepted_together(workspace, new_deal, first):
+    new_deal("Birch", SECOND)
+    every, but_the_first, *_ = todos_of(workspace, "Birch", "library")["answers"].choices
+    carry_out(workspace, but_the_first)
+    assert list(todos_of(workspace, "Birch", "answer")) == [every.arguments["pairs"][0].partition("=")[0]]
+
+
+@pytest.mark.downloads
+def test_an_answer_is_known_again_by_its_meaning_and_never_by_its_words_alone(workspace, new_deal, first):
+    workspace.matcher, workspace.inference = load_matcher(), load_inference()
+    asked = new_deal("Cedar", "Lena: {security Wire|All customer data has to be encrypted in transit.}")
+    answer_concern(workspace, asked["Wire"], "Customer data is encrypted in transit.", all_deals=True)
+    script = """
+        Omar: {technical Signal|There is no signal at our depots, so it must run without a connection.}
+        Omar: {technical Chill|Our cold store is kept at minus thirty, and the devices must cope.}
+        Omar: {security Disk|All customer data has to be encrypted at rest.}
+    """
+    second = new_deal("Birch", script)
+    carry_out(workspace, todos_of(workspace, "Birch", "library")["answers"].choices[0])
+    (left,) = todos_of(workspace, "Birch", "answer").values()
+    assert (left.subject, left.choices[0].action) == (second["Disk"], Action.ANSWER)
 
 
 def test_an_answer_lapses_with_its_fact_a_change_of_mind_or_its_deal(workspace, first, sheet):
