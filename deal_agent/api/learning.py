@@ -32,10 +32,18 @@ class Learning(Base):
         max_discount: Number | None = None,
         max_net: int | None = None,
         min_term: int | None = None,
+        max_term: int | None = None,
+        min_lead_time: int | None = None,
         deal: str | None = None,
     ) -> Learned:
-        """A percentage or a sum, days to pay, or months: for one deal, or for all."""
-        limits = RuleOptions(max_discount=text_of(max_discount), max_net=max_net, min_term=min_term)
+        """A percentage or a sum, days, or months: for one deal, or for all."""
+        limits = RuleOptions(
+            max_discount=text_of(max_discount),
+            max_net=max_net,
+            min_term=min_term,
+            max_term=max_term,
+            min_lead_time=min_lead_time,
+        )
         return add_rule(self._workspace, None, deal, limits)
 
     @public_errors()

@@ -36,7 +36,7 @@ def _answer(
 def _add_rule(
     workspace: Workspace, text: str | None = None, deal: str | None = None, **options: Any
 ) -> object:
-    for name in options.keys() & {"max_net", "min_term"}:
+    for name in options.keys() & {"max_net", "min_term", "max_term", "min_lead_time"}:
         if not options[name].isdecimal():
             raise InputError(f'"{options[name]}" is no whole number; give the figure alone, as in 30.')
         options[name] = int(options[name])

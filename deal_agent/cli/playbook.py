@@ -126,6 +126,8 @@ def add(
     ] = None,
     max_net: Annotated[int | None, _option("DAYS", "The longest time to pay.")] = None,
     min_term: Annotated[int | None, _option("MONTHS", "The shortest contract.")] = None,
+    max_term: Annotated[int | None, _option("MONTHS", "The longest contract.")] = None,
+    min_lead_time: Annotated[int | None, _option("DAYS", "The shortest lead time to promise.")] = None,
     unless_term: Annotated[
         int | None, _option("MONTHS", "Contracts this long are free of --max-discount and --max-net.")
     ] = None,
@@ -149,6 +151,8 @@ def add(
         items=items or (),
         max_net=max_net,
         min_term=min_term,
+        max_term=max_term,
+        min_lead_time=min_lead_time,
         unless_term=unless_term,
         mention=mention,
         when=when or (),

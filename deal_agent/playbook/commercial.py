@@ -2,19 +2,19 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from deal_agent.playbook.model import Subject
+from deal_agent.playbook.model import UNITS, Subject
+from deal_agent.remedies import Action, Remedy
 from deal_agent.text.assertions import without_standards
 from memory.figures import Figure, find_figures
 
-_FRACTIONS = {"half": "50", "a third": "33.33", "a quarter": "25", "a fifth": "20", "a tenth": "10"}
+_FRACTIONS = {"a third": "33.33", "a quarter": "25", "a fifth": "20", "a tenth": "10"}
 # Figures that are written without a number.
 _SPELLINGS = {
-    r"\bhalf[- ]price\b": "50% off",
     r"\bmonth[- ]to[- ]month(?: term| contract)?\b": "1-month term",
     r"\b(?:a|the first) (?=(?:year|month|week)\b)": "1 ",
     r"\bnet-?(?=\d)": "net ",
@@ -31,6 +31,9 @@ LENGTH = r"(?:an? )?<months> (?:contract|term|agreement|deal)"
 PERIOD = "(?:<days>|<months>)"
 
 TermKind = Subject | Literal["free months"]
+Value = tuple[str, Subject]
+"""Something that a person can give as a figure: what it is called, and its kind."""
+_MARKS = {"discount": "percent money", "payment": "days", "term": "months", "lead time": "days"}
 _TERMS: dict[str, TermKind] = {
     DISCOUNT: "discount",
     "<months> free": "free months",
@@ -97,15 +100,20 @@ def terms_within(sentence: str, today: dt.date) -> Iterator[Term]:
             yield shape.term(kind, shape.text.count("<", 0, found.start()))
 
 
-def possible_terms(words: str, today: dt.date) -> list[Term]:
-    """What each figure would be if it were a term, for a person to choose from."""
-    shape, kinds = (
-        shape_of(words, today),
-        dict[str, TermKind](percent="discount", days="payment", months="term"),
-    )
+def value_choices(
+    words: str, today: dt.date, action: Action, values: Mapping[str, Value], **given: str
+) -> Iterator[Remedy]:
+    """Each figure as each of the values that it could be, and then each value to be typed."""
+    shape = shape_of(words, today)
     marks = re.findall(r"(net )?<(\w+)>", shape.text)
-    named = ("payment" if net and mark == "count" else kinds.get(mark) for net, mark in marks)
-    return list(dict.fromkeys(shape.term(kind, place) for place, kind in enumerate(named) if kind))
+    for place, (net, mark) in enumerate(marks):
+        for argument, (name, kind) in values.items():
+            if ("days" if net and mark == "count" else mark) in _MARKS[kind].split():
+                term = shape.term(kind, place)
+                figure = shape.figures[place].text if mark == "money" else f"{term.value.normalize():f}"
+                unit = {"percent": "%", "money": ""}.get(mark, f" {UNITS[kind]}")
+                yield Remedy(f"Set {name} to {figure}{unit}", action, {**given, argument: figure})
+    yield from (Remedy(f"Set {name}", action, given, (argument,)) for argument, (name, _) in values.items())
 
 
 def holds_a_figure(words: str, today: dt.date) -> bool:

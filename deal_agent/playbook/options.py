@@ -30,7 +30,10 @@ class RuleOptions:
     max_net: int | None = None
     """Days."""
     min_term: int | None = None
+    max_term: int | None = None
     """Months."""
+    min_lead_time: int | None = None
+    """The fewest days to go-live that may be promised."""
     unless_term: int | None = None
     """Contracts of this many months or more are free of `max_discount` and `max_net`."""
     mention: str | None = None
@@ -65,13 +68,17 @@ def _limits(workspace: Workspace, options: RuleOptions, deal: str | None) -> Ite
             kind="limit", text=text, limit=limit.model_copy(update={"items": items, "under_months": months})
         )
     if (days := options.max_net) is not None:
-        if not 0 <= days <= LONGEST_PAYMENT:
-            raise InputError(f"{days} is not a time to pay; give days from 0 to {LONGEST_PAYMENT}.")
-        limit = Limit(subject="payment", comparison="at most", value=Decimal(days), under_months=months)
+        limit = Limit(subject="payment", comparison="at most", value=_days(days), under_months=months)
         yield Form(kind="limit", text=f"Never go beyond net {days}{unless}.", limit=limit)
+    if (days := options.min_lead_time) is not None:
+        limit = Limit(subject="lead time", comparison="at least", value=_days(days))
+        yield Form(kind="limit", text=f"Never promise go-live in under {counted(days, 'day')}.", limit=limit)
     if options.min_term is not None:
         limit = Limit(subject="term", comparison="at least", value=Decimal(options.min_term))
         yield Form(kind="limit", text=f"No contracts shorter than {_months(options.min_term)}.", limit=limit)
+    if options.max_term is not None:
+        limit = Limit(subject="term", comparison="at most", value=Decimal(options.max_term))
+        yield Form(kind="limit", text=f"No contracts longer than {_months(options.max_term)}.", limit=limit)
 
 
 def _wordings(options: RuleOptions) -> Iterator[Form]:
@@ -127,6 +134,12 @@ def _item_names(workspace: Workspace, names: Sequence[str], deal: str | None) ->
             raise InputError(f'The price list has no item "{name}"; give one by its name or its id.', remedy)
         found += [each.value.name for each in exact or named]
     return tuple(dict.fromkeys(found))
+
+
+def _days(count: int) -> Decimal:
+    if not 0 <= count <= LONGEST_PAYMENT:
+        raise InputError(f"{count} days cannot be a limit; give days from 0 to {LONGEST_PAYMENT}.")
+    return Decimal(count)
 
 
 def _months(count: int) -> str:

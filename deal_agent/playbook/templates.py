@@ -26,43 +26,24 @@ from memory import Category
 from memory.search.topics import CATEGORY_NAMES, categories_named
 from memory.search.words import STOP_WORDS, words
 
-_NEVER = r"(?:we )?(?:never|don'?t|do not)(?: ever)?"
-_NEVER_GIVE = rf"{_NEVER} (?:offer|give|allow|go)(?: them)?"
-_OVER = r"(?:more than|over|above|beyond)"
-_FINE = r"(?:fine|ok|okay)"
-_NO_CONTRACTS = rf"(?:no|{_NEVER} (?:offer|sign|accept)) (?:a contract|contracts)"
+_NEVER = r"(?:never|don'?t|do not)"
+_NEVER_OVER = rf"{_NEVER} (?:offer|give|go) (?:more than|over|above|beyond)"
 _LIMITS: dict[str, tuple[Subject, Comparison]] = {
-    rf"(?:{_NEVER_GIVE} {_OVER}|no more than) {DISCOUNT}|up to {DISCOUNT} is {_FINE}": (
-        "discount",
-        "at most",
-    ),
-    rf"(?:(?:no|{_NEVER_GIVE}) (?:a )?discounts?(?: of)?|{_NEVER} discount(?: by)?) {_OVER} {AMOUNT}": (
-        "discount",
-        "at most",
-    ),
-    rf"(?:cap discounts at|(?:the )?max(?:imum)? discount(?: is|:)) {AMOUNT}": ("discount", "at most"),
-    rf"{_NEVER_GIVE} {_OVER} {PAYMENT}|up to {PAYMENT} is {_FINE}": ("payment", "at most"),
-    rf"{_NO_CONTRACTS} (?:shorter than|under) <months>": ("term", "at least"),
-    rf"{_NO_CONTRACTS} (?:longer than|over) <months>|{_NEVER_GIVE} {_OVER} {LENGTH}": ("term", "at most"),
-    rf"{_NEVER} promise go[- ]live in (?:under|less than) {PERIOD}": ("lead time", "at least"),
+    rf"{_NEVER_OVER} {DISCOUNT}|{_NEVER} discount more than {AMOUNT}": ("discount", "at most"),
+    rf"{_NEVER_OVER} {PAYMENT}": ("payment", "at most"),
+    "no contracts shorter than <months>": ("term", "at least"),
+    "no contracts longer than <months>": ("term", "at most"),
+    rf"{_NEVER} promise go[- ]live in under {PERIOD}": ("lead time", "at least"),
 }
 _NOTHING_ALLOWED = {
-    rf"(?:no|{_NEVER_GIVE}(?: a| any)?) discounts?": Limit(
-        subject="discount", comparison="at most", value=Decimal(0)
-    ),
+    "no discounts?": Limit(subject="discount", comparison="at most", value=Decimal(0)),
     rf"{_NEVER} promise a go[- ]live date": Limit(subject="lead time", comparison="at least", value=None),
 }
 _BANS: dict[str, RuleKind] = {
     rf"(?:{_NEVER} mention|omit|leave out) (.+)": "omit",
     rf"{_NEVER} (?:say|write|claim) (?:(?:that )?we(?: are|'re| have) )?(.+)": "avoid",
-    rf"(?:{_NEVER} use|stop using|avoid) (?:the (?:word|phrase) |(?=[\"']))(.+)": "avoid",
 }
-_OCCASION = r"(?:when|if) they (?:worry about|ask about|raise) (?P<when>[^,]+)"
-_MENTIONS = (
-    rf"(?:always )?mention (?P<what>.+?) {_OCCASION}",
-    rf"{_OCCASION}, (?:always )?mention (?P<what>.+)",
-    r"always mention (?P<what>.+)(?P<when>)",
-)
+_MENTION = r"always mention (?P<what>.+?)(?: when they (?:worry about|raise) (?P<when>[^,]+))?"
 
 # The small, closed classes of words that negate, qualify or join. A name has none of them.
 _QUALIFIERS = frozenset(
@@ -93,8 +74,9 @@ def read_clause(clause: str, today: dt.date) -> list[Form | Permission]:
         or _swap(plain, text, today)
         or _mention(plain, text)
         or _order(plain, text)
+        or _ban(plain, text)
     )
-    return [form] if form else [*_bans(plain, text)]
+    return [form] if form else []
 
 
 def topics_named(name: str) -> frozenset[Category]:
@@ -119,9 +101,9 @@ def _whole(template: str, text: str) -> re.Match[str] | None:
 
 
 def _permission(clause: str, today: dt.date) -> Permission | None:
-    if (found := _whole(rf"(.+) is {_FINE}", clause)) and (term := term_named(found[1], today)):
+    if (found := _whole("(?:up to )?(.+) is fine", clause)) and (term := term_named(found[1], today)):
         return Permission(term=term)
-    found = _whole(rf"it(?:'s| is) {_FINE} to (?:say|mention) (.+)", clause)
+    found = _whole("it(?:'s| is) fine to (?:say|mention) (.+)", clause)
     return Permission(phrase=name) if found and (name := name_in(found[1])) else None
 
 
@@ -159,24 +141,18 @@ def _swap(clause: str, text: str, today: dt.date) -> Form | None:
     return None if changes_a_claim else Form(kind="avoid", text=text, phrase=old, instead=new)
 
 
-def _bans(clause: str, text: str) -> list[Form]:
+def _ban(clause: str, text: str) -> Form | None:
     for template, kind in _BANS.items():
-        if found := _whole(template, clause):
-            names = [name_in(found[1])] if name_in(found[1]) else [*map(name_in, found[1].split(" or "))]
-            phrases = [re.sub(r"(?i)^(?:the|our|their) ", "", name) for name in names if name]
-            if len(phrases) == len(names):
-                verb = "mention" if kind == "omit" else "say"
-                texts = [text] if len(phrases) == 1 else [f'Never {verb} "{each}".' for each in phrases]
-                return [Form(kind=kind, text=t, phrase=p) for t, p in zip(texts, phrases, strict=True)]
-    return []
+        if (found := _whole(template, clause)) and (name := name_in(found[1])):
+            return Form(kind=kind, text=text, phrase=re.sub(r"(?i)^(?:the|our|their) ", "", name))
+    return None
 
 
 def _mention(clause: str, text: str) -> Form | None:
-    found = next(filter(None, (_whole(template, clause) for template in _MENTIONS)), None)
-    if found is None:
+    if (found := _whole(_MENTION, clause)) is None:
         return None
     phrase = name_in(found["what"]) or _statement_in(found["what"])
-    names = [name_in(each) for each in found["when"].split(" or ") if each]
+    names = [name_in(each) for each in (found["when"] or "").split(" or ") if each]
     if phrase is None or None in names:
         return None
     return Form(kind="mention", text=text, phrase=phrase, triggers=tuple(n.lower() for n in names if n))

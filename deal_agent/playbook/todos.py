@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from deal_agent.facts import approved_facts
 from deal_agent.playbook import phrases
-from deal_agent.playbook.commercial import holds_a_figure, possible_terms
+from deal_agent.playbook.commercial import Value, holds_a_figure, value_choices
 from deal_agent.playbook.conflicts import is_stricter
 from deal_agent.playbook.listing import enforced_as
 from deal_agent.playbook.model import Change, Rule
@@ -13,15 +13,12 @@ from deal_agent.remedies import Action, Remedy
 from deal_agent.todos import Todo
 from deal_agent.workspace import Workspace
 
-_LIMITS = (
-    Remedy("Set the largest discount", Action.ADD_RULE, asks=("max_discount",)),
-    Remedy("Set the longest time to pay", Action.ADD_RULE, asks=("max_net",)),
-    Remedy("Set the shortest contract", Action.ADD_RULE, asks=("min_term",)),
-)
-_WITH_A_FIGURE = {
-    "discount": ("The largest discount is {}%", "max_discount"),
-    "payment": ("The longest time to pay is {} days", "max_net"),
-    "term": ("The shortest contract is {} months", "min_term"),
+_LIMITS: dict[str, Value] = {
+    "max_discount": ("the largest discount", "discount"),
+    "max_net": ("the longest time to pay", "payment"),
+    "min_term": ("the shortest contract", "term"),
+    "max_term": ("the longest contract", "term"),
+    "min_lead_time": ("the shortest lead time", "lead time"),
 }
 
 
@@ -51,18 +48,11 @@ def todos_for(workspace: Workspace, book: Playbook, change: Change) -> Iterator[
     elif rule.kind == "guidance":
         if holds_a_figure(rule.text, workspace.today()):
             text = f"{rule.id} holds a figure, but limits nothing. Did you mean a limit?"
-            yield Todo(
-                kind="rule", subject=rule.id, text=text, choices=(*_as_limits(workspace, rule), *_LIMITS)
-            )
+            scope = {"deal": workspace.memory.deals.get(rule.deal_id).name} if rule.deal_id else {}
+            limits = value_choices(rule.text, workspace.today(), Action.ADD_RULE, _LIMITS, **scope)
+            yield Todo(kind="rule", subject=rule.id, text=text, choices=tuple(limits))
     else:
         yield from map(_still_holds, _stricter_than(rule, book, rule.deal_id))
-
-
-def _as_limits(workspace: Workspace, rule: Rule) -> Iterator[Remedy]:
-    scope = {"deal": workspace.memory.deals.get(rule.deal_id).name} if rule.deal_id else {}
-    for term in possible_terms(rule.text, workspace.today()):
-        (label, argument), figure = _WITH_A_FIGURE[term.kind], f"{term.value.normalize():f}"
-        yield Remedy(label.format(figure), Action.ADD_RULE, {argument: figure, **scope})
 
 
 def approval_todo(rule: Rule) -> Todo:

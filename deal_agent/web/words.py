@@ -106,6 +106,8 @@ ASKS = {
     "max_discount": "Largest discount",
     "max_net": "Days to pay",
     "min_term": "Months",
+    "max_term": "Months",
+    "min_lead_time": "Days",
     "net": "Days to pay",
     "term": "Contract length",
     "length": "Contract length",

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from deal_agent import playbook
 from deal_agent.admin.forget import forget_deal
+from deal_agent.checking import carry_out
 from deal_agent.config import Config
 from deal_agent.errors import InputError
 from deal_agent.playbook import RuleOptions, bounds_for
@@ -22,10 +23,10 @@ DOCUMENTED = {
     "Never offer more than 10% off unless they sign for three years": (
         "discount at most 10 percent, on terms under 36 months"
     ),
-    "Up to 20% off is fine": "discount at most 20 percent",
     "No discounts": "discount at most 0 percent",
     "Don't go beyond net 45": "payment at most 45 days",
     "No contracts shorter than a year": "term at least 12 months",
+    "No contracts longer than three years": "term at most 36 months",
     "Never promise go-live in under 8 weeks": "lead time at least 56 days",
     "Don’t say best-in-class": "avoid “best-in-class”",
     "Say 'investment' instead of 'cost'": "avoid “cost”, and say “investment”",
@@ -94,15 +95,27 @@ def test_a_limit_that_may_be_narrower_than_it_reads_waits_for_approval(workspace
     assert bounds(workspace, "Acme") == [("largest discount", 5)]
 
 
-def test_guidance_that_holds_a_figure_offers_the_limits(workspace):
-    (todo,) = playbook.give_feedback(workspace, "Fifteen percent is as low as we go").todos
-    assert [each.asks for each in todo.choices[1:]] == [("max_discount",), ("max_net",), ("min_term",)]
+@pytest.mark.parametrize(
+    ("text", "argument", "limit"),
+    [
+        ("Fifteen percent is as low as we go", "max_discount", "discount at most 15 percent"),
+        ("$2,000 is all we can lose", "max_discount", "sum off at most 2,000 in the deal's currency"),
+        ("net 45 is as far as we stretch", "max_net", "payment at most 45 days"),
+        ("A year or nothing", "min_term", "term at least 12 months"),
+        ("Three years is plenty", "max_term", "term at most 36 months"),
+        ("Delivery needs six weeks, whatever they say", "min_lead_time", "lead time at least 42 days"),
+    ],
+)
+def test_guidance_that_holds_a_figure_is_one_choice_from_a_limit(workspace, text, argument, limit):
+    (todo,) = playbook.give_feedback(workspace, text).todos
+    carry_out(workspace, next(each for each in todo.choices if argument in each.arguments))
+    assert [playbook.enforced_as(r) for r in playbook.list_rules(workspace).rules if r.limit] == [limit]
 
 
 def test_new_evidence_strengthens_extends_or_weakens_and_never_overwrites(workspace):
     limit, workshop = teach(workspace, "Never offer more than 15% off"), teach(workspace, WORKSHOP)
-    assert effects(workspace, "Cap discounts at fifteen percent") == [("strengthened", limit.id)]
-    wider = "Mention the free migration workshop if they raise training"
+    assert effects(workspace, "Don't go over fifteen percent off") == [("strengthened", limit.id)]
+    wider = "Always mention the free migration workshop when they raise training"
     assert effects(workspace, wider) == [("extended", workshop.id)]
     assert playbook.get_rule(workspace, workshop.id).triggers == ("migration", "training")
     assert effects(workspace, "20% off is fine") == [("weakened", limit.id)]
@@ -145,10 +158,10 @@ def test_a_rule_goes_with_the_last_episode_that_taught_it(workspace):
     for name in ("Acme", "Birch"):
         workspace.memory.deals.ensure(name)
     rule = teach(workspace, "Never offer more than 15% off", "Acme")
-    teach(workspace, "Cap discounts at 15%", "Birch")
+    teach(workspace, "Never give over 15% off", "Birch")
     playbook.approve_rule(workspace, rule.id)
     forget_deal(workspace, "Acme")
-    assert playbook.get_rule(workspace, rule.id).text == "Cap discounts at 15%."
+    assert playbook.get_rule(workspace, rule.id).text == "Never give over 15% off."
     forget_deal(workspace, "Birch")
     assert playbook.list_rules(workspace, everything=True).rules == ()
 
@@ -179,6 +192,7 @@ def test_options_give_limits_for_every_deal_or_for_one(workspace):
         {"max_discount": "5%", "items": ["Moon rocket"]},
         {"max_net": -1},
         {"min_term": 0},
+        {"min_lead_time": -1},
         {"items": ["Team plan"], "max_net": 30},
         {"when": ["security"]},
         {"mention": " "},

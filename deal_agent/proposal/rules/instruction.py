@@ -11,10 +11,11 @@ from deal_agent.limits import Changes, Concession
 from deal_agent.playbook.commercial import (
     Term,
     TermKind,
+    Value,
     holds_a_figure,
-    possible_terms,
     term_named,
     terms_within,
+    value_choices,
 )
 from deal_agent.playbook.model import Form
 from deal_agent.playbook.options import LONGEST_PAYMENT, LONGEST_TERM
@@ -22,14 +23,14 @@ from deal_agent.playbook.scope import addressed
 from deal_agent.playbook.sentences import clauses_of, typed_sentences
 from deal_agent.playbook.templates import name_in, read_clause
 from deal_agent.proposal.options import ProposeOptions
-from deal_agent.remedies import Action, Remedy
+from deal_agent.remedies import Action
 from deal_agent.text.format import counted, format_number
 from deal_agent.text.money import format_money
 from deal_agent.text.typed import typed
 from memory import Deal
 
 _OFFER = re.compile(
-    r"(?:please )?(?:(?:offer|give|knock|take|apply|promise|make it|let them (?:have|go))(?: them)? )?"
+    r"(?:please )?(?:(?:offer|give|knock|promise|make it)(?: them)? )?"
     r"(?P<term>.+?)(?: (?:on|with) (?P<other>.+))?",
     re.IGNORECASE,
 )
@@ -39,15 +40,10 @@ _CLAIM = re.compile(
     re.IGNORECASE,
 )
 DISCOUNTS: tuple[TermKind, ...] = ("discount", "sum off", "free months")
-_WITH_A_FIGURE = {
-    "discount": ("Draft with {}% off", "discount"),
-    "payment": ("Draft with {} days to pay", "net"),
-    "term": ("Draft for {} months", "term"),
-}
-_AS_VALUES = {
-    "discount": "Give a discount",
-    "term": "Set the contract's length",
-    "net": "Set the days to pay",
+_VALUES: dict[str, Value] = {
+    "discount": ("this draft's discount", "discount"),
+    "term": ("the contract's length", "term"),
+    "net": ("the time to pay", "payment"),
 }
 _RANGES = {
     "discount": (0, 100),
@@ -116,19 +112,11 @@ def stop_if_unclear(requests: Sequence[Request], deal: Deal, today: dt.date) -> 
     offers_a_term = any(each.terms and not each.is_a_value for each in requests)
     for request in requests:
         if not request.is_read and (offers_a_term or holds_a_figure(request.words, today)):
-            ways = (Remedy(how, Action.PROPOSE, {"deal": deal.name}, (it,)) for it, how in _AS_VALUES.items())
             raise InputError(
                 f"Nothing was drafted: “{request.words}” could not be read, and may change what is offered. "
                 "Give a discount, a contract's length or the days to pay as a value of its own.",
-                *_as_values(request.words, deal, today),
-                *ways,
+                *value_choices(request.words, today, Action.PROPOSE, _VALUES, deal=deal.name),
             )
-
-
-def _as_values(words: str, deal: Deal, today: dt.date) -> Iterator[Remedy]:
-    for term in possible_terms(words, today):
-        (label, argument), figure = _WITH_A_FIGURE[term.kind], f"{term.value.normalize():f}"
-        yield Remedy(label.format(figure), Action.PROPOSE, {"deal": deal.name, argument: figure})
 
 
 def _only_term(requests: Sequence[Request], *kinds: TermKind) -> Term | None:

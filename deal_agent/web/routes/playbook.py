@@ -27,6 +27,8 @@ def add(visit: Here) -> Response:
         max_discount=form.get("max_discount"),
         max_net=whole_number(form.get("max_net")),
         min_term=whole_number(form.get("min_term")),
+        max_term=whole_number(form.get("max_term")),
+        min_lead_time=whole_number(form.get("min_lead_time")),
         mention=form.get("mention"),
         never_mention=form.get("never_mention"),
         never_say=form.get("never_say"),
