@@ -65,7 +65,7 @@ def test_the_export_changes_only_where_something_was_learned(run, tmp_path):
     run("playbook", "export", "-o", path)
     before = path.read_text(encoding="utf-8")
     assert (run("playbook", "export").stdout, "\\<b>" in before) == (before, True)
-    added(run, "Cap discounts at 15%")
+    added(run, "Never discount more than 15%")
     run("playbook", "export", "-o", path)
     diff = difflib.ndiff(before.splitlines(), path.read_text(encoding="utf-8").splitlines())
     (line,) = [each for each in diff if not each.startswith(" ")]

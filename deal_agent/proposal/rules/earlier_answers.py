@@ -102,7 +102,7 @@ def _earlier(
     ]
     if not related:
         return None
-    likeness, found = max(related, key=lambda each: _standing(*each, best))
+    likeness, found = max(related, key=lambda each: _standing(each[0], each[1], best))
     holds = (likeness.is_close or found.facts[0] in best) and _holds(workspace, topic, found, likeness, best)
     is_doubted = found.rule.meets and not holds and workspace.matcher is not None
     precedent = Precedent(found.answer, holds and not found.answer.is_due, is_doubted)
