@@ -8,7 +8,7 @@ from itertools import filterfalse
 from typing import Any
 
 from deal_agent.catalogue.model import Unread
-from deal_agent.catalogue.sums import PERCENT, count_of, percent_of, with_plain_figures
+from deal_agent.catalogue.sums import PERCENT, Sum, count_of, numbers_in, percent_of, with_plain_figures
 from deal_agent.catalogue.tokens import money_in
 from deal_agent.suggestions import Origin, Suggested
 from deal_agent.text.qualifiers import is_internal_line
@@ -24,8 +24,12 @@ Digits = str
 
 def figures_in(text: str, *, bare: bool = False) -> set[Digits]:
     text = with_plain_figures(text)
-    sums = (count_of(each.digits) for each in money_in(text, bare=bare))
-    return {*map(_digits, sums), *(_digits(percent_of(each)) for each in PERCENT.finditer(text))} - {""}
+    percents = {_digits(percent_of(each)) for each in PERCENT.finditer(text)} - {""}
+    return digits_of(money_in(text, bare=bare)) | percents
+
+
+def digits_of(sums: Iterable[Sum]) -> set[Digits]:
+    return {_digits(count_of(each.digits)) for each in sums} - {""}
 
 
 def unaccounted(
@@ -38,7 +42,7 @@ def unaccounted(
             known[fact].update(_numbers_of(value.value))
     for each in unread:
         for fact in each.origin.facts:
-            known[fact] |= figures_in(each.origin.words, bare=True)
+            known[fact] |= figures_in(each.origin.words) | digits_of(numbers_in(each.origin.words))
     for origin, figures in places:
         if figures - {digits for fact in origin.facts for digits in known[fact]}:
             yield origin

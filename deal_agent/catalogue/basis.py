@@ -28,6 +28,8 @@ _ONCE = any_phrase(
 )
 _SHORTHAND = {
     r"\bp\.p\.?": "per person",
+    r"\bPEPM\b": "per employee per month",
+    r"\bPUPM\b": "per user per month",
     r"\bapiece\b": "each",
     r"\bsq\.? ?(ft|m)\b\.?": r"sq \1",
     r"\bmonth[- ]to[- ]month\b": "monthly",
@@ -124,8 +126,7 @@ class Band:
 @lru_cache(maxsize=4096)
 def basis_in(text: str, *, is_a_unit: bool = False) -> Basis:
     """With `is_a_unit`, the text is a cell of a unit column, where "site" means "per site"."""
-    for short, full in _SHORTHAND.items():
-        text = re.sub(short, full, text, flags=re.IGNORECASE)
+    text = spelled_out(text)
     stated = [(found.start(), each) for each, pattern in _STATED.items() if (found := pattern.search(text))]
     implied = [(found.start(), each) for each, pattern in _IMPLIED.items() if (found := pattern.search(text))]
     period = (
@@ -146,6 +147,12 @@ def basis_in(text: str, *, is_a_unit: bool = False) -> Basis:
         rest = re.sub(rf"^({NUMBER}) ?([^\W\d]+) ([^\W\d]+)$", r"\3 of \1 \2", rest)  # a "25 kg sack"
         rest = "per " + re.sub(r"^1 (?=\D)", "", rest)
     return _with_unit(basis, rest)
+
+
+def spelled_out(text: str) -> str:
+    for short, full in _SHORTHAND.items():
+        text = re.sub(short, full, text, flags=re.IGNORECASE)
+    return text
 
 
 def _with_unit(basis: Basis, text: str) -> Basis:

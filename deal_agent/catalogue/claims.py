@@ -17,6 +17,8 @@ CHARGES: tuple[Meaning, ...] = ("price", "required", "overage", "guide", "of the
 HARMLESS: tuple[Meaning, ...] = ("nothing", "penalty", "internal", "limit")
 SURE = 0.7
 """Below this chance, a reading is put to a person."""
+PLAINLY = 0.85
+"""What it takes to change or drop words that a table gives."""
 
 _MAY_MEAN_NOTHING = 0.1
 _AN_ASIDE = re.compile(r" \([^()$£€%]+\)")
@@ -80,14 +82,15 @@ class Claim:
 
     def said(self, kind: SpanKind) -> str:
         """The words that name what it is for, or what it is a part of; empty where none do."""
-        span = span_of(kind, self.tokens, self.figure.place if self.figure else len(self.tokens))
+        # One scope may serve a whole sentence, but a name serves one sum.
+        own = range(self.start, self.end) if kind == "name" else range(len(self.text))
+        span = span_of(kind, self.tokens, self.figure.place if self.figure else len(self.tokens), own)
         if not span:
             return ""
         start, end = self.tokens[span.start].start, self.tokens[span.stop - 1].end
         if kind == "name" and (aside := _AN_ASIDE.match(self.text, end, self.end)):
             end = aside.end()
-        # One scope may serve a whole sentence, but a name serves one sum.
-        return self.text[start:end] if kind == "scope" or self.start <= start < end <= self.end else ""
+        return self.text[start:end]
 
     def all(self, meaning: Meaning, *types: FigureType) -> list[Token]:
         found = (each for each in self.details if each.means == meaning)

@@ -7,7 +7,17 @@ from decimal import Decimal
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from deal_agent.catalogue.basis import COUNT, Band, Basis, band_in, basis_in, count_in, length_in, tidied
+from deal_agent.catalogue.basis import (
+    COUNT,
+    Band,
+    Basis,
+    band_in,
+    basis_in,
+    count_in,
+    length_in,
+    spelled_out,
+    tidied,
+)
 from deal_agent.catalogue.features import HeaderKind, Shape
 from deal_agent.catalogue.meanings import Guess, column_of
 from deal_agent.catalogue.sums import PERCENT, Sum, count_of, numbers_in, sign_in, sign_pattern, sums_in
@@ -133,7 +143,9 @@ class Column:
     def kind(self) -> Guess[HeaderKind]:
         # A header that spans several columns, as in "Prices, Unit", speaks only of their sums.
         is_worded = self.shape in ("words", "codes")
-        return column_of(self.header.rpartition(", ")[2] if is_worded else self.header, self.shape)
+        return column_of(
+            self.header.rpartition(", ")[2] if is_worded else spelled_out(self.header), self.shape
+        )
 
     @property
     def is_yearly(self) -> bool:

@@ -15,7 +15,7 @@ from deal_agent.catalogue.vocabulary import OVERAGE, is_a_person, same_unit, sin
 from deal_agent.suggestions import Origin
 
 _THE_BUYER = re.compile(r"(?:\w+ )?(?:client|customer|company|account|contract|engagement|project)")
-_SPANS_OF_TIME = ("day", "hour", "week", "month", "year")
+_SPANS_OF_TIME = ("day", "night", "hour", "week", "month", "year")
 
 
 @dataclass
@@ -164,7 +164,11 @@ def _draft(
     prices = tuple(_price(each, extra, role, doubts) for each in alternatives.values())
     amounts = [price.tiers[0].amount or 0 for price in sorted(prices, key=lambda each: each.min_term_months)]
     may_recur = role == "plan" or kind_of(first.name).is_("recurring") or amounts[-1] < amounts[0]
-    if first.basis.period is None and first.basis.unit not in _SPANS_OF_TIME and may_recur:
+    if (
+        first.basis.period is None
+        and may_recur
+        and not {*(first.basis.unit or "").split()} & {*_SPANS_OF_TIME}
+    ):
         doubts.append("The list does not say how often it is charged.")
     if first.is_overage and role == "usage" and main and main.included:
         doubts.append(f"It is only for what goes beyond the {main.included[0]} that each includes.")

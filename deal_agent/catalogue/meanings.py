@@ -43,11 +43,19 @@ def meaning_of(tokens: Sequence[Token], place: int) -> Guess[Meaning]:
     )
 
 
-def span_of(kind: SpanKind, tokens: Sequence[Token], place: int) -> range:
-    """The tokens that name what a figure is for, or what it is a part of. Empty where none do."""
-    chances = chances_of(features.span_candidates(kind, tokens, place), WEIGHTS)
-    best = chances.index(max(chances))
-    return features.spans_near(tokens, place)[best if chances[best] > _LIKELY_ENOUGH else 0]
+def span_of(kind: SpanKind, tokens: Sequence[Token], place: int, within: range) -> range:
+    """The tokens, among these characters, that say what a figure is for or is a part of, if any do."""
+    spans = zip(
+        features.spans_near(tokens, place), features.span_candidates(kind, tokens, place), strict=True
+    )
+    inside = {
+        span: candidate
+        for span, candidate in spans
+        if not span or (tokens[span.start].start in within and tokens[span.stop - 1].start in within)
+    }
+    chances = dict(zip(inside, chances_of(list(inside.values()), WEIGHTS), strict=True))
+    best = max(chances, key=chances.__getitem__)
+    return best if chances[best] > _LIKELY_ENOUGH else range(0)
 
 
 @lru_cache(maxsize=4096)

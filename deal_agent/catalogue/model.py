@@ -117,6 +117,8 @@ class Stage(Record):
     """Stage ids; with none, it starts at signature."""
     from_signature: bool = False
     """The list counts it from signature, so that it waits for no other stage."""
+    only_begins: bool = False
+    """It is the wait until some work begins, so that it cannot be the last before go-live."""
     items: tuple[str, ...] = ()
     """It applies only if one of these items is sold."""
     min_quantity: Decimal = Decimal(0)
@@ -167,7 +169,7 @@ class Unread(Record):
     why: str | None = None
     """What is in doubt, where some of it was read."""
     unless_sold: str | None = None
-    """The id of an item that it may make a required one, so that it is idle once that is sold."""
+    """In readings that were stored earlier, an item whose sale makes it idle."""
     is_a_deals: bool = False
     """It is in a fact for one deal."""
     figures: tuple[Loose, ...] = ()

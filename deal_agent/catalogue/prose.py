@@ -15,6 +15,7 @@ from deal_agent.suggestions import Origin
 from deal_agent.text.qualifiers import NOT_YET
 
 _A_CLAUSE = re.compile(r"[,;(] ?|\. (?=[A-Z])| [–—-] | (?=(?:for|with|and|when|if|is|on|to)\b)")
+_A_UNIT = re.compile(r"^ ?an? (?=[a-z]+(?:\W*$| an? | per | each ))")  # as in "9 cents a page"
 _MAY_BE_A_COST = 0.2
 _MAY_BE_REQUIRED = 0.25
 _LONGEST_OPENING = 5  # words, as in "Pricing: the price is"
@@ -51,11 +52,8 @@ class Prose:
         for claim in claims:
             self.said.append((claim, origin))
             subject = found[-1] if found else self._subject_of(origin)
-            if (
-                not may_be_ours
-                and _is_a_rate(claim)
-                and (rate := self._rate(claim, origin, name * (not found), subject))
-            ):
+            is_a_rate = _is_a_rate(claim) and not may_be_ours
+            if is_a_rate and (rate := self._rate(claim, origin, name * (not found), subject)):
                 found.append(rate)
             elif claim.figure is None and subject and self._completes(claim, origin, subject):
                 continue
@@ -80,7 +78,7 @@ class Prose:
                 extra = Rate(
                     "", *self.notation.read(claim.figure.token.sum), basis_of(claim, ""), first.origin
                 )
-                self.rates.append(_beyond(first, extra, ""))
+                self.rates.append(_beyond(first, extra))
             else:
                 self.asides.append(Aside(claim, first.origin, first.name, is_in_its_row=True))
 
@@ -90,9 +88,9 @@ class Prose:
         if last is None or last.origin.place != origin.place:
             return None
         is_a_step = last.band and last.band.step  # as after "First 20,000 pages"
-        is_its_heading = (origin.place or "").endswith(last.origin.words.removesuffix("."))
+        is_its_heading = _heading_of(origin) == last.origin.words.removesuffix(".")
         only_completes = (basis := basis_in(origin.words.rpartition(": ")[2])) and not basis.rest
-        is_its_fact = set(origin.facts) <= set(last.origin.facts)
+        is_its_fact = origin.facts[0] in last.origin.facts if origin.facts else True
         return last if is_a_step or is_its_heading or only_completes or is_its_fact else None
 
     def _completes(self, claim: Claim, origin: Origin, subject: Rate) -> bool:
@@ -118,52 +116,44 @@ class Prose:
         return not stages_in(claim.words)
 
     def _rate(self, claim: Claim, origin: Origin, given: str, earlier: Rate | None) -> Rate | None:
+        """None where nobody could tell what they were charged for."""
+        said = given or claim.said("name")
+        rate = self._alone(claim, origin, said if given or naming_words(said) else "")
+        if earlier is None:
+            is_labelled = rate.band or len(claim.before.split()) <= _LONGEST_OPENING
+            return rate if rate.name or (is_labelled and not (rate.need or rate.is_overage)) else None
+        if earlier.included and rate.is_overage:
+            return _beyond(earlier, rate)
+        if not rate.name or (earlier.band and earlier.band.step and rate.basis.unit == earlier.basis.unit):
+            return _continued(earlier, rate, claim)
+        if not rate.basis and claim.before.rstrip().endswith(said) and earlier.origin.words == origin.words:
+            rate.basis = earlier.basis  # "A director is £950 a day, and a designer £700"
+        return rate
+
+    def _alone(self, claim: Claim, origin: Origin, said: str) -> Rate:
         assert claim.figure
-        token, said = claim.figure.token, given or claim.said("name")
-        name = said[:1].upper() + said[1:] if given or naming_words(said) else ""
-        if token.sum:
-            rate = Rate(name, *self.notation.read(token.sum), basis_of(claim, said), origin)
+        name, found = said[:1].upper() + said[1:], claim.figure.token.sum
+        if found:
+            rate = Rate(name, *self.notation.read(found), basis_of(claim, said), origin)
             rate.band = claim.band("count", self.notation)
         else:
             rate = self._percentage(claim, name, origin)
         rate.headings, rate.siblings = tuple((origin.place or "").split(" > ")), origin.place or ""
         rate.term = int(length.value) if (length := claim.first("threshold", "length")) else None
+        rate.is_overage = claim.chance("overage") > 0.5 or kind_of(name).is_("overage")
         rate.take_name()
         rate.take_details(claim, self.notation)
-        if not (
-            rate.basis.period
-            or kind_of(name).is_("fee")
-            or sums_in(_heading_of(origin))
-            or ", row " in rate.siblings
-        ):
-            above = basis_under(_heading_of(origin))
-            rate.basis = (
-                rate.basis.otherwise(above)
-                if not rate.basis.unit or above.unit in (None, rate.basis.unit)
-                else rate.basis
-            )
+        if not (rate.basis.period or sums_in(origin.place or "") or ", row " in rate.siblings):
+            rate.take_usual(basis_under(_heading_of(origin)))
         if claim.chance("required") > _MAY_BE_REQUIRED and not rate.need:
             rate.need = "required" if claim.chance("required") > SURE else "sometimes"
             rate.only_with = claim.said("scope")
-        if not rate.need and any(
-            remark_in(each).chance("optional") > SURE for each in (claim.before, claim.after)
-        ):
-            rate.need = "optional"
-        if not rate.need and remark_in(_heading_of(origin)).chance("required") > SURE:
-            rate.need = "required"
-        if claim.chance("guide") > 1 - SURE or re.match(r" ?(?:[-–]|to) ?\d", claim.after):
+        elif any(remark_in(each).chance("optional") > SURE for each in (claim.before, claim.after)):
+            rate.need = rate.need or "optional"
+        rate.take_headings()
+        if claim.chance("guide") > 1 - SURE or rate.is_a_range(claim.after):
             rate.doubts.append("The list gives only a guide price.")
-        rate.is_overage = claim.chance("overage") > 0.5 or kind_of(name).is_("overage")
-        is_a_step = earlier and earlier.band and earlier.band.step and rate.basis.unit == earlier.basis.unit
-        if earlier and earlier.included and rate.is_overage:
-            return _beyond(earlier, rate, name)
-        if earlier and (not name or is_a_step):
-            return _continued(earlier, rate, claim)
-        if earlier and not rate.basis and claim.before.rstrip().endswith(said):  # "and a designer £700"
-            rate.basis = earlier.basis if earlier.origin.words == origin.words else rate.basis
-        # With no name, nobody could tell what they were charged for.
-        is_labelled = rate.band or len(claim.before.split()) <= _LONGEST_OPENING
-        return rate if name or (is_labelled and not (rate.need or rate.is_overage)) else None
+        return rate
 
     def _percentage(self, claim: Claim, name: str, origin: Origin) -> Rate:
         assert claim.figure
@@ -199,9 +189,7 @@ def _is_a_rate(claim: Claim) -> bool:
 def basis_of(claim: Claim, name: str) -> Basis:
     """From the words that follow the sum, then from later ones that say nothing else, then from before it."""
     first, *later = _A_CLAUSE.split(claim.after.replace(name, "", 1) if name else claim.after)
-    basis = basis_in(
-        re.sub(r"^ ?an? (?=[a-z]+(?:\W*$| an? | per | each ))", "per ", first)
-    )  # "9 cents a page"
+    basis = basis_in(_A_UNIT.sub("per ", first))
     for words in later:
         stated = basis_in(words.removeprefix("for ").removeprefix("is "))
         basis = basis.otherwise(stated) if not stated.rest else basis
@@ -219,10 +207,10 @@ def figure_in(claim: Claim) -> str:
     return " ".join(word for word in words if content_words(word)) or "the value handled"
 
 
-def _beyond(plan: Rate, extra: Rate, name: str) -> Rate:
+def _beyond(plan: Rate, extra: Rate) -> Rate:
     """The price of what a plan's allowance does not cover."""
     assert plan.included
-    variant = name.lower() or f"extra {plan.included[1]}"
+    variant = extra.name.lower() or f"extra {plan.included[1]}"
     return replace(extra, name=plan.name, variant=variant, is_beside_its_row=True, is_overage=True, need=None)
 
 

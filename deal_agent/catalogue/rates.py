@@ -6,15 +6,14 @@ from decimal import Decimal
 from typing import Literal
 
 from deal_agent.catalogue.basis import Band, Basis, basis_in, holding, tidied
-from deal_agent.catalogue.claims import SURE, Claim, claims_in, states_a_rule
-from deal_agent.catalogue.meanings import remark_in
+from deal_agent.catalogue.claims import PLAINLY, SURE, Claim, claims_in, states_a_rule
+from deal_agent.catalogue.meanings import kind_of, remark_in
 from deal_agent.catalogue.sums import Notation
 from deal_agent.catalogue.vocabulary import same_unit, singular
 from deal_agent.suggestions import Author, Origin
 
 Need = Literal["required", "sometimes", "optional"]
 
-_PLAINLY = 0.85
 _AN_ASIDE = re.compile(r" ?\((?P<inside>[^()]+)\)|(?:,| [–-]|(?= per )) (?P<last>[^,()]+)$")
 
 
@@ -53,9 +52,16 @@ class Rate:
     def doubt(self, words: str) -> None:
         self.doubts.append(f'"{tidied(words)}" may change its price.')
 
+    @staticmethod
+    def is_a_range(after: str) -> bool:
+        """Whether the words after its sum give a higher one."""
+        return bool(re.match(r" ?(?:[-–]|to) ?\W?\d", after))
+
     def take_name(self) -> None:
         """ "Energy audit, per building (required)" is a name, a basis and a need."""
         self.name, asides = parted(self.name)
+        if self.is_beside_its_row:  # the name is its row's, and so is whatever that says
+            return
         for words in asides:
             self.take_remark(claims_in(words)[0])
         implied = basis_in(self.name)
@@ -66,6 +72,16 @@ class Rate:
         self.basis = self.basis.otherwise(timed).otherwise(held)
         if held.holds and not self.basis.holds:
             self.basis = replace(self.basis, holds=held.holds, holds_unit=held.holds_unit)
+
+    def take_usual(self, usual: Basis) -> None:
+        """What its table or its heading says of prices in general, unless it is plainly of another kind."""
+        is_apart = self.basis.period == "once" or (kind_of(self.name).is_("fee") and not self.basis.period)
+        if not is_apart and same_unit(self.basis.unit or "unit", usual.unit or "unit"):
+            self.basis = self.basis.otherwise(usual)
+
+    def take_headings(self) -> None:
+        if not self.need and any(remark_in(each).chance("required") > PLAINLY for each in self.headings):
+            self.need = "required"
 
     def take_remark(self, claim: Claim) -> None:
         """From words with no sum in them: who pays it, what it is for, and how its tiers work."""
@@ -111,7 +127,7 @@ def parted(label: str) -> tuple[str, list[str]]:
     asides = []
     for found in reversed(list(_AN_ASIDE.finditer(label))):
         words = found["inside"] or found["last"]
-        is_a_remark = remark_in(words).chance("required", "sometimes", "optional", "graduated") > _PLAINLY
+        is_a_remark = remark_in(words).chance("required", "sometimes", "optional", "graduated") > PLAINLY
         if found.start() and (is_a_remark or ((basis := basis_in(words)) and not basis.rest)):
             label = tidied(label[: found.start()] + label[found.end() :])
             asides.append(words)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from deal_agent.catalogue import audit
+from deal_agent.catalogue.cells import CellReader
 from deal_agent.catalogue.claims import claims_in, sentences_of
 from deal_agent.catalogue.collecting import Collected
 from deal_agent.catalogue.columns import sum_in_cell
@@ -17,14 +18,16 @@ from deal_agent.catalogue.own_prices import take_own_price
 from deal_agent.catalogue.prose import Prose
 from deal_agent.catalogue.rates import Rate
 from deal_agent.catalogue.records import Choices, ColumnsRead, Question, Reading
-from deal_agent.catalogue.rows import RowReader
-from deal_agent.catalogue.sources import PriceSource, tables_and_prose
+from deal_agent.catalogue.sources import PriceSource, sentences_in, tables_and_prose
 from deal_agent.catalogue.stages import lead_time_in, stages_in
 from deal_agent.catalogue.sums import Notation, UnclearError, sums_in
 from deal_agent.catalogue.tables import PriceTable, lone_cell, price_table
 from deal_agent.catalogue.terms import TermReader, clauses_in, take_percentages
 from deal_agent.catalogue.vocabulary import naming_words
 from deal_agent.suggestions import Origin
+
+_ACCOUNTED_FOR = ("internal", "unused", "code", "quantities")
+"""A column with one of these roles is shown to the seller as a whole."""
 
 
 @dataclass(frozen=True)
@@ -51,12 +54,7 @@ class _Reader:
         self.questions: dict[tuple[str, ...], Question] = {}
         tables, facts = tables_and_prose(source)
         self.internal = [self._origin(each.text, each.section, each.id) for each in facts if each.internal]
-        self.sentences = [
-            self._origin(sentence, fact.section, fact.id)
-            for fact in facts
-            if not fact.internal
-            for sentence in sentences_of(_without_priced_heading(fact.text, fact.section))
-        ]
+        self.sentences = list(sentences_in([each for each in facts if not each.internal], source.name))
         general = [each.words for each in self.sentences if each.words.lower().startswith("all ")]
         self.tables = [
             price_table(
@@ -120,7 +118,7 @@ class _Reader:
             home=self.around.home_currency,
         )
 
-    def _read_table(self, table: PriceTable) -> RowReader | None:
+    def _read_table(self, table: PriceTable) -> CellReader | None:
         origin = self._origin("; ".join(table.table.header), table.place, *table.table.rows[0].facts)
         if undecided := tuple(each.header for each in table.having("undecided")):
             self._ask(Question(about="price", words=table.place, options=undecided), origin)
@@ -128,7 +126,7 @@ class _Reader:
         for text in (table.table.title, *table.table.headings, *(e.header for e in table.having("price"))):
             taxes = (each for claim in claims_in(text) for each in clauses_in(claim) if "tax" in each.kind)
             self.collected.add_clauses(taxes, origin.model_copy(update={"words": text}))
-        reader, kept = RowReader(table, self.prose, self.source.name), len(self.prose.rates)
+        reader, kept = CellReader(table, self.prose, self.source.name), len(self.prose.rates)
         try:
             reader.read()
         except UnclearError as error:
@@ -189,7 +187,7 @@ class _Reader:
             except UnclearError:
                 terms.leave(aside, matters=True)
 
-    def _read_stages(self, readers: Sequence[RowReader]) -> None:
+    def _read_stages(self, readers: Sequence[CellReader]) -> None:
         collected, names = self.collected, self.collected.names
         for origin in dict.fromkeys(each.origin for each in self.prose.asides if not each.is_in_its_row):
             for stage in stages_in(origin.words):
@@ -200,9 +198,9 @@ class _Reader:
                 )
                 collected.add_stage(stage.model_copy(update={"items": tuple(goods)}), origin)
         waits: dict[Stage, tuple[Origin, list[str]]] = {}
-        for name, words, origin in (each for reader in readers for each in reader.lead_times):
-            if wait := lead_time_in(words):
-                waits.setdefault(wait, (origin, []))[1].extend(collected.rows.get(name, ()))
+        for row in (row for reader in readers for row in reader.rows if row.cell("lead time")):
+            if wait := lead_time_in(f"{row.cell('lead time')} {row.table.having('lead time')[0].header}"):
+                waits.setdefault(wait, (row.origin, []))[1].extend(collected.rows.get(row.name, ()))
         for wait, (origin, items) in waits.items():
             collected.add_stage(
                 wait.model_copy(update={"items": tuple(dict.fromkeys(items))}), origin, "table"
@@ -218,22 +216,16 @@ class _Reader:
             collected.add_unread(self._origin(line, None), bears_on_all=bool(collected.items))
 
     def _places(self) -> Iterator[tuple[Origin, set[audit.Digits]]]:
-        """A column that is shown as internal or unused is accounted for as a whole."""
         for origin in self.sentences:
             yield origin, audit.figures_in(origin.words, bare=self.prose.bare)
         for table in self.tables:
-            shown = [each.role not in ("internal", "unused", "code", "quantities") for each in table.columns]
             for number, row in enumerate(table.table.rows, 1):
-                cells = [cell for cell, is_shown in zip(row.cells, shown, strict=True) if is_shown and cell]
-                words = lone_cell(row) or "; ".join([*cells, *row.footnotes])
-                origin = self._origin(words, f"{table.place}, row {number}", *row.facts)
-                yield origin, audit.figures_in(words, bare=self.prose.bare)
-
-
-def _without_priced_heading(text: str, section: str | None) -> str:
-    """A heading that gives a price is a statement of its own."""
-    heading = (section or "").rpartition(" > ")[2]
-    return text.removeprefix(f"{heading}: ") if sums_in(heading) else text
+                cells = list(zip(table.columns, row.cells, strict=True))
+                shown = [cell for column, cell in cells if cell and column.role not in _ACCOUNTED_FOR]
+                words = lone_cell(row) or "; ".join([*shown, *row.footnotes])
+                sums = (sum_in_cell(cell) for column, cell in cells if column.role == "price")
+                figures = audit.figures_in(words, bare=self.prose.bare) | audit.digits_of(filter(None, sums))
+                yield self._origin(words, f"{table.place}, row {number}", *row.facts), figures
 
 
 def _as_a_name(heading: str, rate: Rate) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from deal_agent.catalogue.basis import band_in, basis_in, length_in
+from deal_agent.catalogue.claims import PLAINLY
 from deal_agent.catalogue.columns import Column, ColumnRole
 from deal_agent.catalogue.features import HeaderKind
 from deal_agent.catalogue.meanings import kind_of
@@ -10,7 +11,6 @@ from deal_agent.catalogue.selling import MONEY, choose_prices
 from deal_agent.catalogue.sums import sign_pattern
 from deal_agent.text.qualifiers import is_internal_heading
 
-_PLAINLY = 0.8
 _COUNTS: dict[HeaderKind, ColumnRole] = {
     "minimum": "minimum", "included": "included", "pack": "pack", "from": "from", "to": "to",
 }  # fmt: skip
@@ -50,7 +50,7 @@ def _role_alone(column: Column) -> ColumnRole:
     if is_internal_heading(column.header):
         return "internal"
     is_a_price = column.shape == "sums" and not column.is_first and kind.is_(*MONEY)
-    is_no_count = is_a_price or kind.chance("lead time", "term", "code") > _PLAINLY
+    is_no_count = is_a_price or kind.chance("lead time", "term", "code") > PLAINLY
     if column.mostly(sum(map(_is_a_band, filled))) and not is_no_count:
         return "quantities"
     if column.shape == "percents":
@@ -79,7 +79,10 @@ def _role_of_words(column: Column) -> ColumnRole:
         and column.mostly(sum(cell[0].isdigit() for cell in filled))
     ):
         return _COUNTS[kind.best]
-    if kind.is_(kind.best) and kind.best in _NAMED:
+    is_timed = column.mostly(
+        sum(any(map(str.isdigit, cell)) or bool(basis_in(cell).period) for cell in filled)
+    )
+    if kind.is_(kind.best) and kind.best in _NAMED and (is_timed or kind.best not in ("term", "lead time")):
         return _NAMED[kind.best]
     if kind.is_("notes"):
         return "notes"

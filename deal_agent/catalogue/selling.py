@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import combinations
 
+from deal_agent.catalogue.claims import SURE
 from deal_agent.catalogue.columns import Column
 from deal_agent.catalogue.features import HeaderKind
 from deal_agent.catalogue.meanings import kind_of
@@ -13,7 +14,6 @@ SOLD: tuple[HeaderKind, ...] = ("price", "level", *BESIDE)
 MONEY: tuple[HeaderKind, ...] = (*SOLD, "cost", "gross")
 
 _MAY_BE_A_COST = 0.25
-_PLAINLY = 0.7
 
 
 def choose_prices(columns: Sequence[Column], headings: Sequence[str]) -> None:
@@ -26,7 +26,7 @@ def choose_prices(columns: Sequence[Column], headings: Sequence[str]) -> None:
         elif _is_no_charge(column) and (others or column.shape != "sums"):
             column.role = "unused"
     left = [each for each in columns if each.role == "undecided"]
-    may_be_costs = any(kind_of(each).chance("cost") > _PLAINLY for each in headings) or any(
+    may_be_costs = any(kind_of(each).chance("cost") > SURE for each in headings) or any(
         each.kind.chance("cost") > (0.5 if _is_a_ladder(left) else _MAY_BE_A_COST) for each in left
     )
     if not may_be_costs and all(_are_both_sold(*pair) for pair in combinations(left, 2)):
@@ -47,9 +47,7 @@ def _is_the_cost_of(column: Column, price: Column) -> bool:
         column.heading.says_what_it_buys or column.kind.is_("level", *BESIDE) or price.heading.label
     )
     may_be = chance > _MAY_BE_A_COST or (column.heading.label and not is_explained)
-    return _is_below(column, price) and (
-        chance > _PLAINLY or bool(may_be and _looks_like_a_cost(column, price))
-    )
+    return _is_below(column, price) and (chance > SURE or bool(may_be and _looks_like_a_cost(column, price)))
 
 
 def _is_a_ladder(columns: Sequence[Column]) -> bool:

@@ -2,14 +2,16 @@
 
 import datetime as dt
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from deal_agent.catalogue.claims import sentences_of
 from deal_agent.catalogue.columns import sum_in_cell
-from deal_agent.catalogue.sums import with_plain_figures
+from deal_agent.catalogue.sums import sums_in, with_plain_figures
 from deal_agent.facts.rows import SUBJECT_MARK
 from deal_agent.facts.tables import Sheet, Table, TableRow, holds_prices, sheet_key
+from deal_agent.suggestions import Origin
 from deal_agent.text.sums import currency_codes
 from memory.facts import Fact
 
@@ -84,6 +86,19 @@ def tables_and_prose(source: PriceSource) -> tuple[list[Table], list[Fact]]:
         else:
             prose += facts
     return tables, prose
+
+
+def sentences_in(facts: Sequence[Fact], sheet: str | None) -> Iterator[Origin]:
+    """A fact under a priced heading or bullet repeats that. It is read without it, as a part of that fact."""
+    priced, parent = "", ""
+    for fact in facts:
+        lead, colon, rest = fact.text.partition(f"{priced}: ") if priced else ("", "", "")
+        is_under_it = bool(colon) and not sums_in(lead)
+        ids = (parent, fact.id) if is_under_it else (fact.id,)
+        for sentence in sentences_of(rest if is_under_it else fact.text):
+            yield Origin(words=sentence, sheet=sheet, place=fact.section, facts=ids)
+        if not is_under_it and (sums := sums_in(fact.text)):
+            priced, parent = fact.text[sums[-1].start :].removesuffix("."), fact.id
 
 
 def _in_plain_figures(table: Table, rows: Sequence[TableRow]) -> Table:

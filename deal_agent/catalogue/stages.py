@@ -8,6 +8,7 @@ from decimal import Decimal
 from itertools import pairwise
 
 from deal_agent.catalogue.basis import band_in
+from deal_agent.catalogue.meanings import kind_of
 from deal_agent.catalogue.model import Stage
 from deal_agent.suggestions import Suggested
 from deal_agent.text.phrases import any_phrase
@@ -56,7 +57,11 @@ def stages_in(sentence: str) -> list[Stage]:
         before, after = sentence[start : wait.start], sentence[wait.end : end]
         name = _name_in(before) or _name_in(re.split(r"\b(?:after|from|of)\b", after)[0])
         name = name or (stages[-1].name if stages else None)
-        if name is None or denies(before) or not _IS_A_WAIT.search(before):
+        if (
+            name is None
+            or denies(before)
+            or not (_IS_A_WAIT.search(before) or _FROM_SIGNATURE.match(after.lstrip()))
+        ):
             continue
         band = band_in(f"{before.rstrip(' -–0123456789')} {after}")
         band = band if band and band.unit not in ("day", "week", "month", "year") else None
@@ -66,6 +71,7 @@ def stages_in(sentence: str) -> list[Stage]:
         stage = stage_of(name, wait)
         changes = {
             "from_signature": bool(_FROM_SIGNATURE.search(after)),
+            "only_begins": name == "Start" and kind_of(_STAGES["Start"].split(before)[0]).is_("fee"),
             "min_quantity": least,
             "max_quantity": band.high if band else None,
         }

@@ -100,7 +100,7 @@ def _any_sign(*left_out: str) -> str:
 def _sum_pattern() -> re.Pattern[str]:
     return re.compile(
         rf"(?:(?:(?<![^\W\d])|(?=\W))(?P<before>{_any_sign(*_ONLY_AFTER)})\.? ?\$?|(?<![\w.,-]))"
-        rf"(?P<digits>{NUMBER})(?P<dash>[.,][-–]|/-)?(?: ?(?P<scale>(?i:{'|'.join(_SCALES)}))s?\b)?"
+        rf"(?P<digits>{NUMBER})(?P<dash>[.,][-–]|/[-=])?(?: ?(?P<scale>(?i:{'|'.join(_SCALES)}))s?\b)?"
         rf"(?: ?(?P<after>{_any_sign(*_ONLY_BEFORE)}|cents?|¢|(?<=\d)c)(?![^\W\d]| ?\d|[./][a-z]\b))?"
     )
 

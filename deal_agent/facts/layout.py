@@ -20,7 +20,7 @@ _DEFINITION = re.compile(
 )
 _EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3})(?=[^\s*])[^*\n]*?[^\s*\\]\1")
 _COLUMN_GAP = re.compile(r"\t+| {3,}|(?<![.:?!]) {2}| \| ")
-_LEADER = re.compile(r" ?\.{4,} ?")
+_LEADER = re.compile(r" ?\.{4,} ?| \.{3} (?=\W?\d)")
 _MARKED_UP = re.compile(r"\s*(?:[-*+#>|]|\d+[.)] )")
 _TABLE_RULE = re.compile(r"[ |:-]*-[ |:-]*\|[ |:-]*")
 

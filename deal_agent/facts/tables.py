@@ -9,7 +9,7 @@ from deal_agent.workspace import Workspace
 from memory import Record
 from memory.entries import Entries
 
-_BARE_NUMBER = re.compile(r"(?:[^\W\d]{1,3}\.? ?)?\d[\d.,'’ ]*(?:[,.][-–]|/-)?")
+_BARE_NUMBER = re.compile(r"(?:[^\W\d]{1,3}\.? ?)?\d[\d.,'’ ]*\W{0,3}")
 _COUNTS_OR_LABELS = any_phrase(
     r"""#, no\.?, id, ref, pos\.?, clause, §, step, year, version, priority, severity, level, sku, code, model
     (?:max\w* |min\w* |included )?(?:users|seats|days|weeks|months|years|hours|minutes)(?: included)?"""

@@ -31,6 +31,8 @@ def schedule(
 ) -> Schedule:
     stages = [each for each in catalogue.stages if _applies(each.value, terms, pricing)]
     path = _longest_path(stages, catalogue.stages, calendar, today)
+    if path and any(each.id == path[-1].id and each.value.only_begins for each in stages):
+        path = []
     deadline = terms.deadline.value.day if terms.deadline else None
     origin = terms.deadline.origin if terms.deadline else None
     said = origin.evidence if origin else None

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from deal_agent.catalogue.model import Clause, Offer, Share
-from tests.catalogue.conftest import ids, items, prices
+from tests.catalogue.conftest import brief, ids, items, prices
 
 SEAT = "- Platform seat: $100 per seat per month.\n- Onboarding costs $900.\n"
 
@@ -170,3 +170,44 @@ def test_a_stage_may_depend_on_the_size_or_on_the_item(read):
 def test_a_percentage_under_a_heading_of_discounts_is_an_offer(read):
     (offer,) = read("Pro: $600 per user per year.\n\n## Discounts\n\n- 50+ users: 12%", "sheet.md").offers
     assert offer.value == Offer(percent=12, min_quantity=50, quantity_unit="user")
+
+
+def test_a_price_in_a_heading_takes_what_is_said_under_it(read):
+    sheet = "# Courses\n\n## Core: $6 per learner / month\n\nA course library. 25-learner minimum.\n"
+    (core,) = items(read(sheet, "sheet.md")).values()
+    assert (core.name, brief(core.prices[0]), core.prices[0].min_quantity) == (
+        "Core",
+        "USD 6 /learner /month",
+        25,
+    )
+
+
+def test_each_plan_has_its_own_overage(read):
+    sheet = (
+        "- Desk is $149 a month and includes 100 minutes. Extra minutes are $1.75.\n"
+        "- Floor is $389 a month and includes 300 minutes. Extra minutes are $1.45."
+    )
+    found = [(each.role, each.prices[0]) for each in items(read(sheet, "sheet.md")).values()]
+    assert [(role, price.base, price.included, brief(price)) for role, price in found] == [
+        ("plan", 149, 100, "USD 1.75 /minute /month"),
+        ("plan", 389, 300, "USD 1.45 /minute /month"),
+    ]
+
+
+def test_a_percentage_spares_what_the_list_says_that_it_does_not_apply_to(read):
+    sheet = "- Projector: $450 a day.\n- Crew: $620 a day.\n- A 10% service charge is added to the total. "
+    catalogue = read(f"{sheet}It does not apply to crew.", "sheet.md")
+    assert items(catalogue)["Service charge"].share.of == (ids(catalogue)["Projector"],)
+
+
+def test_a_sum_under_a_warning_is_no_price(beside_a_list):
+    catalogue = beside_a_list("Team only, remove before sending: freelancers get $87 a day.")
+    assert [*items(catalogue)] == ["Platform seat", "Onboarding"]
+
+
+def test_the_start_of_some_work_is_not_its_end(read):
+    sheet = "Fitting begins three weeks after signing. Delivery takes place eight weeks after order."
+    assert [(each.value.days, each.value.only_begins) for each in read(sheet, "faq.md").stages] == [
+        (21, True),
+        (56, False),
+    ]

@@ -14,9 +14,13 @@ from deal_agent.catalogue.reading import Surroundings, read_source
 from deal_agent.catalogue.records import Choices
 from deal_agent.catalogue.sources import PriceSource
 from deal_agent.catalogue.store import catalogue_for
+from deal_agent.config import Config
 from deal_agent.errors import InputError
 from deal_agent.facts import approved_facts
+from deal_agent.facts.sheets import add_sheets
 from deal_agent.facts.tables import Sheet, Table, TableRow
+from deal_agent.sources import Upload
+from deal_agent.workspace import Workspace
 from memory.facts import Fact
 from tests.catalogue.conftest import brief, ids, items, prices, workbook
 from tests.transcripts.builders import pdf
@@ -328,3 +332,31 @@ def test_a_name_may_say_how_many_a_pack_holds(read):
 def test_a_number_beside_a_price_that_may_change_the_count_is_unread(read, note):
     catalogue = read(f"Plan,Price per user per month,Notes\nTeam,$25,{note}\nSolo,$9,")
     assert [len(each.items) for each in catalogue.unread] == [1]
+
+
+@pytest.mark.parametrize(
+    ("sheet", "meant"),
+    [
+        ('Item,Per month\nDesk,"€ 225,- p.p."', {"Desk": "EUR 225 /person /month"}),
+        ('Item,Price,Note\nCoach,$1400,"Per day, optional"', {"Coach": "USD 1400 /day"}),
+        ("Per van per month,1-9 vans,10+ vans\nLocate,$24,$22", {"Locate": "USD 24≤9 22 /van /month"}),
+        ('Product,500,"1,000"\nFlyer,£42,£54', {"Flyer": "GBP 42≤500 ?≤999 54≤1000 /unit"}),
+        (
+            "Item,One-time,Monthly\nCharger,$8490,\nPortal,,$69",
+            {"Charger": "USD 8490", "Portal": "USD 69 /month"},
+        ),
+    ],
+)
+def test_the_words_around_a_price_say_what_it_is_for(read, sheet, meant):
+    catalogue = read(sheet)
+    assert (prices(catalogue), {each.role for each in items(catalogue).values()}) == (meant, {"optional"})
+
+
+@pytest.mark.parametrize(
+    ("cell", "country", "meant"),
+    [("$890", "CA", "CAD"), ("890 kr", "NO", "NOK"), ("890", "DE-BY", "EUR"), ("$890", "GB", "USD")],
+)
+def test_the_sellers_country_settles_a_currency_that_the_sheet_leaves_open(cell, country, meant):
+    with Workspace.in_memory(Config.model_validate({"seller": {"country": country}})) as workspace:
+        add_sheets(workspace, [Upload(f"Item,Price\nDoor,{cell}", "prices.csv")])
+        assert prices(catalogue_for(workspace, None)) == {"Door": f"{meant} 890"}

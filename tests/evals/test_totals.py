@@ -1,6 +1,7 @@
 """The study of totals compares two numbers, and its keys are sound."""
 
 import ast
+import json
 import operator
 from decimal import Decimal
 
@@ -8,7 +9,7 @@ import pytest
 
 from deal_agent.pricing import Pricing
 from evals.bench import Bench
-from evals.evaluation import Evaluation
+from evals.evaluation import EvalOptions, Evaluation, evaluate
 from evals.report import write_report
 from evals.totals import Totals, judged, load_cases, measure_totals
 
@@ -54,3 +55,14 @@ def test_the_report_shows_the_study(workspace, tmp_path):
     result = Evaluation(subject="x", deals=0, judged_against="key", reader=None, totals=totals, usage=usage)
     write_report(result, tmp_path / "report.html")
     assert "1 of 1" in (tmp_path / "report.html").read_text()
+
+
+def test_a_rep_settles_a_folder_of_lists_through_to_dos(workspace, tmp_path):
+    (folder := tmp_path / "doors").mkdir()
+    (folder / "prices.csv").write_text("Item,Trade,RRP\nDoor,£120,£199\n")
+    (folder / "call.txt").write_text("Sam: How many doors?\nNia: We need four doors.\n")
+    key = {"currency": "GBP", "total": "480", "working": "4*120", "lines": [{"item": "Door", "quantity": 4}]}
+    (folder / "key.json").write_text(json.dumps(key))
+    totals = evaluate(workspace, EvalOptions(studies=["totals"], folder=tmp_path)).totals
+    given = totals.cases[0].given_the_lines
+    assert (totals.asked, totals.reached, given.outcome, given.about_the_list) == (1, 1, "right", 1)
