@@ -2,12 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import filterfalse
 from typing import Any
 
-from deal_agent.catalogue.model import Unread
+from deal_agent.catalogue.model import Tier, Unread
 from deal_agent.catalogue.sums import PERCENT, Sum, count_of, numbers_in, percent_of, with_plain_figures
 from deal_agent.catalogue.tokens import money_in
 from deal_agent.suggestions import Origin, Suggested
@@ -66,11 +66,12 @@ def lines_in_no_fact(text: str, facts: Sequence[str]) -> Iterator[str]:
 def _numbers_of(value: object) -> Iterator[Digits]:
     if isinstance(value, Decimal):
         yield _digits(value)
-        yield from (_digits(value + step) for step in (-1, 1))  # a tier ends where the next one starts
+    elif isinstance(value, Tier):  # it ends where the next one starts
+        yield from _numbers_of((value.amount, value.up_to, value.up_to and value.up_to + 1))
     elif isinstance(value, str):
         yield from figures_in(value, bare=True)
-    elif isinstance(value, Record | tuple | Mapping):
-        for part in dict(value).values() if not isinstance(value, tuple) else value:
+    elif isinstance(value, Record | tuple):
+        for part in value if isinstance(value, tuple) else dict(value).values():
             yield from _numbers_of(part)
 
 

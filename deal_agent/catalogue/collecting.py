@@ -113,7 +113,11 @@ class Collected:
         why: str | None = None,
         groups: tuple[Group, ...] = (),
     ) -> None:
-        if (origin.words, items) not in self.unread:
+        known = self.unread.get((origin.words, items))
+        if known and bears_on_all and not known.bears_on_all:  # one sentence may hold a harmless figure too
+            changes = {"bears_on_all": True, "why": why, "groups": groups}
+            self.unread[origin.words, items] = known.model_copy(update=changes)
+        elif not known:
             id_ = self._ids.new("u", origin.words, why, self._key if self.is_a_deals else None)
             self.unread[origin.words, items] = Unread(
                 id=id_,

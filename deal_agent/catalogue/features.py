@@ -40,7 +40,7 @@ level        one of several prices for the same thing, such as trade and retail
 fee, option  charged on top of the row's price, always or if wanted
 gross        with tax, or the tax itself
 """
-SpanKind = Literal["name", "scope"]
+SpanKind = Literal["name", "scope", "exception"]
 
 MEANINGS: dict[FigureType, tuple[Meaning, ...]] = {
     "sum": (

@@ -97,7 +97,7 @@ def _plans_among(rates: Sequence[Rate]) -> set[int]:
         each
         for each in rates
         if not (each.is_beside_its_row or each.is_overage or each.need or each.is_a_percentage)
-        if each.basis.period != "once" and not kind_of(each.name).is_("extra", "fee")
+        if each.basis.period != "once" and (each.included or not kind_of(each.name).is_("extra", "fee"))
         if not any(kind_of(heading).is_("extra") for heading in each.headings)
     ]
     sets: dict[tuple[object, ...], list[Rate]] = {}

@@ -30,6 +30,7 @@ class Aside:
     subject: str = ""
     """The name of the rate or the row that it follows."""
     is_in_its_row: bool = False
+    is_a_rows_price: bool = False
 
 
 @dataclass
@@ -59,7 +60,12 @@ class Prose:
                 continue
             else:
                 before = found or [each for each in self._last if each.origin.place == origin.place]
-                self.asides.append(Aside(claim, origin, name or (before[-1].name if before else "")))
+                quoted = origin.model_copy(update={"words": claim.text}) if name else origin
+                self.asides.append(
+                    Aside(
+                        claim, quoted, name or (before[-1].name if before else ""), is_a_rows_price=bool(name)
+                    )
+                )
         self.rates += found
         self._last = found or self._last
         return found

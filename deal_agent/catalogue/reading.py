@@ -26,7 +26,7 @@ from deal_agent.catalogue.terms import TermReader, clauses_in, take_percentages
 from deal_agent.catalogue.vocabulary import naming_words
 from deal_agent.suggestions import Origin
 
-_ACCOUNTED_FOR = ("internal", "unused", "code", "quantities")
+_ACCOUNTED_FOR = ("internal", "unused", "code")
 """A column with one of these roles is shown to the seller as a whole."""
 
 
@@ -218,10 +218,16 @@ class _Reader:
     def _places(self) -> Iterator[tuple[Origin, set[audit.Digits]]]:
         for origin in self.sentences:
             yield origin, audit.figures_in(origin.words, bare=self.prose.bare)
+        stated = {each.words.removesuffix(".") for each in self.sentences}
         for table in self.tables:
+            # A band of spend in a table of discounts ends where the next one starts.
+            passed = (*_ACCOUNTED_FOR, "quantities") if table.having("discount") else _ACCOUNTED_FOR
+            headers = (each.header for each in table.columns if each.role not in _ACCOUNTED_FOR)
+            for words in (*headers, *(each for each in table.table.headings if each not in stated)):
+                yield self._origin(words, table.place, *table.table.rows[0].facts), audit.figures_in(words)
             for number, row in enumerate(table.table.rows, 1):
                 cells = list(zip(table.columns, row.cells, strict=True))
-                shown = [cell for column, cell in cells if cell and column.role not in _ACCOUNTED_FOR]
+                shown = [cell for column, cell in cells if cell and column.role not in passed]
                 words = lone_cell(row) or "; ".join([*shown, *row.footnotes])
                 sums = (sum_in_cell(cell) for column, cell in cells if column.role == "price")
                 figures = audit.figures_in(words, bare=self.prose.bare) | audit.digits_of(filter(None, sums))

@@ -50,7 +50,7 @@ def _role_alone(column: Column) -> ColumnRole:
     if is_internal_heading(column.header):
         return "internal"
     is_a_price = column.shape == "sums" and not column.is_first and kind.is_(*MONEY)
-    is_no_count = is_a_price or kind.chance("lead time", "term", "code") > PLAINLY
+    is_no_count = is_a_price or kind.chance("lead time", "term", "code", "notes") > PLAINLY
     if column.mostly(sum(map(_is_a_band, filled))) and not is_no_count:
         return "quantities"
     if column.shape == "percents":

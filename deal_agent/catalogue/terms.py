@@ -61,7 +61,10 @@ class TermReader:
             )
         elif not (claim.figure.token.type == "percent" and self._read_share(aside)):
             is_among_prices = self.collected.is_among_prices(aside.origin)
-            self.leave(aside, matters=claim.chance(*HARMLESS) < (SURE if is_among_prices else _MAY_MATTER))
+            is_harmless = claim.chance(*HARMLESS) >= (SURE if is_among_prices else _MAY_MATTER)
+            self.leave(
+                aside, matters=not is_harmless or (aside.is_a_rows_price and claim.chance("nothing") > 0.5)
+            )
 
     def leave(self, aside: Aside, *, matters: bool) -> None:
         """What is in a row bears on that row's items, and anything else on every total."""
@@ -125,9 +128,7 @@ class TermReader:
         assert claim.figure
         if claim.chance("price", "required") < SURE or aside.is_in_its_row or not names.items:
             return False
-        name = parted(
-            aside.subject if claim.start and claim.text.startswith(aside.subject) else claim.said("name")
-        )[0]
+        name = parted(aside.subject if aside.is_a_rows_price else claim.said("name"))[0]
         if not naming_words(name):
             return False
         phrase, least = claim.said("scope"), claim.first("minimum", "sum")
@@ -146,7 +147,7 @@ class TermReader:
         )
         id_ = self._last_share = self.collected.add_item(item, aside.origin)
         self._read_exceptions(aside)
-        self.collected.rows[aside.subject if claim.start else name] = [id_]
+        self.collected.rows[aside.subject if aside.is_a_rows_price else name] = [id_]
         if meant is None:
             self.collected.add_unread(aside.origin, items=(id_,), why=_UNCLEAR_SCOPE, groups=names.groups())
         elif max(claim.chance("required"), claim.chance("price")) < SURE:
@@ -176,7 +177,7 @@ class TermReader:
         """Those that follow the percentage in its own sentence, as in "(not on delivery)"."""
         for words in re.split(r"[,;()] ?", aside.claim.after)[1:]:
             if words.strip(" .") and remark_in(words).is_("exception"):
-                self._leave_out(claims_in(words)[0].said("scope"), aside.origin)
+                self._leave_out(claims_in(words)[0].said("exception"), aside.origin)
 
     def _read_minimums(self, aside: Aside) -> None:
         claim, collected = aside.claim, self.collected
@@ -221,7 +222,7 @@ class TermReader:
         if aside.is_in_its_row or not collected.is_among_prices(aside.origin):
             return
         if remark.is_("exception"):
-            self._leave_out(claim.said("scope"), aside.origin)
+            self._leave_out(claim.said("exception"), aside.origin)
         elif states_a_rule(claim):
             self.leave(aside, matters=True)
         elif remark.is_("required", "sometimes", "optional") and (name := claim.said("name")):

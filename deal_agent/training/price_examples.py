@@ -134,7 +134,8 @@ def _remark(label: str, line: str, names: Sequence[str], draw: random.Random) ->
         for kind, found in (
             marked.spans.items() if label in ("required", "sometimes", "optional", "exception") else ()
         ):
-            yield _span(kind, line, marked.tokens, len(marked.tokens), [*found, range(0)][0])
+            asked: SpanKind = "exception" if (label, kind) == ("exception", "scope") else kind
+            yield _span(asked, line, marked.tokens, len(marked.tokens), [*found, range(0)][0])
 
 
 def _meanings(line: str, marked: _Marked) -> Iterator[Example]:

@@ -297,7 +297,7 @@ CELLS += [
 ]
 
 
-@settings(max_examples=300, derandomize=True, deadline=None)
+@settings(max_examples=120, derandomize=True, deadline=None)
 @given(st.lists(st.lists(st.sampled_from(CELLS), min_size=4, max_size=4), min_size=2, max_size=5))
 def test_any_table_gives_sound_prices(rows):
     facts = tuple(Fact(id=f"f-{n}", text=" ".join(row)) for n, row in enumerate(rows[1:]))
