@@ -14,7 +14,7 @@ from deal_agent.catalogue.tables import PriceTable
 from deal_agent.catalogue.vocabulary import PRICE, naming_words
 from deal_agent.text.qualifiers import is_internal_heading
 
-_MAY_BE_GRADUATED = 0.25
+_MAY_BE_GRADUATED = 0.35
 
 
 class Layout:

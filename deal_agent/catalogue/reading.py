@@ -7,7 +7,7 @@ from deal_agent.catalogue import audit
 from deal_agent.catalogue.cells import CellReader
 from deal_agent.catalogue.claims import claims_in, sentences_of
 from deal_agent.catalogue.collecting import Collected
-from deal_agent.catalogue.columns import sum_in_cell
+from deal_agent.catalogue.columns import Column, sum_in_cell
 from deal_agent.catalogue.findings import Finding, rates_of
 from deal_agent.catalogue.ids import Ids
 from deal_agent.catalogue.items import items_from
@@ -25,9 +25,6 @@ from deal_agent.catalogue.tables import PriceTable, lone_cell, price_table
 from deal_agent.catalogue.terms import TermReader, clauses_in, take_percentages
 from deal_agent.catalogue.vocabulary import naming_words
 from deal_agent.suggestions import Origin
-
-_ACCOUNTED_FOR = ("internal", "unused", "code")
-"""A column with one of these roles is shown to the seller as a whole."""
 
 
 @dataclass(frozen=True)
@@ -208,9 +205,15 @@ class _Reader:
 
     def _audit(self) -> None:
         collected = self.collected
+        # Such as a table of service levels, which is read only in case it gives discounts.
+        others = (
+            each.table for each in self.tables if not (each.table.holds_prices or each.having("discount"))
+        )
+        described = {fact for table in others for row in table.rows for fact in row.facts}
         for origin in list(audit.unaccounted(self._places(), collected.values, collected.unread.values())):
             items = collected.made_from(origin) if ", row " in (origin.place or "") else ()
-            collected.add_unread(origin, items=items, bears_on_all=collected.is_a_price_list and not items)
+            matters = collected.is_a_price_list and not described.intersection(origin.facts)
+            collected.add_unread(origin, items=items, bears_on_all=matters and not items)
         text = self.source.sheet.text if self.source.sheet else ""
         for line in audit.lines_in_no_fact(text, self.source.said):
             collected.add_unread(self._origin(line, None), bears_on_all=bool(collected.items))
@@ -220,18 +223,26 @@ class _Reader:
             yield origin, audit.figures_in(origin.words, bare=self.prose.bare)
         stated = {each.words.removesuffix(".") for each in self.sentences}
         for table in self.tables:
-            # A band of spend in a table of discounts ends where the next one starts.
-            passed = (*_ACCOUNTED_FOR, "quantities") if table.having("discount") else _ACCOUNTED_FOR
-            headers = (each.header for each in table.columns if each.role not in _ACCOUNTED_FOR)
+            audited = {each for each in table.columns if not self._is_accounted_for(each, table)}
+            headers = (each.header for each in table.columns if each in audited)
             for words in (*headers, *(each for each in table.table.headings if each not in stated)):
                 yield self._origin(words, table.place, *table.table.rows[0].facts), audit.figures_in(words)
             for number, row in enumerate(table.table.rows, 1):
                 cells = list(zip(table.columns, row.cells, strict=True))
-                shown = [cell for column, cell in cells if cell and column.role not in passed]
+                shown = [cell for column, cell in cells if cell and column in audited]
                 words = lone_cell(row) or "; ".join([*shown, *row.footnotes])
                 sums = (sum_in_cell(cell) for column, cell in cells if column.role == "price")
                 figures = audit.figures_in(words, bare=self.prose.bare) | audit.digits_of(filter(None, sums))
                 yield self._origin(words, f"{table.place}, row {number}", *row.facts), figures
+
+    def _is_accounted_for(self, column: Column, table: PriceTable) -> bool:
+        """As a whole, by the role that the seller is shown for it."""
+        if column.role == "unused":
+            is_chosen = column.header.casefold() in self.around.choices.roles
+            return is_chosen or column.kind.is_("other", "cost", "gross")
+        # A band of spend in a table of discounts ends where the next one starts.
+        is_a_band = column.role == "quantities" and bool(table.having("discount"))
+        return column.role in ("internal", "code") or is_a_band
 
 
 def _as_a_name(heading: str, rate: Rate) -> str:

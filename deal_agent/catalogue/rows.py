@@ -155,7 +155,7 @@ def _counted_in(header: str) -> str | None:
     """The noun in "From (orders/mo)" or "TB included". Under "Headcount", what is counted goes unsaid."""
     for noun in reversed(re.findall(r"[^\W\d]{2,}", basis_in(header.rpartition(", ")[2]).rest)):
         if noun.isupper() and noun != header and len(noun) <= 3 and not (sign_in(noun) or header.isupper()):
-            return noun
+            return str(noun)
         if singular(noun.lower()) not in (noun.lower(), "break", "band", "tier"):
             return singular(noun.lower())
     return None

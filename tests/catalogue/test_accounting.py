@@ -40,7 +40,7 @@ PLACES = [
 @settings(max_examples=15, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PLACES), min_size=1, max_size=4), st.randoms(use_true_random=False))
 def test_every_figure_is_in_a_value_or_internal_or_unread(places, draw):
-    numbers = [11 + 3 * each for each in range(12)]
+    numbers = [11 + 2 * each for each in range(12)]
     written = iter(draw.choice(["${}", "{}%"]).format(each) for each in numbers)
     sheet = TABLE + "".join(re.sub("{}", lambda _: next(written), each) for each in places)
     with Workspace.in_memory(Config()) as workspace:
