@@ -40,9 +40,7 @@ class CellReader:
         kind, cells = kind_of(row.name), row.cells("price")
         if row.cell("discount") and not self.layout.prices:
             self._as_prose(row.discount, row.origin)
-        elif (
-            row.is_priced and kind.chance("total", "cost") > PLAINLY and not row.name.split()[_LONGEST_LABEL:]
-        ):
+        elif row.is_priced and any(map(_is_no_item, (row.name, row.table.columns[0].cells[row.index]))):
             self.passed_over.append(row.origin)
         elif kind.chance("minimum", "discount") > PLAINLY or (kind.is_("total") and not row.is_priced):
             self._as_prose(f"{row.name}: {self._in_words(row)}", row.origin)
@@ -168,6 +166,10 @@ class CellReader:
         rate.take_headings()
         if rate.band and layout.tiers_are_unclear:
             rate.doubts.append("The list explains its tiers in words that could not be read.")
+
+
+def _is_no_item(label: str) -> bool:
+    return kind_of(label).chance("total", "cost") > PLAINLY and len(label.split()) <= _LONGEST_LABEL
 
 
 def _is_free(cell: str) -> bool:

@@ -69,7 +69,7 @@ def _role_alone(column: Column) -> ColumnRole:
 
 def _role_of_words(column: Column) -> ColumnRole:
     filled, kind = column.filled, column.kind
-    if all(sign_pattern().fullmatch(cell) for cell in filled):
+    if column.mostly(sum(bool(sign_pattern().fullmatch(cell)) for cell in filled)):
         return "currency"
     if kind.is_("cost", "supplier"):
         return "internal"
@@ -124,11 +124,14 @@ def _choose_names(columns: Sequence[Column], free: Sequence[Column]) -> None:
     if not any(each.role == "name" for each in columns):
         tiers = [e.cells for e in columns if e.role in ("quantities", "from", "to", "term", "currency")]
         named = [each for each in possible if each.kind.is_("name")]
+        named.sort(
+            key=lambda each: "descri" in each.header.lower()
+        )  # it names a row only if nothing else does
         unique = [each for each in worded if _tells_apart([each], tiers)]
         # Under "Unit" there may be the things themselves, as on a list of cabins.
         last = [e for e in free if e.role in ("unit", "code") and _tells_apart([e], []) and not has_bands]
         last.sort(key=lambda each: each.shape != "words")
-        names = ([e for e in unique if e in named] or named or unique or worded or possible or last)[:1]
+        names = ([e for e in named if e in unique] or named or unique or worded or possible or last)[:1]
         if names and not _tells_apart(names, [*tiers, *(e.cells for e in columns if e.role == "unit")]):
             pairs = ([*names, each] for each in texts if each not in names)
             names = next((pair for pair in pairs if _tells_apart(pair, tiers)), names)

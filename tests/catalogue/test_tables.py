@@ -360,3 +360,8 @@ def test_the_sellers_country_settles_a_currency_that_the_sheet_leaves_open(cell,
     with Workspace.in_memory(Config.model_validate({"seller": {"country": country}})) as workspace:
         add_sheets(workspace, [Upload(f"Item,Price\nDoor,{cell}", "prices.csv")])
         assert prices(catalogue_for(workspace, None)) == {"Door": f"{meant} 890"}
+
+
+def test_a_row_of_totals_is_no_price(read):
+    catalogue = read("SKU,Product,Price,Currency\nS-1,Scanner,90.00,USD\nTotal,,90.00,")
+    assert (prices(catalogue), catalogue.todos) == ({"Scanner": "USD 90"}, ())
