@@ -7,6 +7,7 @@ from urllib.parse import urljoin, urlsplit
 import pytest
 
 import deal_agent
+from deal_agent.answers.decisions import answer_concern
 from deal_agent.playbook import RuleOptions, add_rule
 from deal_agent.proposal import propose
 from deal_agent.web.messages import problem_for_a_rep, without_ids
@@ -17,8 +18,8 @@ NEVER_ON_A_PAGE = {"cli", "training", "submissions", "exchange.py"}
 SCRIPT = "<script>alert(1)</script>"
 
 
-def every_page(rep):
-    waiting, seen = ["/"], {"/"}
+def every_page(rep, others):
+    waiting, seen = ["/", *others], {"/"}
     while waiting:
         path = waiting.pop()
         assert rep.open(path).status_code == 200, path
@@ -33,17 +34,19 @@ def every_page(rep):
 
 
 @pytest.fixture(params=["empty", pytest.param("in use", marks=pytest.mark.slow)])
-def ledger(request, workspace):
+def ledger(request, workspace, state):
+    """The pages that differ from a linked one only in their query."""
     if request.param == "in use":
         request.getfixturevalue("acme")
         add_call(workspace, SCRIPT, "2026-01-05", f"Priya: {{price Cost|Too dear. {SCRIPT}}}")
         add_rule(workspace, options=RuleOptions(max_discount="10%"))
-        propose(workspace, "Acme")
+        answer_concern(workspace, state().objections[0].id, None, "left out")
+        return [f"/proposals/{propose(workspace, 'Acme').id}?copy=review"]
+    return []
 
 
-@pytest.mark.usefixtures("ledger")
-def test_every_link_opens_a_page_that_speaks_to_a_rep_and_runs_nothing_that_was_said(rep):
-    for path, page in every_page(rep):
+def test_every_link_opens_a_page_that_speaks_to_a_rep_and_runs_nothing_that_was_said(rep, ledger):
+    for path, page in every_page(rep, ledger):
         assert not page.select("script:not([src])"), path
 
 
