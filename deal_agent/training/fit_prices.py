@@ -23,10 +23,12 @@ log = logging.getLogger(__name__)
 
 
 def fit_prices(examples: Sequence[Example]) -> None:
+    for question, share in _accuracies(examples).items():
+        log.info("Held-out accuracy for %s: %.2f", question, share)
     save_weights(WEIGHTS, {"weights": _fitted(examples)})
 
 
-def measure_prices(examples: Sequence[Example]) -> dict[str, float]:
+def _accuracies(examples: Sequence[Example]) -> dict[str, float]:
     """For each question, the share of held-out texts that a fit on the others gets right."""
     is_held = [zlib.crc32(each.text.encode()) % _HELD_OUT == 0 for each in examples]
     weights = _fitted([each for each, held in zip(examples, is_held, strict=True) if not held])
