@@ -42,7 +42,7 @@ PLAUSIBLE, RELEVANT = 0.4, 2.0
 NEARLY_AS_GOOD = 0.25
 """A further fact is shown only with this share of the best one's odds."""
 SURE = 0.7
-SATISFIED = -0.35
+SATISFIED = -0.28
 """The inference model's score from which a fact meets a need."""
 WITH_THE_FIGURES = 1.0
 """How much less will do once code finds the figure enough: the model takes ten years for a no to seven."""
