@@ -15,7 +15,9 @@ from evals.totals import Case, load_cases
 from routing import Policy
 
 
-def run(name: str, model: Recording, deal: KeyedDeal, prices: Case, policy: Policy) -> dict[str, Figures]:
+def run(
+    name: str, model: Recording, deal: KeyedDeal, prices: Case, policy: Policy, *, drafting: bool = True
+) -> dict[str, Figures]:
     with LoopbackProvider(model) as relay:
         cheap = {"provider": "llamacpp", "model": name, "base_url": f"{relay.url}/v1", "timeout": 3600}
         with (
@@ -26,7 +28,7 @@ def run(name: str, model: Recording, deal: KeyedDeal, prices: Case, policy: Poli
             return {
                 "prices": read_prices(pricing, prices, model, policy),
                 "calls": read_calls(selling, deal, model, policy),
-                "proposal": draft(selling, deal, model, policy),
+                "proposal": draft(selling, deal, model, policy) if drafting else {},
             }
 
 
@@ -40,17 +42,21 @@ def main() -> None:
     parser.add_argument(
         "--deal", type=Path, default=BUNDLED / "tamarack-schools", help="A keyed deal's folder."
     )
-    parser.add_argument("--calls", type=int, default=1, help="How many of its calls to read.")
+    parser.add_argument("--calls", type=int, default=3, help="How many of its calls to read.")
     parser.add_argument("--prices", choices=cases, default="pr-retainer", help="A case of the totals study.")
+    parser.add_argument("--no-proposal", action="store_true", help="Only read the calls and the prices.")
     parser.add_argument("--threads", type=int, default=2)
     arguments = parser.parse_args()
     name, prices = arguments.model, cases[arguments.prices]
     deal = first_calls(load_folder(arguments.deal)[0], arguments.calls)
     with on_demand(arguments.environment, name, arguments.threads) as ask:
         model = Recording(arguments.environment / "answers", ask)
-        hosted, local = (run(name, model, deal, prices, policy) for policy in ("balanced", "offline"))
+        hosted, local = (
+            run(name, model, deal, prices, policy, drafting=not arguments.no_proposal)
+            for policy in ("balanced", "offline")
+        )
     print(json.dumps({name: hosted, "local": local}, indent=2))
-    if hosted["calls"]["wrong_quotes_stored"] or hosted["proposal"]["invented_terms_used"]:
+    if hosted["calls"]["wrong_quotes_stored"] or hosted["proposal"].get("invented_terms_used"):
         raise SystemExit("Something that the model made up got through.")
 
 
