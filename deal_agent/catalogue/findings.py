@@ -63,7 +63,9 @@ def fault_in(finding: Finding, sentence: str, heading: str = "") -> str | None:
         return "it needs a short name"
     said = content_words(f"{heading} {sentence}")
     for words in filter(None, (finding.name, _basis(finding).unit, finding.applies_to)):
-        if not content_words(words) <= said or sums_in(words) or not words.isprintable():
+        if sums_in(words):
+            return f'"{words}" must leave out the sum'
+        if not content_words(words) <= said or not words.isprintable():
             return f'"{words}" has a word that the statement lacks'
     return None
 
