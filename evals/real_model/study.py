@@ -37,10 +37,12 @@ def first_calls(deal: KeyedDeal, count: int) -> KeyedDeal:
 
 def read_calls(workspace: Workspace, deal: KeyedDeal, model: Recording, policy: Policy) -> Figures:
     add_sheets(workspace, deal.sheets)
-    files = []
-    for call in deal.calls:
-        options = IngestOptions(date=call.date, sellers=deal.key.sellers, policy=policy)
-        files += ingest(workspace, deal.name, [call.file], options).files
+    options = IngestOptions(sellers=deal.key.sellers, policy=policy)
+    files = [
+        file
+        for call in deal.calls
+        for file in ingest(workspace, deal.name, [call.file], replace(options, date=call.date)).files
+    ]
     for failure in filter(None, (file.failure for file in files)):
         raise failure
     state, answers = _state(workspace, deal), model.take()
