@@ -1,7 +1,7 @@
 """Which earlier mention each remark belongs with. A call's links are worked out once, and then stored."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal, NamedTuple
@@ -70,12 +70,14 @@ class Links:
                 self.fresh[call_id] = CallLinks(basis=basis)
             yield from ((each, None) for each in remarks)
 
-    def find(self, remark: Evidence, threads: Sequence[Sequence[Evidence]]) -> list[Link]:
+    def find(
+        self, remark: Evidence, threads: Sequence[Sequence[Evidence]], settled: Container[int]
+    ) -> list[Link]:
         linker = self.linker if remark.call in self.stored else self.first_linker
         found = [
             Link(remark=remark.id, about=threads[thread][-1].id, chance=round(chance, 3), sure=sure)
             for thread, chance, sure in linker.guesses(
-                remark, threads, {call.id: call for call in self.calls}
+                remark, threads, {call.id: call for call in self.calls}, settled
             )
         ]
         if so_far := self.fresh.get(remark.call):

@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol, get_args
 
@@ -255,9 +255,15 @@ class Linker(Protocol):
     """Judges what belongs together. A thread is one concern's mentions so far, oldest first."""
 
     def guesses(
-        self, remark: Evidence, threads: Sequence[Sequence[Evidence]], calls: Mapping[str, Call], /
+        self,
+        remark: Evidence,
+        threads: Sequence[Sequence[Evidence]],
+        calls: Mapping[str, Call],
+        settled: Container[int],
+        /,
     ) -> Sequence[Guess]:
-        """For an objection or an acceptance, and at least one thread. `calls` are by id.
+        """For an objection or an acceptance, and at least one thread. `calls` are by id, and `settled` holds
+        the index of each thread that the buyer has accepted since its last mention.
 
         The answer must depend on the arguments alone, so that the order of ingest changes nothing.
         """

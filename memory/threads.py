@@ -156,10 +156,11 @@ def _link(
     responses: dict[str, list[Evidence]] = defaultdict(list)
     doubts, heard = [], dict[str, Evidence]()
     for remark, stored in links.in_turn(spoken):
-        found = stored
-        if found is None:
-            found = (
-                links.find(remark, groups.among(len(heard))) if _needs_linking(remark, heard, groups) else []
+        found = stored or []
+        if stored is None and _needs_linking(remark, heard, groups):
+            threads = groups.among(len(heard))
+            found = links.find(
+                remark, threads, {at for at, each in enumerate(threads) if responses[each[-1].id]}
             )
         for link in (*_hinted(remark, heard), *found):
             about = heard[link.about]

@@ -47,6 +47,7 @@ def assemble_encoder(*, models: Path | None = None, progress: Progress | None = 
 
 class Encoder:
     name = "roberta"
+    wariness = 2.5
 
     def __init__(self, folder: Path) -> None:
         self._transformer = Transformer(ROBERTA, folder)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,7 +39,9 @@ class _Meaning(NamedTuple):
     topics: Floats
 
 
-def likeness(remark: Evidence, threads: Sequence[Thread], calls: Mapping[str, Call]) -> Floats:
+def likeness(
+    remark: Evidence, threads: Sequence[Thread], calls: Mapping[str, Call], settled: Container[int]
+) -> Floats:
     """A row for each thread, from words, categories, people and distance."""
     threads = list(map(_compared, threads))
     order = sorted(range(len(threads)), key=lambda index: _place(threads[index][-1]), reverse=True)
@@ -56,7 +58,13 @@ def likeness(remark: Evidence, threads: Sequence[Thread], calls: Mapping[str, Ca
         *moves,
     ]
     rows = [
-        [*_ties(remark, thread, calls), index == order[0], *(moves * (index == order[0])), *situation]
+        [
+            *_ties(remark, thread, calls),
+            index in settled,
+            index == order[0],
+            *(moves * (index == order[0])),
+            *situation,
+        ]
         for index, thread in enumerate(threads)
     ]
     return np.hstack([np.array(rows), _with_margins(_overlaps(remark, threads, calls))]).astype(np.float32)

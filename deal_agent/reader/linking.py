@@ -1,6 +1,6 @@
 """Judges which concern a remark returns to, and which ones an acceptance settles."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,13 +22,18 @@ class LearnedLinker:
     ask_at: float = 0.25
 
     def guesses(
-        self, remark: Evidence, threads: Sequence[Thread], calls: Mapping[str, Call], /
+        self,
+        remark: Evidence,
+        threads: Sequence[Thread],
+        calls: Mapping[str, Call],
+        settled: Container[int],
+        /,
     ) -> list[Guess]:
         if remark.kind == "acceptance":
-            return self._settled(remark, threads, calls)
+            return self._settled(remark, threads, _chances("settle", remark, threads, calls, settled))
         if (budget := _same_budget(remark, threads)) is not None:
             return [Guess(budget, 1.0, sure=True)]
-        chances = _chances("join", remark, threads, calls)
+        chances = _chances("join", remark, threads, calls, settled)
         # Only the best is joined. A second one would make two objections one, and a person decides that.
         best = int(np.argmax(chances))
         is_sure = chances[best] >= (self.join_at if threads[best][-1].call == remark.call else self.return_at)
@@ -38,8 +43,8 @@ class LearnedLinker:
             if chance >= self.ask_at
         ]
 
-    def _settled(self, remark: Evidence, threads: Sequence[Thread], calls: Mapping[str, Call]) -> list[Guess]:
-        chances = [min(each, remark.confidence) for each in _chances("settle", remark, threads, calls)]
+    def _settled(self, remark: Evidence, threads: Sequence[Thread], likely: Sequence[float]) -> list[Guess]:
+        chances = [min(each, remark.confidence) for each in likely]
         return [
             Guess(index, chance, sure=chance >= self.settle_at and not names_something_else(remark, thread))
             for index, (thread, chance) in enumerate(zip(threads, chances, strict=True))
@@ -55,9 +60,9 @@ def _same_budget(mention: Evidence, threads: Sequence[Thread]) -> int | None:
 
 
 def _chances(
-    task: str, remark: Evidence, threads: Sequence[Thread], calls: Mapping[str, Call]
+    task: str, remark: Evidence, threads: Sequence[Thread], calls: Mapping[str, Call], settled: Container[int]
 ) -> list[float]:
-    plain = likeness(remark, threads, calls)
+    plain = likeness(remark, threads, calls, settled)
     logits = _network(f"{task}.plain", plain)
     if (meaning := likeness_in_meaning(remark, threads)) is not None:
         informed = _network(f"{task}.meaning", np.hstack([plain, meaning]))

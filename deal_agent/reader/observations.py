@@ -23,9 +23,12 @@ from deal_agent.reader.lexicon import is_courtesy, stems
 from deal_agent.reader.promises import commitment
 from deal_agent.reader.protocol import SURE
 from deal_agent.reader.replies import follows_a_promise
-from deal_agent.reader.scoring import Scored
+from deal_agent.reader.scoring import POSSIBLE, Scored
 from deal_agent.reader.vectors import topic_logits, unpack, vectors_of, with_moves
 from memory import Call, Category, Kind, Observation, Span
+from memory.model import LIKELY
+
+Run = Sequence[Scored]
 
 LONGEST_QUOTE = 4  # sentences
 LEAST_CONFIDENCE = 0.5
@@ -44,7 +47,7 @@ _NOTES: dict[int, Kind] = {PAIN: "pain", NEED: "need", QUESTION: "question"}
 
 
 def observe(call: Call, scored: Sequence[Scored], embedder: Embedder | None) -> Iterator[Observation]:
-    runs = [run for run in _runs(scored) if _is_worth_keeping(call, run)]
+    runs = _without_grounds([run for run in _runs(scored) if _is_worth_keeping(call, run)])
     linked = [_span(call, run) for run in runs if run[0].kind in (OBJECTION, ACCEPT)]
     vectors = dict(zip(linked, vectors_of(call, linked, embedder), strict=True)) if embedder else {}
     for run in runs:
@@ -64,13 +67,23 @@ def observe(call: Call, scored: Sequence[Scored], embedder: Embedder | None) -> 
             yield Observation(_NOTES[kind], span, shorten(text), confidence=confidence)
 
 
-def _is_worth_keeping(call: Call, run: Sequence[Scored]) -> bool:
+def _is_worth_keeping(call: Call, run: Run) -> bool:
     if run[0].kind == OBJECTION:
-        return True
+        return _confidence(run) >= POSSIBLE
     span = _span(call, run)
     if run[0].kind == ACCEPT and _is_provisional(call, span):
         return False
     return _confidence(run) >= LEAST_CONFIDENCE and not is_courtesy(call.text(span))
+
+
+def _without_grounds(runs: Sequence[Run]) -> list[Run]:
+    """The reasons for an acceptance use the concern's words, and so can sound faintly like the concern."""
+    accepting = {run[0].sentence.turn for run in runs if run[0].kind == ACCEPT}
+    return [
+        run
+        for run in runs
+        if run[0].kind != OBJECTION or run[0].sentence.turn not in accepting or _confidence(run) >= LIKELY
+    ]
 
 
 def _is_provisional(call: Call, acceptance: Span) -> bool:
@@ -80,15 +93,15 @@ def _is_provisional(call: Call, acceptance: Span) -> bool:
     return bool(_CONDITIONAL.search(text)) or (is_bare and follows_a_promise(call, acceptance))
 
 
-def _span(call: Call, run: Sequence[Scored]) -> Span:
+def _span(call: Call, run: Run) -> Span:
     return Span(call.id, run[0].sentence.turn, run[0].sentence.start, run[-1].sentence.end)
 
 
-def _confidence(run: Sequence[Scored]) -> float:
+def _confidence(run: Run) -> float:
     return round(max(each.confidence for each in run), 3)
 
 
-def _category(run: Sequence[Scored], text: str, vector: bytes | None) -> Category:
+def _category(run: Run, text: str, vector: bytes | None) -> Category:
     """Three models vote, since they go wrong in different places."""
     shares = np.average([each.categories for each in run], axis=0, weights=[each.confidence for each in run])
     votes = np.log(shares + 1e-6) + WORDS_VOTE * ngrams.predict("category", [text])[0]
@@ -110,7 +123,7 @@ def _runs(scored: Sequence[Scored]) -> list[list[Scored]]:
     return runs
 
 
-def _continues(run: Sequence[Scored], each: Scored) -> bool:
+def _continues(run: Run, each: Scored) -> bool:
     last = run[-1]
     if (last.sentence.turn, last.kind) != (each.sentence.turn, each.kind) or len(run) == LONGEST_QUOTE:
         return False

@@ -17,7 +17,7 @@ from memory.model import LIKELY
 
 POSSIBLE = 0.3
 """From this chance on, a sentence is recorded. Until `memory.LIKELY` it counts only beside a surer one."""
-SEAM = 0.5
+SEAM = 0.6
 """From this chance on, a sentence is cut in two."""
 DENIED = 0.2  # Denials are rare in the data, and use every word that an objection does.
 
@@ -46,6 +46,8 @@ class Logits(NamedTuple):
 
 class Model(Protocol):
     name: str
+    wariness: float
+    """How many missed objections a false one is held to cost, since a person must deal with each."""
 
     def logits(self, turns: Sequence[Speech]) -> list[Logits]:
         """For each of the buyers' sentences, in order."""
@@ -55,6 +57,7 @@ class BasicModel:
     """Reads each sentence alone, by its words."""
 
     name = "basic"
+    wariness = 1.0  # It misses too many as it is.
 
     def logits(self, turns: Sequence[Speech]) -> list[Logits]:
         return [
@@ -84,13 +87,10 @@ class Scored:
     kind: int
     objection: float
     """The calibrated probability that it carries an objection."""
-    kinds: Floats
+    confidence: float
+    """In its kind. For an objection, that is the probability with its odds divided by the wariness."""
     categories: Floats
     moves: Floats
-
-    @property
-    def confidence(self) -> float:
-        return self.objection if self.kind == OBJECTION else float(self.kinds[self.kind])
 
 
 def objection_odds(kinds: Floats) -> float:
@@ -109,7 +109,10 @@ def score(model: Model, turns: Sequence[Speech]) -> list[Scored]:
         kinds = softmax(each.kinds)
         runner_up = int(np.where(np.arange(len(KINDS)) == OBJECTION, 0, kinds).argmax())
         kind = OBJECTION if objection >= POSSIBLE else runner_up
-        whole = Scored(each.sentence, kind, objection, kinds, softmax(each.categories), softmax(each.moves))
+        wary = objection / (objection + model.wariness * (1 - objection))
+        confidence = wary if kind == OBJECTION else float(kinds[kind])
+        categories, moves = softmax(each.categories), softmax(each.moves)
+        whole = Scored(each.sentence, kind, objection, confidence, categories, moves)
         scored += _items(whole, each.parts) if objection >= LIKELY else [whole]
     return scored
 

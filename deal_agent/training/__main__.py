@@ -11,6 +11,7 @@ STEPS = (
     "graphs",
     "drill",
     "encoder",
+    "polish",
     "matcher",
     "heads",
     "inference",

@@ -69,7 +69,7 @@ class Deal:
         return found
 
 
-def load_deals(folder: Literal["deals", "drills", "untidy", "validation"]) -> list[Deal]:
+def load_deals(folder: Literal["deals", "drills", "brisk", "untidy", "unseen", "validation"]) -> list[Deal]:
     """Deals that are labelled sentence by sentence."""
     return [deal for file in sorted((DATA / folder).glob("*.txt")) for deal in parse_deals(file)]
 

@@ -32,7 +32,7 @@ class Voiced(NamedTuple):
 def fit_word_heads(deals: Sequence[Deal], with_lists: Sequence[Deal]) -> None:
     """Adds the basic reader's two models to the other word models."""
     voiced = [
-        each for deal in _weighted(deals, with_lists) for call in _voiced(deal) for each in call.values()
+        each for deal in _weighted(deals, with_lists) for call in voiced_in(deal) for each in call.values()
     ]
     parts = [
         (each.text[start:end], int(start in each.seams))
@@ -46,22 +46,20 @@ def fit_word_heads(deals: Sequence[Deal], with_lists: Sequence[Deal]) -> None:
     save_weights("ngrams", weights)
 
 
-def fit_encoder_heads(deals: Sequence[Deal], with_lists: Sequence[Deal], encoder: Encoder) -> None:
+def fit_encoder_heads(deals: Sequence[Deal], encoder: Encoder) -> None:
     """Linear, on the encoder's states, which stay as they are."""
     moves, seams = [], []
-    for deal in (*deals, *with_lists):
-        weight = LISTS_WEIGHT if deal in with_lists else 1
-        for call, voiced in zip(deal.calls, _voiced(deal), strict=True):
+    for deal in deals:
+        for call, voiced in zip(deal.calls, voiced_in(deal), strict=True):
             for states in encoder.sentence_states(speeches(call)):
                 if said := voiced.get(states.sentence):
-                    moves.append((states.whole, said.move, weight))
+                    moves.append((states.whole, said.move))
                     after_a_joint = zip(states.spans[1:], states.seams[1:], strict=True)
-                    seams += [(row, int(start in said.seams), weight) for (start, _), row in after_a_joint]
+                    seams += [(row, int(start in said.seams)) for (start, _), row in after_a_joint]
     weights = {}
-    for name, labelled, strength in (("move", moves, 0.002), ("seam", seams, 0.01)):
-        rows, labels, counts = zip(*labelled, strict=True)
-        fitted = fit_linear(np.array(rows), labels, strength=strength, weights=counts)
-        weights[name], weights[f"{name}.bias"] = fitted
+    for name, labelled, strength in (("move", moves, 0.003), ("seam", seams, 0.03)):
+        rows, labels = zip(*labelled, strict=True)
+        weights[name], weights[f"{name}.bias"] = fit_linear(np.array(rows), labels, strength=strength)
     save_weights(HEADS, weights)
 
 
@@ -69,7 +67,7 @@ def _weighted(deals: Sequence[Deal], with_lists: Sequence[Deal]) -> list[Deal]:
     return [*deals, *list(with_lists) * LISTS_WEIGHT]
 
 
-def _voiced(deal: Deal) -> Iterator[dict[Sentence, Voiced]]:
+def voiced_in(deal: Deal) -> Iterator[dict[Sentence, Voiced]]:
     """For each call."""
     heard: set[str] = set()
     for call in deal.calls:

@@ -27,7 +27,7 @@ from memory import Evidence, Kind, Observation, Span
 from memory.readings import evidence_for
 
 HIDDEN, STEPS = 12, 250
-DECAY = {"join": 0.005, "settle": 0.015}  # Acceptances are few.
+DECAY = {"join": 0.005, "settle": 0.01}  # Acceptances are few.
 # In use the linker builds on its own mistakes, so a second replay of each deal loses and strands mentions.
 MISSED, STRANDED = 0.15, 0.3
 
@@ -80,16 +80,22 @@ def _replay(read: ReadDeal, slips: random.Random | None) -> Iterator[Choice]:
     calls = {call.id: call for call in read.calls}
     threads: list[list[Evidence]] = []
     letters: list[str | None] = []
+    settled: set[int] = set()
     for said, concerns in _remarks(read):
         if threads and concerns is not None:
             task = "join" if said.kind == "objection" else "settle"
             right = [letter in concerns for letter in letters]
-            yield Choice(task, likeness(said, threads, calls), likeness_in_meaning(said, threads), right)
-        if said.kind != "objection" or (slips and slips.random() < MISSED):
+            plain = likeness(said, threads, calls, settled)
+            yield Choice(task, plain, likeness_in_meaning(said, threads), right)
+        if slips and slips.random() < MISSED:
+            continue
+        if said.kind == "acceptance":
+            settled |= {at for at, letter in enumerate(letters) if letter in (concerns or ())}
             continue
         letter = concerns[0] if concerns else None
         if letter and letter in letters and not (slips and slips.random() < STRANDED):
             threads[letters.index(letter)].append(said)
+            settled.discard(letters.index(letter))
         else:
             threads.append([said])
             letters.append(letter)
@@ -101,8 +107,8 @@ def _remarks(read: ReadDeal) -> Iterator[tuple[Evidence, tuple[str, ...] | None]
         for seen in reading.observations:
             mark = mark_on(turns[seen.span.turn], seen.span.start, seen.span.end)
             if seen.kind == "objection":
-                is_voiced = mark is not None and mark.label != "accept"
-                yield evidence_for(call, "", seen), (mark.concerns or None) if mark and is_voiced else None
+                is_voiced = mark is not None and mark.label in (*CATEGORIES, "maybe")
+                yield evidence_for(call, "", seen), (mark.concerns or None) if mark and is_voiced else ()
             elif seen.kind == "acceptance":
                 yield evidence_for(call, "", seen), mark.concerns if mark and mark.label == "accept" else ()
 

@@ -39,9 +39,7 @@ def feature_matrix(texts: Sequence[str]) -> Any:
     return csr_matrix((values, np.concatenate(rows), starts), shape=(len(rows), BUCKETS))
 
 
-def fit_linear(
-    inputs: Any, labels: Sequence[int], *, strength: float, weights: Sequence[float] | None = None
-) -> tuple[Floats, Floats]:
+def fit_linear(inputs: Any, labels: Sequence[int], *, strength: float) -> tuple[Floats, Floats]:
     """Weights with a column for each class, and biases. Two classes share the second one's column."""
-    model = LogisticRegression(C=strength, max_iter=300).fit(inputs, labels, sample_weight=weights)
+    model = LogisticRegression(C=strength, max_iter=300).fit(inputs, labels)
     return model.coef_.T.astype(np.float32), model.intercept_.astype(np.float32)

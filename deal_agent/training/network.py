@@ -88,6 +88,13 @@ class Network(nn.Module):  # type: ignore[misc]
                 changed |= {f"{each.name}.up": each.up * SCALE, f"{each.name}.down": each.down}
         return {name: tensor.detach() for name, tensor in changed.items()}
 
+    def resume(self, adapter: Weights) -> None:
+        """Carries on from an adapter, whatever its rank."""
+        for each in self.modules():
+            if isinstance(each, Projection) and each.adapted:
+                each.up = nn.Parameter(adapter[f"{each.name}.up"] / SCALE)
+                each.down = nn.Parameter(adapter[f"{each.name}.down"].clone())
+
     def _embed(self, tokens: Sequence[int]) -> Tensor:
         enclosed = [self.model.start, *tokens, self.model.end]
         positions = self.weights[base.POSITIONS][self.model.first_position :][: len(enclosed)]

@@ -8,7 +8,7 @@ from deal_agent.reader.subjects import SUBJECTS
 from deal_agent.training.calibrate import calibrate
 from deal_agent.training.corpus import Deal, load_coarse, load_deals
 from deal_agent.training.export import DebertaGraph, export_graph
-from deal_agent.training.fit_encoder import drill_encoder, fit_encoder
+from deal_agent.training.fit_encoder import drill_encoder, fit_encoder, polish_encoder
 from deal_agent.training.fit_heads import fit_encoder_heads, fit_word_heads
 from deal_agent.training.fit_inference import fit_inference
 from deal_agent.training.fit_lexicon import fit_lexicon
@@ -48,13 +48,18 @@ def encoder() -> None:
     fit_encoder(load_deals("deals"), _drills())
 
 
+def polish() -> None:
+    polish_encoder(2 * load_deals("brisk") + load_deals("untidy"), load_deals("deals"), _drills())
+
+
 def matcher() -> None:
     # Never on `deals`, so that the linker and the ranker, which learn from those, see its real errors.
     fit_matcher(load_sheets() + load_deals("drills"))
 
 
 def heads() -> None:
-    fit_encoder_heads(load_deals("deals"), load_deals("untidy"), Encoder(assemble_encoder()))
+    deals = _some_deals() + load_deals("brisk") + load_deals("untidy")
+    fit_encoder_heads(deals, Encoder(assemble_encoder()))
     fit_topics(load_deals("deals") + load_deals("drills"), tuned_matcher())
 
 
@@ -87,11 +92,17 @@ def calibration() -> None:
 
 
 def linker() -> None:
-    # Neither reader learnt what an objection is from `untidy`, so their errors there are the real ones.
+    # No other model learns from `unseen`, so the readers' errors there are the real ones, and count most.
     full, basic = readers()
-    untidy = load_deals("untidy")
-    found = read_deals(full, load_deals("deals")) + 2 * read_deals(full, untidy) + read_deals(basic, untidy)
-    fit_linker(found + [as_labelled(deal, full) for deal in untidy])
+    unseen, untidy = load_deals("unseen"), load_deals("untidy")
+    found = 3 * read_deals(full, unseen) + read_deals(full, untidy + _some_deals())
+    labelled = [as_labelled(deal, full) for deal in unseen + load_deals("brisk")]
+    fit_linker(found + labelled + read_deals(basic, unseen + untidy))
+
+
+def _some_deals() -> list[Deal]:
+    """All of them would outweigh the rest, and their concerns seldom return without saying so."""
+    return load_deals("deals")[::3]
 
 
 def _with_facts() -> list[Deal]:

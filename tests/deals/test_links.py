@@ -29,7 +29,7 @@ def linker(monkeypatch):
     def script(*, sure, which=LearnedLinker):
         asked = []
 
-        def guesses(_self, remark, _threads, _calls):
+        def guesses(_self, remark, _threads, _calls, _settled):
             asked.append(remark.quote)
             return [Guess(0, 0.9 if sure else 0.4, sure)]
 
@@ -115,7 +115,7 @@ def test_a_dismissed_objection_is_not_asked_about(workspace, linker):
 
 def test_only_a_few_are_asked_at_once(workspace, monkeypatch):
     monkeypatch.setattr(
-        LearnedLinker, "guesses", lambda _, _r, threads, _c: [Guess(len(threads) - 1, 0.4, False)]
+        LearnedLinker, "guesses", lambda _, _r, threads, *_rest: [Guess(len(threads) - 1, 0.4, False)]
     )
     add_calls(workspace, "\n".join(f"Omar: {{technical Need {n}|We need feature {n}.}}" for n in range(12)))
     assert len(todos(workspace)) == MOST_QUESTIONS
@@ -169,3 +169,17 @@ def test_a_reading_of_the_first_release_is_grouped_by_its_own_linker(workspace, 
     assert (rows(workspace), todos(workspace)) == ([(2, "open")], [])
     read_again(workspace, second)
     assert rows(workspace) == [(1, "open"), (1, "open")]
+
+
+def test_the_linker_is_told_which_concerns_stand_settled(workspace, monkeypatch):
+    told = []
+
+    def guesses(_self, _remark, _threads, _calls, settled):
+        told.append(0 in settled)
+        return [Guess(0, 0.9, sure=True)]
+
+    monkeypatch.setattr(LearnedLinker, "guesses", guesses)
+    add_calls(workspace, RAISED, ACCEPTED, AGAIN, "Omar: {acceptance|Seven years it is, then.}")
+
+    assert rows(workspace) == [(2, "resolved")]
+    assert told == [False, True, False]

@@ -15,7 +15,7 @@ DEAL = BUNDLED / "ridgeway-foods"
 
 
 class JoinsEverything:
-    def guesses(self, remark, threads, calls):
+    def guesses(self, remark, threads, calls, _settled):
         return [Guess(index, 1.0, sure=True) for index in range(len(threads))]
 
 

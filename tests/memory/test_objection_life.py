@@ -11,7 +11,7 @@ from tests.support import add_call
 class SameSummary:
     """A linker whose answers are known: equal summaries belong together."""
 
-    def guesses(self, remark, threads, _calls):
+    def guesses(self, remark, threads, _calls, _settled):
         said = remark.quote if remark.kind == "acceptance" else remark.summary.lower()
         return [Guess(i, 1, True) for i, thread in enumerate(threads) if thread[0].summary.lower() in said]
 

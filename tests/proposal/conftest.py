@@ -48,7 +48,7 @@ def today(monkeypatch):
 class MarkedLinks:
     """Adds no links to those that a script marks, so that these tests do not depend on trained weights."""
 
-    def guesses(self, _remark, _threads, _calls):
+    def guesses(self, _remark, _threads, _calls, _settled):
         return []
 
 

@@ -32,7 +32,7 @@ def concerns(reader, **changes):
 def sure_of(linker, reader, speech, threads, kind="objection", **changes):
     call = call_of(f"Dana: Where do we stand?\nOmar: {speech}", number=2)
     (remark,) = seen(reader, call, kind)
-    guesses = linker.guesses(remark.model_copy(update=changes), threads, {FIRST.id: FIRST, call.id: call})
+    guesses = linker.guesses(remark.model_copy(update=changes), threads, {FIRST.id: FIRST, call.id: call}, ())
     return [each.thread for each in guesses if each.sure]
 
 

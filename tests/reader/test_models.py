@@ -125,9 +125,8 @@ def test_praise_that_names_a_rival_is_never_a_sure_objection():
 
 
 def test_the_training_data_parses_and_no_deal_is_on_both_sides_of_the_split():
-    titles = [
-        deal.title for folder in ("drills", "deals", "untidy", "validation") for deal in load_deals(folder)
-    ]
+    folders = ("drills", "deals", "brisk", "untidy", "unseen", "validation")
+    titles = [deal.title for folder in folders for deal in load_deals(folder)]
     assert len(set(titles)) == len(titles) > 500
     assert all(sheet.facts and sheet.concerns for sheet in load_sheets())
 

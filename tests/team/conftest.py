@@ -15,7 +15,7 @@ from memory import Database
 class HintsOnly:
     """Links nothing by itself, so that these tests do not move when the linker is trained again."""
 
-    def guesses(self, _remark, _threads, _calls):
+    def guesses(self, _remark, _threads, _calls, _settled):
         return []
 
 

@@ -1,7 +1,7 @@
 """Decides which concern a remark returns to, and which one an acceptance settles."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 import numpy as np
 
@@ -20,7 +20,12 @@ class FirstLinker:
     """A `memory.Linker` in which the threads compete with each other and with "none of them"."""
 
     def guesses(
-        self, remark: Evidence, threads: Sequence[Thread], _calls: Mapping[str, Call], /
+        self,
+        remark: Evidence,
+        threads: Sequence[Thread],
+        _calls: Mapping[str, Call],
+        _settled: Container[int],
+        /,
     ) -> list[Guess]:
         if remark.kind == "acceptance":
             chances = _chances("settle", remark, threads) * remark.confidence
