@@ -27,8 +27,10 @@ from routing.redaction import Redactor
 
 if TYPE_CHECKING:
     from deal_agent.reader import Reader
-    from deal_agent.reader.embedding import Embedder
+    from deal_agent.reader.embedding import Embedder, EmbeddingModel
+    from deal_agent.reader.entailment import EntailmentModel
     from deal_agent.reader.inference import Judge
+    from deal_agent.reader.orders.model import OrderReader
 
 Progress = Callable[[str], None]
 _Model = TypeVar("_Model")
@@ -169,7 +171,23 @@ class Workspace:
         return model and RememberedJudge(model, ModelOutputs(self.database))
 
     @cached_property
-    def _plain_embedder(self) -> "Embedder | None":
+    def entailment(self) -> "EntailmentModel | None":
+        """The same model with its own pretrained head, which says whether a sentence follows from a text."""
+        from deal_agent.reader.entailment import load_entailment
+
+        return self._load_optional(load_entailment)
+
+    @cached_property
+    def order_reader(self) -> "OrderReader":
+        from deal_agent.reader.orders.model import OrderModel
+        from deal_agent.reader.remembered import RememberedOrders
+
+        embedder = self._plain_embedder
+        model = OrderModel(embedder.of_words if embedder else None)
+        return RememberedOrders(model, self.entailment, ModelOutputs(self.database))
+
+    @cached_property
+    def _plain_embedder(self) -> "EmbeddingModel | None":
         """For the search, which keeps each call's vectors itself and should keep nothing of a query."""
         from deal_agent.reader.embedding import load_embedder
 

@@ -100,6 +100,7 @@ class Prices(Base):
         unit: str | None = None,
         period: str | None = None,
         currency: str | None = None,
+        beside: bool = False,
     ) -> Pricing:
         """An item of the price list, or with `amount` a price of your own."""
         return price.add_line(
@@ -111,6 +112,7 @@ class Prices(Base):
             unit=unit,
             period=period,
             currency=currency,
+            beside=beside,
         )
 
     @public_errors()

@@ -68,6 +68,7 @@ def add(
     currency: Annotated[
         str | None, typer.Option(metavar="CODE", help="The deal's currency, where the list has several.")
     ] = None,
+    beside: Annotated[bool, typer.Option("--beside", help="Sell this plan as well as the deal's.")] = False,
     as_json: options.Json = False,
 ) -> None:
     """Put in an item of the price list, change its quantity, or add a line of your own."""
@@ -83,6 +84,7 @@ def add(
             unit=unit,
             period=period,
             currency=currency,
+            beside=beside,
         )
     _show(result, as_json)
 

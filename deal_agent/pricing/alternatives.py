@@ -111,7 +111,15 @@ def _todos(name: str, pricing: Pricing, own: Pricing) -> Iterator[Todo]:
         )
     elif new:
         lines = (f"{line.description}, {line.working}" for line in pricing.lines if line.description in new)
-        yield todo([f"Is this right? {listed(lines)}."], confirm, suggested=pricing.complete)
+        # A list may not say that two of its items are alternatives.
+        kinds = {(e.unit, e.period) for e in pricing.lines if e.description in new and e.period != "once"}
+        alike = [
+            e.description for e in pricing.lines if e.description not in new and (e.unit, e.period) in kinds
+        ]
+        beside = f", as well as {listed(alike)}" if alike else ""
+        yield todo(
+            [f"Is this right? {listed(lines)}{beside}."], confirm, suggested=pricing.complete and not alike
+        )
 
 
 def _menus(workspace: Workspace) -> Entries[Menu]:

@@ -50,7 +50,6 @@ def confirm_price(workspace: Workspace, deal: str, lines: Sequence[str] | None =
         if not named and quote.order.months and not quote.order.months_confirmed and pricing.per_year:
             _set_length(workspace, quote, quote.order.months, quote.order.weeks)
         decisions = [new_lines.at_list(quote, each) for each in at_list if not each.confirmed]
-        decisions += [PriceDecision(subject=each) for each in used if each in quote.claimed]
         _store(workspace, quote, *decisions, *(PriceDecision(subject=SEEN + each.key) for each in settled))
     return show_price(workspace, deal)
 
@@ -65,8 +64,12 @@ def add_line(
     unit: str | None = None,
     period: str | None = None,
     currency: str | None = None,
+    beside: bool = False,
 ) -> Pricing:
-    """Put in an item of the price list, by name or id, or with `amount` a line at your own price."""
+    """Put in an item of the price list, by name or id, or with `amount` a line at your own price.
+
+    A plan takes the place of the deal's, unless it is to be sold `beside` it.
+    """
     if period is not None and period not in get_args(Period):
         raise InputError(f'"{period}" is not a period; give one of {", ".join(get_args(Period))}.')
     quote, name = _quote(workspace, deal), " ".join(name.split())
@@ -97,7 +100,8 @@ def add_line(
         decision = new_lines.own_line(
             quote, replace(asked, id=key), known.get(key, name), *new_lines.typed_sum(quote, str(amount))
         )
-    decisions = [decision, *new_lines.plans_replaced(quote, decision.subject)]
+    others = new_lines.plans_kept if beside else new_lines.plans_replaced
+    decisions = [decision, *others(quote, decision.subject)]
     then = quote.after(*decisions)
     then.refuse_breach({decision.subject})
     answered = [each for each in then.doubts if each.line == decision.subject and amount is not None]

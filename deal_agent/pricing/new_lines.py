@@ -1,6 +1,6 @@
 """Makes the decision that puts a line in, from what a person typed and what the calls give."""
 
-from collections.abc import Iterator
+from dataclasses import replace
 from decimal import Decimal
 
 from deal_agent.errors import InputError
@@ -10,27 +10,24 @@ from deal_agent.pricing.decided_lines import listed_amounts
 from deal_agent.pricing.money import Term
 from deal_agent.pricing.order import TAX, Wanted
 from deal_agent.pricing.quote import Quote
-from deal_agent.pricing.suggest.heard import size_in
-from deal_agent.pricing.suggest.speech import stems_of
+from deal_agent.reader.orders.speech import stems_in
 from deal_agent.remedies import Action
 from memory.price_decisions import PriceDecision
 
-_KINDS_OF_NAME = frozenset(stems_of("plan licence license subscription fee"))
+_KINDS_OF_NAME = stems_in("plan licence license subscription fee")
 
 
-def _heard(quote: Quote, item_id: str) -> Wanted:
-    """What the calls give for an item, were it sold."""
+def _heard(quote: Quote, item_id: str, *, or_guessed: bool = False) -> Wanted:
+    """What the calls give for an item, were it sold. A guess is no ground for a decision."""
     if item_id not in quote.chosen:
         name = quote.items[item_id].value.name
         quote = quote.after(PriceDecision(subject=item_id, description=name), *plans_replaced(quote, item_id))
-    return next(each for each in quote.suggestion.lines if each.id == item_id)
+    line = next(each for each in quote.suggestion.lines if each.id == item_id)
+    return replace(line, quantity=None) if item_id in quote.suggestion.guessed and not or_guessed else line
 
 
 def at_list(quote: Quote, line: Wanted) -> PriceDecision:
     item = quote.items[line.id].value
-    heard = next((each for each in quote.suggestion.lines if each.id == line.id), None) or _heard(
-        quote, line.id
-    )
     return PriceDecision(
         subject=line.id,
         description=item.name,
@@ -39,7 +36,7 @@ def at_list(quote: Quote, line: Wanted) -> PriceDecision:
         period=line.per,
         currency=quote.currency,
         listed=listed_amounts(item, quote.currency),
-        heard=heard.quantity,
+        heard=_heard(quote, line.id, or_guessed=True).quantity,
     )
 
 
@@ -60,8 +57,8 @@ def listed_line(quote: Quote, asked: Wanted) -> PriceDecision:
         _check_currency(quote, item.prices[0].currency, is_firm=True)
     kept = earlier if earlier and earlier.price is None else None
     unit = asked.unit or (kept.unit if kept else None)
-    quantity = asked.quantity or (size_in(quote.hearing, unit) if unit else None)
-    quantity = quantity or _typed_for_the_last_plan(quote, asked.id) or heard.quantity
+    quantity = asked.quantity or (quote.hearing.count_of(unit) if unit else None)
+    quantity = quantity or _for_the_last_plan(quote, asked.id, heard.quantity) or heard.quantity
     quantity = quantity or (earlier.quantity if earlier else None)
     if quantity is None and not any(map(needs_quantity, item.prices)) and not unit:
         quantity = Decimal(1)
@@ -69,12 +66,13 @@ def listed_line(quote: Quote, asked: Wanted) -> PriceDecision:
     return at_list(quote, Wanted(asked.id, quantity, per, unit))
 
 
-def _typed_for_the_last_plan(quote: Quote, item_id: str) -> Decimal | None:
+def _for_the_last_plan(quote: Quote, item_id: str, heard: Decimal | None) -> Decimal | None:
     """A number that the rep gave goes with them to another plan that is counted the same way."""
     units = {each.unit for each in quote.items[item_id].value.prices}
     for replaced in plans_replaced(quote, item_id):
         last, prices = quote.chosen[replaced.subject], quote.items[replaced.subject].value.prices
-        if last.price is None and last.quantity != last.heard and units == {each.unit for each in prices}:
+        is_their_own = heard is None or last.quantity != last.heard
+        if last.price is None and is_their_own and units == {each.unit for each in prices}:
             return last.quantity
     return None
 
@@ -113,22 +111,28 @@ def own_line(quote: Quote, asked: Wanted, name: str, amount: Decimal, currency: 
     )
 
 
-def plans_replaced(quote: Quote, item_id: str) -> Iterator[PriceDecision]:
-    """Choosing another plan replaces the first."""
-    item = quote.items[item_id].value if item_id in quote.items else None
-    for key in quote.chosen.keys() & quote.items.keys() - {item_id}:
-        other = quote.items[key].value
-        if item and item.role == other.role == "plan" and item.group == other.group:
-            yield PriceDecision(subject=key, action="remove")
+def plans_replaced(quote: Quote, item_id: str) -> list[PriceDecision]:
+    """Choosing another plan replaces the first. Changing one of two that are sold leaves the other."""
+    is_sold = any(each.id == item_id for each in quote.order.lines)
+    rivals = [] if is_sold else _rival_plans(quote, item_id)
+    return [PriceDecision(subject=each.id, action="remove") for each in rivals if each.id in quote.chosen]
+
+
+def plans_kept(quote: Quote, item_id: str) -> list[PriceDecision]:
+    return [at_list(quote, each) for each in _rival_plans(quote, item_id) if each.id not in quote.chosen]
+
+
+def _rival_plans(quote: Quote, item_id: str) -> list[Wanted]:
+    groups = {key: each.value.group for key, each in quote.items.items() if each.value.role == "plan"}
+    sold = (each for each in quote.order.lines if each.id != item_id and {each.id, item_id} <= groups.keys())
+    return [each for each in sold if groups[each.id] == groups[item_id]]
 
 
 def same_line(name: str, known: dict[str, str]) -> str | None:
     """ "Team" at the rep's price is the Team plan, and no new line beside it."""
     exact = [key for key, each in known.items() if name.casefold() in (key, each.casefold())]
-    telling = set(stems_of(name)) - _KINDS_OF_NAME
-    alike = [
-        key for key, each in known.items() if telling and set(stems_of(each)) - _KINDS_OF_NAME == telling
-    ]
+    telling = stems_in(name) - _KINDS_OF_NAME
+    alike = [key for key, each in known.items() if telling and stems_in(each) - _KINDS_OF_NAME == telling]
     return next(iter(exact or alike), None)
 
 

@@ -7,7 +7,7 @@ from decimal import Decimal
 from deal_agent.catalogue.model import Period
 from deal_agent.limits import Concession
 from deal_agent.pricing.model import Inputs
-from deal_agent.remedies import Action, Remedy
+from deal_agent.remedies import Action, Argument, Remedy
 from deal_agent.suggestions import Suggested
 from deal_agent.terms.model import Budget
 from deal_agent.todos import Todo
@@ -77,5 +77,5 @@ class Order:
     doubts: tuple[Todo, ...] = ()
     """What is unknown about the order itself. Any one keeps the price incomplete."""
 
-    def choice(self, label: str, action: Action, *asks: str, **arguments: str | tuple[str, ...]) -> Remedy:
+    def choice(self, label: str, action: Action, *asks: str, **arguments: Argument) -> Remedy:
         return Remedy(label, action, {**arguments, "deal": self.deal}, asks)

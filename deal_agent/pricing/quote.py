@@ -30,13 +30,12 @@ from deal_agent.pricing.order import (
     Wanted,
 )
 from deal_agent.pricing.released import carried_over
-from deal_agent.pricing.suggest.conditions import offers_claimed
-from deal_agent.pricing.suggest.doubts import currency_heard, doubts_about, months_heard, weeks_heard
+from deal_agent.pricing.suggest.doubts import currency_heard, doubts_about
 from deal_agent.pricing.suggest.hearing import Doubt, Hearing
 from deal_agent.pricing.suggest.lines import Suggestion, suggest_lines
 from deal_agent.pricing.totals import price
 from deal_agent.reader.embedding import Embedder
-from deal_agent.reader.inference import Judge
+from deal_agent.reader.orders.model import OrderModel, OrderReader
 from deal_agent.remedies import Action, Remedy
 from deal_agent.suggestions import Suggested
 from deal_agent.terms import terms_of
@@ -85,7 +84,7 @@ class Quote:
     bounds: tuple[Bound, ...] = ()
     changes: Changes = field(default_factory=Changes)
     embedder: Callable[[], Embedder | None] = lambda: None
-    inference: Callable[[], Judge | None] = lambda: None
+    reader: Callable[[], OrderReader] = field(default=OrderModel)
     named_currency: str | None = None
     """One that a person is choosing now."""
 
@@ -107,7 +106,7 @@ class Quote:
             carried_over(decisions, catalogue),
             tuple(each for each in every if each.source not in lifted),
             embedder=lambda: workspace.embedder,
-            inference=lambda: workspace.inference,
+            reader=lambda: workspace.order_reader,
         )
 
     def after(self, *decisions: PriceDecision) -> "Quote":
@@ -155,22 +154,16 @@ class Quote:
 
     @cached_property
     def hearing(self) -> Hearing:
-        return Hearing(self.state, self.catalogue, self.terms, self.currency, self.embedder, self.inference)
+        return Hearing(self.state, self.catalogue, self.terms, self.currency, self.reader, self.embedder)
 
     @cached_property
     def suggestion(self) -> Suggestion:
         left_out = (key.removeprefix(SEEN) for key in self.decisions if key.startswith(SEEN))
         return suggest_lines(
             self.hearing,
-            {key: each.quantity for key, each in self.chosen.items()},
+            {key: _how_many(each) for key, each in self.chosen.items()},
             frozenset({*self._removed, *left_out} - self.chosen.keys()),
         )
-
-    @cached_property
-    def claimed(self) -> frozenset[str]:
-        """The offers that only the buyer's word has earned, while some line is still only suggested."""
-        is_settled = all(each.id in self.chosen for each in self.suggestion.lines)
-        return frozenset(() if is_settled else offers_claimed(self.hearing) - self.decisions.keys())
 
     @cached_property
     def order(self) -> Order:
@@ -204,8 +197,7 @@ class Quote:
             months_confirmed=is_confirmed,
             payment_days=self.changes.payment_days,
             concession=self.changes.discount or concession,
-            accepted=frozenset(each.id for each in self.catalogue.offers if self._standing(each.id))
-            | self.claimed,
+            accepted=frozenset(each.id for each in self.catalogue.offers if self._standing(each.id)),
             removed=self._removed,
             approved=approved,
             decided_by={key: each.actor for key, each in self.decisions.items()},
@@ -231,7 +223,7 @@ class Quote:
         ]
 
     def _total_with(self, line: Wanted) -> Decimal | None:
-        lines = tuple(line if each.id == line.id else each for each in self.order.lines)
+        lines = (*(each for each in self.order.lines if each.id != line.id), line)
         return price(self.catalogue, replace(self.order, lines=lines, budget=None), self.bounds).total
 
     @cached_property
@@ -273,14 +265,20 @@ class Quote:
             return months, decided.weeks if decided and decided.months == months else None, True
         periods = {each.period for key in sold for each in self.items[key].value.prices}
         periods |= {each.per for each in self.suggestion.lines if each.per}
-        if "week" in periods and (weeks := weeks_heard(self.hearing)):
-            return months_in(weeks), weeks, False
-        return length.value.months if length else months_heard(self.hearing), None, False
+        heard = self.hearing.order.lengths[0]
+        if heard.value and heard.in_weeks and ("week" in periods or not length):
+            return months_in(int(heard.value)), int(heard.value) if "week" in periods else None, False
+        return length.value.months if length else int(heard.value or 0) or None, None, False
 
 
 def objection_quoting(state: DealState, said: Evidence) -> str | None:
     kept = (each for each in state.objections if each.status != "dismissed")
     return next((each.id for each in kept if any(m.span.overlap(said.span) for m in each.mentions)), None)
+
+
+def _how_many(line: PriceDecision) -> Decimal | None:
+    """One sum that a rep typed is for as many as were heard."""
+    return line.quantity if line.price is None else line.heard or line.quantity or Decimal(1)
 
 
 def _subjects_of(changes: Changes) -> set[str]:

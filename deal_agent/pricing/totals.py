@@ -15,6 +15,8 @@ from deal_agent.pricing.model import Pricing
 from deal_agent.pricing.money import ZERO, Term, to_cents, total_of
 from deal_agent.pricing.order import TERM, Order
 from deal_agent.remedies import Action, Remedy
+from deal_agent.text.format import counted
+from deal_agent.text.money import format_money
 from deal_agent.todos import Todo
 
 USUAL_TERM_MONTHS = 12
@@ -69,7 +71,7 @@ def _reckoned(catalogue: Catalogue, order: Order, bounds: Sequence[Bound]) -> Pr
     # Part of a price says nothing about whether the whole fits.
     fit, about_budget = budget_fit(order, pricing) if pricing.complete else (None, [])
     approvals = approval_todos(order, pricing.lines, pricing.discounts)
-    todos = [*unknowns, *approvals, *about_budget, *_unconfirmed(order, pricing)]
+    todos = [*unknowns, *approvals, *about_budget, *_unconfirmed(catalogue, order, pricing)]
     return pricing.model_copy(update={"budget": fit, "todos": tuple(todos)})
 
 
@@ -156,21 +158,33 @@ def unread_in(order: Order, unread: Unread) -> Todo:
     return todo.model_copy(update={"choices": (*todo.choices, *here)})
 
 
-def _unconfirmed(order: Order, pricing: Pricing) -> Iterator[Todo]:
-    if not all(line.confirmed for line in pricing.lines):
-        yield Todo(
-            kind="line",
-            subject="all",
-            text="Are the suggested lines right?",
-            blocking=True,
-            choices=(
-                order.choice("Confirm them", Action.CONFIRM_PRICE),
-                order.choice("Put in an item, or change a number", Action.ADD_LINE, "name", "quantity"),
-                order.choice("Take a line out", Action.REMOVE_LINE, "name"),
-            ),
-            # Confirming says that nothing is missing, which only a person can say while that is in doubt.
-            suggested=pricing.complete,
-        )
+def _unconfirmed(catalogue: Catalogue, order: Order, pricing: Pricing) -> Iterator[Todo]:
+    if all(line.confirmed for line in pricing.lines):
+        return
+    rows = [f"{each.description}, {each.working}" for each in pricing.lines]
+    rows += [f"less {each.description}, {each.working}" for each in pricing.discounts]
+    term = f" over {counted(pricing.term_months, 'month')}" if pricing.per_year else ""
+    term += ", a length that nobody gave" if term and not order.months else ""
+    total = format_money(pricing.total or ZERO, order.currency)
+    plans = {each.id for each in catalogue.items if each.value.role == "plan"}
+    second = order.choice("Put in a second plan", Action.ADD_LINE, "name", "quantity", beside=True)
+    yield Todo(
+        kind="line",
+        subject="all",
+        text=f"Are the suggested lines right? {'; '.join(rows)}. That comes to {total}{term}.",
+        blocking=True,
+        choices=(
+            order.choice("Confirm them", Action.CONFIRM_PRICE),
+            order.choice("Put in an item, or change a number", Action.ADD_LINE, "name", "quantity"),
+            order.choice("Take a line out", Action.REMOVE_LINE, "name"),
+            *[second] * (len(plans) > 1),
+            *[order.choice("Change the length", Action.SET_CONTRACT_LENGTH, "length")] * bool(term),
+            order.choice("Give a discount", Action.GIVE_DISCOUNT, "percent"),
+            order.choice("Put in a line at your own price", Action.ADD_LINE, "name", "amount"),
+        ),
+        # Confirming says that nothing is missing, which only a person can say while that is in doubt.
+        suggested=pricing.complete,
+    )
 
 
 def _what_is_sold(catalogue: Catalogue, order: Order) -> Todo:

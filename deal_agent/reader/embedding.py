@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cache, lru_cache
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Protocol
 
@@ -16,6 +17,7 @@ from deal_agent.reader.transformer import Transformer, each_apart
 MATCHER = "matcher"
 DIMENSIONS = MINILM.width
 LONGEST = 254  # tokens, the length that the model was trained on
+_MOST_PIECES, _UNKNOWN = 4, 100  # of one word; and the token for one that has none
 
 
 class Embedder(Hashable, Protocol):
@@ -36,13 +38,21 @@ class EmbeddingModel:
         rows = each_apart(self._remembered, texts)
         return np.array(rows, dtype=np.float32).reshape(len(texts), DIMENSIONS)
 
+    def of_words(self, words: Sequence[str]) -> Floats:
+        """A unit row for each of a sentence's words, as it is used there."""
+        pieces = [self._transformer.tokenize(each)[:_MOST_PIECES] or [_UNKNOWN] for each in words]
+        places = pairwise([0, *accumulate(map(len, pieces))])
+        means = self._transformer.means([token for each in pieces for token in each], list(places))
+        rows: Floats = means / np.linalg.norm(means, axis=1, keepdims=True)
+        return rows
+
     def _embed(self, text: str) -> Floats:
         tokens = self._transformer.tokenize(text[: LONGEST * 16])[:LONGEST]
         mean: Floats = self._transformer.means(tokens, [(-1, len(tokens) + 1)])[0]
         return mean / np.linalg.norm(mean)
 
 
-def load_embedder(*, models: Path | None = None, progress: Progress | None = None) -> Embedder | None:
+def load_embedder(*, models: Path | None = None, progress: Progress | None = None) -> EmbeddingModel | None:
     """The general embedder, loaded once a process, or None if its files cannot be had."""
     return _load(None, models, progress)
 
@@ -52,7 +62,7 @@ def load_matcher(*, models: Path | None = None, progress: Progress | None = None
     return _load(MATCHER, models, progress)
 
 
-def _load(adapter: str | None, models: Path | None, progress: Progress | None) -> Embedder | None:
+def _load(adapter: str | None, models: Path | None, progress: Progress | None) -> EmbeddingModel | None:
     if models in _UNAVAILABLE:
         return None
     try:

@@ -3,7 +3,8 @@
 Matching stops three layers short of that head, so they are run here, on the states that it leaves.
 """
 
-from functools import cache, lru_cache
+from collections.abc import Sequence
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -11,17 +12,36 @@ from safetensors import safe_open
 
 from deal_agent.reader import base
 from deal_agent.reader.arrays import Floats
-from deal_agent.reader.assembly import GRAPH, TOKENIZER, assembled
-from deal_agent.reader.deberta import DEBERTA, LONGEST, deberta_tensors
-from deal_agent.reader.hub import ModelUnavailableError, fetch, open_session
+from deal_agent.reader.deberta import DEBERTA, LONGEST
+from deal_agent.reader.hub import ModelUnavailableError, Progress, fetch
+from deal_agent.reader.inference import InferenceModel, load_inference
+from deal_agent.reader.transformer import each_apart
 
 _LAST_LAYERS = range(DEBERTA.layers, 24)
-_ENTAILED = 0
+_ENTAILED, _CONTRADICTED = 0, 2
 
 
 class EntailmentModel:
-    def __init__(self, folder: Path, weights: Path) -> None:
-        self._tokenize, self._session = base.load_tokenizer(folder / TOKENIZER), open_session(folder / GRAPH)
+    """Like the inference model, it opens its files when it is first asked."""
+
+    def __init__(self, lower: InferenceModel, weights: Path) -> None:
+        self._lower, self._file = lower, weights
+        # A passage that is not revised is judged again in each round.
+        self._remembered = lru_cache(maxsize=1024)(self._scores)
+
+    def chance(self, facts: str, sentence: str) -> float | None:
+        """None if the two are too long to be read together."""
+        scores = self._remembered((facts, sentence))
+        return None if scores is None else float(_softmax(scores)[_ENTAILED])
+
+    def leanings(self, pairs: Sequence[tuple[str, str]]) -> list[float | None]:
+        """For each text and sentence, the log of the odds that it follows against its being contradicted."""
+        _ = self._lower.tokenize, self._lower.session, self._distances  # Before the threads.
+        scores = each_apart(self._remembered, pairs)
+        return [None if each is None else float(each[_ENTAILED] - each[_CONTRADICTED]) for each in scores]
+
+    @cached_property
+    def _weights(self) -> dict[str, Floats]:
         wanted = (
             *(f"encoder.layer.{n}." for n in _LAST_LAYERS),
             "encoder.rel_",
@@ -29,30 +49,27 @@ class EntailmentModel:
             "pooler",
             "classifier",
         )
-        with safe_open(weights, "numpy") as stored:
+        with safe_open(self._file, "numpy") as stored:
             names = {name.removeprefix(DEBERTA.prefix): name for name in stored.keys()}  # noqa: SIM118 - not a dict
-            self._weights: dict[str, Floats] = {
+            return {
                 short: stored.get_tensor(name).astype(np.float32)
                 for short, name in names.items()
                 if short.startswith(wanted)
             }
-        self._distances = self._norm("encoder.LayerNorm", self._weights["encoder.rel_embeddings.weight"])
-        # A passage that is not revised is judged again in each round.
-        self.chance = lru_cache(maxsize=1024)(self._chance)
 
-    def _chance(self, facts: str, sentence: str) -> float | None:
-        """None if the two are too long to be read together."""
-        tokens = [DEBERTA.start, *self._tokenize(facts), DEBERTA.end, *self._tokenize(sentence), DEBERTA.end]
+    @cached_property
+    def _distances(self) -> Floats:
+        return self._norm("encoder.LayerNorm", self._weights["encoder.rel_embeddings.weight"])
+
+    def _scores(self, pair: tuple[str, str]) -> Floats | None:
+        facts, sentence = map(self._lower.tokenize, pair)
+        tokens = [DEBERTA.start, *facts, DEBERTA.end, *sentence, DEBERTA.end]
         if len(tokens) > LONGEST:
             return None
-        places = np.arange(len(tokens), dtype=np.int64)
-        distances = np.tile(places[:, None] - places + LONGEST, (DEBERTA.heads, 1, 1))
-        (states,) = self._session.run(None, {"tokens": np.array(tokens, np.int64), "distances": distances})
+        states = self._lower.read(tokens)
         for layer in _LAST_LAYERS:
             states = self._layer(layer, states)
-        return float(
-            _softmax(self._dense("classifier", _gelu(self._dense("pooler.dense", states[0]))))[_ENTAILED]
-        )
+        return self._dense("classifier", _gelu(self._dense("pooler.dense", states[0])))
 
     def _layer(self, layer: int, states: Floats) -> Floats:
         attended = self._dense(base.part(layer, base.MIX), self._attention(layer, states))
@@ -100,11 +117,16 @@ def _softmax(scores: Floats) -> Floats:
     return np.asarray(raised / raised.sum(axis=-1, keepdims=True), np.float32)
 
 
-def load_entailment(*, models: Path | None = None) -> EntailmentModel | None:
+def load_entailment(
+    *, models: Path | None = None, progress: Progress | None = None
+) -> EntailmentModel | None:
     """The model, loaded once a process, or None if its files cannot be had."""
+    if (lower := load_inference(models=models, progress=progress)) is None:
+        return None
     try:
-        weights = fetch(DEBERTA.repository, "model.safetensors", models=models, revision=DEBERTA.revision)
-        return _open(assembled(DEBERTA, None, models=models, progress=None, layout=deberta_tensors), weights)
+        return _open(
+            lower, fetch(DEBERTA.repository, "model.safetensors", models=models, revision=DEBERTA.revision)
+        )
     except ModelUnavailableError:
         return None
 

@@ -23,8 +23,6 @@ _LONGEST_TEXT = 16 * LONGEST  # characters
 class Pair(NamedTuple):
     fact: str
     said: str
-    is_a_claim: bool = False
-    """`said` is a statement that the fact may bear out, and not a buyer's words."""
 
 
 class Inference(NamedTuple):
@@ -58,33 +56,38 @@ class InferenceModel:
 
     def states(self, pairs: Sequence[Pair]) -> Floats:
         """A row for each pair: the state of its first token, and the mean states of its two texts."""
-        _ = self._tokenize, self._session  # Before the threads, or each would open its own.
+        _ = self.tokenize, self.session  # Before the threads, or each would open its own.
         rows = each_apart(self._remembered, pairs)
         return np.array(rows, dtype=np.float32).reshape(len(pairs), 3 * DEBERTA.width)
 
     @cached_property
-    def _tokenize(self) -> Tokenize:
+    def tokenize(self) -> Tokenize:
         return load_tokenizer(self._folder / TOKENIZER)
 
     @cached_property
-    def _session(self) -> Any:
+    def session(self) -> Any:
         return open_session(self._folder / GRAPH)
+
+    def read(self, tokens: Sequence[int]) -> Floats:
+        """The state of each token."""
+        places = np.arange(len(tokens), dtype=np.int64)
+        distances = np.tile(places[:, None] - places + LONGEST, (DEBERTA.heads, 1, 1))
+        states: Floats = self.session.run(
+            None, {"tokens": np.array(tokens, np.int64), "distances": distances}
+        )[0]
+        return states
 
     def _tokens(self, pair: Pair) -> tuple[list[int], list[int]]:
         # The model was trained on statements, and what a buyer says is more often a wish or a question.
         said = pair.said[:_LONGEST_TEXT]
-        claim = said if pair.is_a_claim else f'This satisfies a customer who says: "{said}"'
-        return self._tokenize(pair.fact[:_LONGEST_TEXT]), self._tokenize(claim)
+        claim = f'This satisfies a customer who says: "{said}"'
+        return self.tokenize(pair.fact[:_LONGEST_TEXT]), self.tokenize(claim)
 
     def _states(self, pair: Pair) -> Floats:
         fact, claim = self._tokens(pair)
         fact = fact[: max(_ROOM // 2, _ROOM - len(claim))]
         tokens = [DEBERTA.start, *fact, DEBERTA.end, *claim[: _ROOM - len(fact)], DEBERTA.end]
-        places = np.arange(len(tokens), dtype=np.int64)
-        distances = np.tile(places[:, None] - places + LONGEST, (DEBERTA.heads, 1, 1))
-        feed = {"tokens": np.array(tokens, dtype=np.int64), "distances": distances}
-        (states,) = self._session.run(None, feed)
-        parting = len(fact) + 2
+        states, parting = self.read(tokens), len(fact) + 2
         return np.concatenate([states[0], states[1:parting].mean(axis=0), states[parting:].mean(axis=0)])
 
 

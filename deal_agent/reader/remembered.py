@@ -3,13 +3,19 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from deal_agent.reader.arrays import Floats
 from deal_agent.reader.embedding import DIMENSIONS, Embedder
+from deal_agent.reader.entailment import EntailmentModel
 from deal_agent.reader.inference import Inference, Judge, Pair
+from deal_agent.reader.orders.model import HeardOrder, OrderModel
+from deal_agent.reader.orders.offered import Offered
+from deal_agent.reader.orders.opinions import reconsidered
+from deal_agent.reader.orders.speech import Turn
 from memory.digests import digest_of
 from memory.model_outputs import ModelOutputs
 
@@ -47,6 +53,29 @@ class RememberedJudge:
     def _run(self, texts: Sequence[str]) -> list[bytes]:
         pairs = [Pair(*json.loads(text)) for text in texts]
         return [json.dumps(each).encode() for each in self.model.infer(pairs)]
+
+
+@dataclass(frozen=True)
+class RememberedOrders:
+    model: OrderModel
+    judge: EntailmentModel | None
+    outputs: ModelOutputs
+
+    def hear(self, turns: tuple[Turn, ...], items: tuple[Offered, ...]) -> HeardOrder:
+        def run(_: Sequence[str]) -> list[bytes]:
+            return [self.model.hear(turns, items).model_dump_json().encode()]
+
+        version = _version_of("orders" if self.model.meanings else "orders by spelling")
+        heard = HeardOrder.model_validate_json(self.outputs.of(version, [repr((turns, items))], run)[0])
+        return reconsidered(heard, turns, items, partial(self._leanings, self.judge)) if self.judge else heard
+
+    def _leanings(self, judge: EntailmentModel, pairs: Sequence[tuple[str, str]]) -> list[float | None]:
+        def run(texts: Sequence[str]) -> list[bytes]:
+            return [
+                json.dumps(each).encode() for each in judge.leanings([tuple(json.loads(e)) for e in texts])
+            ]
+
+        return [*map(json.loads, self.outputs.of(_version_of("leanings"), [*map(json.dumps, pairs)], run))]
 
 
 def _version_of(name: str) -> str:

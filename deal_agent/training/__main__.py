@@ -19,6 +19,7 @@ STEPS = (
     "terms",
     "subjects",
     "prices",
+    "orders",
     "calibration",
     "linker",
 )

@@ -1,8 +1,9 @@
 """The steps of training, in order, and the data that each one learns from."""
 
+from functools import cache
+
 from deal_agent.reader.base import MINILM, ROBERTA
 from deal_agent.reader.deberta import DEBERTA, deberta_tensors
-from deal_agent.reader.embedding import load_embedder
 from deal_agent.reader.encoder import Encoder, assemble_encoder
 from deal_agent.reader.subjects import SUBJECTS
 from deal_agent.training.calibrate import calibrate
@@ -15,14 +16,16 @@ from deal_agent.training.fit_lexicon import fit_lexicon
 from deal_agent.training.fit_linker import as_labelled, fit_linker, fit_topics
 from deal_agent.training.fit_matcher import fit_matcher
 from deal_agent.training.fit_ngrams import fit_ngrams
+from deal_agent.training.fit_orders import fit_orders
 from deal_agent.training.fit_prices import fit_prices
 from deal_agent.training.fit_ranker import fit_ranker
 from deal_agent.training.fit_subjects import fit_subjects
 from deal_agent.training.fit_terms import fit_terms
 from deal_agent.training.measure import read_deals
 from deal_agent.training.needs import load_needs
+from deal_agent.training.order_examples import load_orders
 from deal_agent.training.price_examples import load_price_examples
-from deal_agent.training.report import inference_model, readers, tuned_matcher
+from deal_agent.training.report import general_embedder, inference_model, readers, tuned_matcher
 from deal_agent.training.sheets import load_sheets
 from deal_agent.training.term_examples import load_labelled
 
@@ -76,14 +79,17 @@ def terms() -> None:
 
 
 def subjects() -> None:
-    if (embedder := load_embedder()) is None:
-        raise RuntimeError("The general embedder could not be downloaded.")
+    embedder = general_embedder()
     fit_subjects("qualifying", SUBJECTS, load_deals("deals"), embedder, seller=False)
     fit_subjects("concessions", ["concession"], load_deals("deals"), embedder, seller=True)
 
 
 def prices() -> None:
     fit_prices(load_price_examples())
+
+
+def orders() -> None:
+    fit_orders(load_orders("training"), load_deals("deals"), cache(general_embedder().of_words))
 
 
 def calibration() -> None:

@@ -12,7 +12,7 @@ from deal_agent.checking.actions import can_carry_out
 from deal_agent.errors import DealAgentError
 from deal_agent.pricing import Pricing
 from deal_agent.pricing.decisions import show_price
-from deal_agent.remedies import Action, Remedy
+from deal_agent.remedies import Action, Argument, Remedy
 from deal_agent.todos import Todo
 from deal_agent.workspace import Workspace
 from evals.bench import Bench
@@ -56,10 +56,12 @@ class KeyedOrder:
             self._meant[listed] = lines_meant(self._key, catalogue)
         meant, sold = self._meant[listed], {line.id: line for line in pricing.lines}
         items = {each.id: each.value for each in catalogue.items}
+        plans = [each for each in meant.lines if items[each.id].role == "plan"]
         for wanted in meant.lines:
             line = sold.get(wanted.id)
             if not line or line.quantity != wanted.quantity or (wanted.per and line.period != wanted.per):
-                given = {**deal, "name": wanted.id, "quantity": f"{wanted.quantity:f}"}
+                given: dict[str, Argument] = {**deal, "name": wanted.id, "quantity": f"{wanted.quantity:f}"}
+                given |= {"beside": True} if len(plans) > 1 else {}
                 given |= {"period": wanted.per} if wanted.per else {}
                 yield Remedy(f"Put in {given['quantity']} of {items[wanted.id].name}", Action.ADD_LINE, given)
         length = f"{meant.weeks} weeks" if meant.weeks else str(self._key.months or pricing.term_months)

@@ -7,6 +7,8 @@ from deal_agent.facts.sheets import add_sheets
 from deal_agent.limits import Changes, Concession
 from deal_agent.pricing import breaches, price_deal
 from deal_agent.pricing.released import carried_over
+from deal_agent.reader.orders.model import Guess, HeardItem, HeardOrder, OrderModel
+from deal_agent.reader.orders.speech import Place
 from deal_agent.sources import Upload
 from memory.price_decisions import PriceDecision
 from tests.pricing.build import bound, catalogue, clause
@@ -193,7 +195,16 @@ def test_a_released_tax_line_becomes_the_sheets_rate_or_an_unknown_one(clauses, 
     }
 
 
-def test_what_was_set_aside_is_asked_again_only_after_another_call(deal, workspace):
+def test_what_was_set_aside_is_asked_again_only_after_another_call(deal, workspace, monkeypatch):
+    def hear(_, turns, items):
+        last = Place(turns[-1].call, turns[-1].number, 0, 4)
+        chances = {"Team": 1, "Call recording": 0.4}
+        heard = (
+            HeardItem(sold=chances.get(e.name, 0), place=last, quantities=[Guess(value=1)]) for e in items
+        )
+        return HeardOrder(items=tuple(heard))
+
+    monkeypatch.setattr(OrderModel, "hear", hear)
     price = deal(
         SHEET + "- Call recording is $5 per user per month, optional.",
         "Priya: We want Team for 10 users. We might add call recording.",

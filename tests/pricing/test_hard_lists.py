@@ -22,11 +22,8 @@ def price_from(run):
 def test_it_reaches_its_total(price_from, name):
     key, price = json.loads((LISTS / name / "key.json").read_text()), price_from(name)
     pricing = price("show")
-    assert (pricing["complete"], pricing["currency"], pricing["total"]) == (
-        True,
-        key["currency"],
-        key["total"],
-    )
+    assert (pricing["currency"], pricing["total"]) == (key["currency"], key["total"])
+    assert pricing["complete"] or name.startswith("awkward"), "Only an awkward case may also raise a question"
 
 
 def test_a_cost_column_is_in_no_price(price_from):

@@ -1,222 +1,173 @@
-"""Which lines the calls suggest. Whatever is unclear leaves the price incomplete, with a to-do."""
+"""What becomes of the order model's chances: a line where it is sure, and a to-do where it is not."""
+
+from dataclasses import dataclass, field
 
 import pytest
 
 from deal_agent.pricing.quote import Quote
-from deal_agent.reader.embedding import load_embedder
-from deal_agent.reader.inference import load_inference
+from deal_agent.reader.orders.model import Guess, HeardItem, HeardOrder
 from deal_agent.suggestions import Suggested
 from deal_agent.terms.model import Quantity, Terms
 from deal_agent.workspace import Workspace
+from memory.price_decisions import PriceDecision
 from tests.pricing.build import catalogue, item, key_of, kinds, offer, rate
 from tests.support import add_call
 
 SOFTWARE = catalogue(
     item("Team", rate(30, "user", "month"), role="plan"),
-    item("Professional", rate(50, "user", "month"), role="plan"),
-    item("Call recording", rate(5, "user", "month")),
-    item("Hosting cost", rate(900, period="month")),
+    item("Pro", rate(50, "user", "month"), role="plan"),
+    item("Recording", rate(5, "user", "month")),
+    item("Messages", rate(1, "message"), role="usage"),
     item("Onboarding", rate(2000), role="required"),
     offer("x-prepaid", 5, condition="paid in advance"),
 )
 GOODS = catalogue(
-    item("Nitrile gloves", rate(9, "box", holds=100)),
-    item("Face mask, blue", rate(2)),
-    item("Face mask, white", rate(3)),
-    item("Floor scrubber", rate(800)),
-    item("Fitting", rate(50), role="required", goes_with=[key_of("Floor scrubber")], for_each=True),
-    item("Technician", rate(60, "hour")),
+    item("Scrubber", rate(800)),
+    item("Fitting", rate(50), role="required", goes_with=[key_of("Scrubber")], for_each=True),
+    item("Delivery", rate(40), customary=True),
 )
+
+
+def heard(*quantities, sold=0.99, **rest):
+    """Each quantity is a number, or a number and its chance."""
+    pairs = [each if isinstance(each, tuple) else (each, 0.99) for each in quantities]
+    return HeardItem(sold=sold, quantities=[Guess(value=n, chance=chance) for n, chance in pairs], **rest)
+
+
+@dataclass
+class Scripted:
+    items: dict
+    rest: dict = field(default_factory=dict)
+
+    def hear(self, _turns, offered):
+        items = {"Onboarding": heard(1), "Delivery": heard(1, sold=0)} | self.items
+        return HeardOrder(items=[items.get(each.name, HeardItem()) for each in offered], **self.rest)
 
 
 @pytest.fixture(scope="module")
 def priced():
     with Workspace.in_memory() as workspace:
 
-        def build(listed, *scripts, quantities=(), embedder=None, inference=None):
+        def build(listed, items, *, said="Hello.", terms=(), decided=(), **rest):
             name = f"Deal {len(workspace.memory.deals.all())}"
-            for day, script in enumerate(scripts, 1):
-                add_call(workspace, name, f"2026-03-0{day}", script.replace(" | ", "\n"))
-            held = [
-                Suggested[Quantity](id="t-1", value=each, by="person", status="confirmed")
-                for each in quantities
-            ]
+            add_call(workspace, name, "2026-03-01", f"Priya: {said}")
             state = workspace.memory.reflect(workspace.memory.deals.get(name))
-            return Quote(
-                state,
-                listed,
-                Terms(quantities=held),
-                {},
-                embedder=lambda: embedder,
-                inference=lambda: inference,
-            ).pricing
+            decisions = {each.subject: each for each in decided}
+            reader = Scripted(items, rest)
+            return Quote(state, listed, Terms(quantities=terms), decisions, reader=lambda: reader).pricing
 
         yield build
 
 
 def lines_of(pricing):
-    return {line.description: line.quantity for line in pricing.lines if line.description != "Onboarding"}
+    return {line.description: line.quantity for line in pricing.lines}
+
+
+def offered(todo):
+    return [
+        (each.arguments.get("name"), each.arguments["quantity"])
+        for each in todo.choices
+        if "quantity" in each.arguments
+    ]
+
+
+def users(amount, status):
+    return [
+        Suggested[Quantity](id="t-1", value=Quantity(amount=amount, unit="seat"), by="person", status=status)
+    ]
+
+
+def test_what_is_sure_is_complete_with_its_required_fees_and_waits_to_be_confirmed(priced):
+    pricing = priced(SOFTWARE, {"Team": heard(40), "Recording": heard(6)})
+    assert lines_of(pricing) == {"Team": 40, "Recording": 6, "Onboarding": 1}
+    assert (pricing.complete, pricing.confirmed) == (True, False)
+    (todo,) = pricing.todos
+    assert todo.suggested
+    assert all(each in todo.text for each in ("40 users × $30", "$16,760 over 12 months"))
 
 
 @pytest.mark.parametrize(
-    ("listed", "script", "lines"),
+    ("items", "rest", "kind"),
     [
-        (SOFTWARE, "Priya: We want the Team plan for 40 users.", {"Team": 40}),
-        (SOFTWARE, "Priya: We want Team for 30 users in London and 20 users in Leeds.", {"Team": 50}),
-        (SOFTWARE, "Priya: We want Team for 30 users. And Team for another 20 users.", {"Team": 50}),
+        ({"Team": heard(40, sold=0.6)}, {}, "line"),
+        ({"Team": heard(40), "Recording": heard(40, sold=0.3)}, {}, "line"),
+        ({"Recording": heard(40)}, {}, "line"),
+        ({"Team": heard(None)}, {}, "quantity"),
+        ({"Team": heard((40, 0.6), (None, 0.4))}, {}, "quantity"),
+        ({"Team": heard(40), "Messages": heard(900, periods=(0.5, 0, 0.5))}, {}, "quantity"),
+        ({"Team": heard(40)}, {"omitted": Guess(value=12, chance=0.5)}, "quantity"),
         (
-            SOFTWARE,
-            "Priya: We want Team for 22 users. | Priya: It is 27 users on Team, not 22.",
-            {"Team": 27},
+            {"Team": heard(40)},
+            {"lengths": [Guess(value=36, chance=0.6), Guess(chance=0.4)]},
+            "contract length",
         ),
-        (
-            SOFTWARE,
-            "Priya: We want Team for 40 users. | Dana: Sure? | Priya: We need Pro.",
-            {"Professional": 40},
-        ),
-        (GOODS, "Priya: We need two technicians for ten hours.", {"Technician": 20}),
-        (
-            SOFTWARE,
-            "Priya: We want Team for 40 users with call recording.",
-            {"Team": 40, "Call recording": 40},
-        ),
-        (SOFTWARE, "Priya: Our team has 40 users, and we need Pro.", {"Professional": 40}),
-        (SOFTWARE, "Dana: How many seats? | Priya: Forty. | Dana: So you would be on Team.", {"Team": 40}),
-        (
-            SOFTWARE,
-            "Priya: We want Team for 40 users. | Dana: And recording? | Priya: Yes please.",
-            {"Team": 40, "Call recording": 40},
-        ),
-        (
-            SOFTWARE,
-            "Priya: We want Team for 40 users. | Dana: And recording? | Priya: No, thanks.",
-            {"Team": 40},
-        ),
-        (
-            SOFTWARE,
-            "Priya: We want Team for 40 users, and call recording for six of them.",
-            {"Team": 40, "Call recording": 6},
-        ),
-        (
-            GOODS,
-            "Priya: We need 250 gloves and ten of the blue masks.",
-            {"Nitrile gloves": 3, "Face mask, blue": 10},
-        ),
-        (GOODS, "Priya: We need 20 masks. They all have to be white.", {"Face mask, white": 20}),
-        (GOODS, "Dana: I count two scrubbers. | Priya: Make it three.", {"Floor scrubber": 3, "Fitting": 3}),
-        (GOODS, "Dana: Any technicians? | Priya: Three of them, five hours each.", {"Technician": 15}),
+        ({"Team": heard(40)}, {"said": "We always pay in advance."}, "discount"),
     ],
 )
-def test_what_was_plainly_asked_for_is_complete(priced, listed, script, lines):
-    pricing = priced(listed, script)
-    assert (lines_of(pricing), pricing.complete, pricing.confirmed) == (lines, True, False)
-    assert [todo.suggested for todo in pricing.todos] == [True]
-
-
-@pytest.mark.parametrize(
-    ("listed", "script", "kind"),
-    [
-        (SOFTWARE, "Priya: We have 40 users.", "line"),
-        (SOFTWARE, "Priya: We want the Team plan.", "quantity"),
-        (SOFTWARE, "Priya: We want Team for 40 users. We might add call recording.", "line"),
-        (
-            SOFTWARE,
-            "Priya: We want Team for 40 users. | Dana: Call recording too? | Priya: Legal decides that.",
-            "line",
-        ),
-        (SOFTWARE, "Priya: We want Team for 30 users. Sales has 20 users.", "quantity"),
-        (SOFTWARE, "Priya: We want Team for 20 users in each office.", "quantity"),
-        (
-            SOFTWARE,
-            "Priya: We want Team for 40 users. | Dana: With admins that's 43. | Priya: Right.",
-            "quantity",
-        ),
-        (GOODS, "Priya: We need two floor scrubbers per depot.", "quantity"),
-        (GOODS, "Priya: We need 15 cases of the blue masks.", "quantity"),
-        (GOODS, "Priya: We want two floor scrubbers for 12 months.", "price"),
-        (GOODS, "Priya: We need ten of the gloves.", "quantity"),
-        (SOFTWARE, "Priya: We want Team for 40 users. I can sign for three years.", "contract length"),
-        (SOFTWARE, "Priya: We want Team for 40 users. We always pay in advance.", "discount"),
-        (GOODS, "Priya: We need 20 masks and a floor scrubber.", "line"),
-        (GOODS, "Priya: We want the floor scrubber. It is for three days.", "quantity"),
-        (GOODS, "Priya: We need 200 gloves and 12 mops.", "quantity"),
-    ],
-)
-def test_what_could_change_the_total_is_asked(priced, listed, script, kind):
-    pricing = priced(listed, script)
+def test_what_is_unsure_and_could_change_the_total_is_asked(priced, items, rest, kind):
+    pricing = priced(SOFTWARE, items, **rest)
     first = pricing.todos[0]
     assert (pricing.complete, first.kind, first.blocking) == (False, kind, True)
-    assert first.choices
     assert not any(todo.suggested for todo in pricing.todos)
 
 
-def test_a_later_call_changes_the_plan_the_number_or_the_order(priced):
-    first = "Priya: We want Team for 40 users. We also need call recording."
-    later = "Priya: We need Professional for 55 users. No call recording."
-    assert lines_of(priced(SOFTWARE, first, later)) == {"Professional": 55}
+def test_each_likely_answer_takes_one_key(priced):
+    unsure = {"Team": heard((30, 0.5), (50, 0.45)), "Recording": heard(6, sold=0.3)}
+    other_items, number, *_ = priced(SOFTWARE, unsure).todos
+    assert (offered(other_items), offered(number)) == ([(key_of("Recording"), "6")], [(key_of("Team"), "50")])
 
 
-@pytest.mark.parametrize("change", ["Take the recording off.", "We don't need call recording."])
-def test_a_change_of_mind_takes_a_line_out(priced, change):
-    pricing = priced(SOFTWARE, f"Priya: We want Team for 40 users, and call recording. | Priya: {change}")
-    assert (lines_of(pricing), pricing.complete) == ({"Team": 40}, True)
-
-
-@pytest.mark.parametrize(
-    "reply", ["Why not.", "No problem, that's fine.", "We can't do without call recording."]
-)
-def test_a_denial_that_is_no_refusal_drops_nothing_unseen(priced, reply):
-    pricing = priced(SOFTWARE, f"Priya: We want Team for 40 users. | Dana: Call recording? | Priya: {reply}")
-    assert "Call recording" in lines_of(pricing) or not pricing.complete
-
-
-@pytest.mark.downloads
-def test_an_item_that_is_asked_for_in_other_words_is_asked_about(priced):
-    listed = catalogue(
-        item("Team", rate(30, "user", "month"), role="plan"), item("Data migration", rate(900))
-    )
-    script = "Priya: We want Team for 40 users. We need our old records imported."
-    pricing = priced(listed, script, embedder=load_embedder())
-    assert (pricing.complete, pricing.todos[0].subject) == (False, key_of("Data migration"))
-
-
-@pytest.mark.downloads
-@pytest.mark.parametrize(
-    ("reply", "is_complete"),
-    [("I'll pass.", True), ("We're fine, thanks.", False), ("How much is it?", False)],
-)
-def test_the_model_settles_a_plain_no_and_doubts_a_seeming_yes(priced, reply, is_complete):
-    script = f"Priya: We want Team for 40 users. | Dana: Call recording? | Priya: {reply}"
-    pricing = priced(SOFTWARE, script, inference=load_inference())
-    assert pricing.complete == is_complete
-    assert not is_complete or lines_of(pricing) == {"Team": 40}
-
-
-@pytest.mark.downloads
-def test_a_number_of_something_that_is_not_sold_raises_no_question(priced):
-    script = "Priya: We want Team for 40 users. We get 900 parcels a week."
-    assert priced(SOFTWARE, script, embedder=load_embedder()).complete
-
-
-def test_a_period_at_the_end_of_a_list_may_be_for_all_of_it(priced):
-    listed = catalogue(item("Sheet", rate(2, "piece")), item("Towel", rate(1, "piece")))
-    first = priced(listed, "Priya: We need 500 sheets and 800 towels a month.").todos[0]
-    assert (first.subject, first.choices[1].arguments["period"]) == (key_of("Sheet"), "month")
+def test_a_number_that_is_only_a_guess_does_not_come_with_an_item(priced):
+    first = priced(SOFTWARE, {"Team": heard(40), "Recording": heard((140, 0.4), sold=0.3)}).todos[0]
+    assert first.choices[0].arguments["name"] == key_of("Recording")
+    assert offered(first) == []
 
 
 def test_a_second_number_is_asked_about_only_if_it_could_change_the_total(priced):
     listed = catalogue(item("Team", rate(30, "user", "month", min_quantity=25), role="plan"))
-    assert priced(listed, "Priya: We want Team for 10 users. Sales has 8 users.").complete
-    assert not priced(listed, "Priya: We want Team for 20 users. Sales has 8 users.").complete
+    assert priced(listed, {"Team": heard((10, 0.5), (18, 0.5))}).complete
+    assert not priced(listed, {"Team": heard((20, 0.5), (28, 0.5))}).complete
 
 
-def test_a_persons_quantity_outranks_the_calls(priced):
-    pricing = priced(
-        SOFTWARE, "Priya: We want Team for 40 users.", quantities=[Quantity(amount=45, unit="user")]
+def test_two_plans_are_sold_only_where_each_has_its_own_number(priced):
+    both = priced(SOFTWARE, {"Team": heard(25), "Pro": heard(5)})
+    assert (lines_of(both), both.complete) == ({"Team": 25, "Pro": 5, "Onboarding": 1}, True)
+    either = priced(SOFTWARE, {"Team": heard(25, sold=0.9), "Pro": heard(25)})
+    assert (lines_of(either), either.complete) == ({"Pro": 25, "Onboarding": 1}, False)
+
+
+def test_a_length_and_a_volume_that_were_heard_are_in_the_total(priced):
+    items = {"Team": heard(1), "Messages": heard(100, periods=(0, 0, 1))}
+    assert priced(SOFTWARE, items, lengths=[Guess(value=24)]).total == (30 + 100) * 24 + 2000
+
+
+def test_a_charge_by_use_with_no_volume_is_left_out_of_the_total(priced):
+    pricing = priced(SOFTWARE, {"Team": heard(40), "Messages": heard(None)})
+    assert (pricing.complete, [each.reason for each in pricing.uncounted]) == (True, ["by use"])
+
+
+def test_a_fee_for_each_follows_its_item_and_a_customary_one_is_asked_about(priced):
+    pricing = priced(GOODS, {"Scrubber": heard(3)})
+    assert lines_of(pricing) == {"Scrubber": 3, "Fitting": 3}
+    assert (pricing.complete, pricing.todos[0].subject) == (False, key_of("Delivery"))
+    assert priced(GOODS, {"Scrubber": heard(3)}, said="No delivery, thanks.").complete
+
+
+def test_a_persons_quantity_outranks_the_calls_and_an_add_on_for_everyone_follows(priced):
+    items, expected = (
+        {"Team": heard(40), "Recording": heard(40)},
+        {"Team": 45, "Recording": 45, "Onboarding": 1},
     )
-    assert lines_of(pricing) == {"Team": 45}
+    assert lines_of(priced(SOFTWARE, items, terms=users(45, "confirmed"))) == expected
+    typed = PriceDecision(subject=key_of("Team"), quantity=45, heard=40, listed=[30])
+    assert lines_of(priced(SOFTWARE, items, decided=[typed])) == expected
+
+
+def test_where_the_deals_terms_hold_another_number_a_person_chooses(priced):
+    first = priced(SOFTWARE, {"Team": heard(40)}, terms=users(45, "suggested")).todos[0]
+    assert (first.kind, offered(first)) == ("quantity", [(key_of("Team"), "45")])
 
 
 def test_an_item_that_nobody_named_is_never_a_line(priced):
-    pricing = priced(GOODS, "Priya: Good morning. What do you sell?")
+    pricing = priced(GOODS, {})
     assert (pricing.lines, pricing.total, kinds(pricing)) == ((), None, ["line"])

@@ -261,9 +261,12 @@ def test_a_fact_that_is_withdrawn_leaves_the_answer_that_used_it(run, acme, fact
     assert any(todo["subject"] == acme["Audit logs"] and todo["blocking"] for todo in proposal["todos"])
 
 
-def test_a_price_lists_row_can_be_neither_shared_nor_given_as_an_answer(run, workspace, acme):
+def test_a_price_lists_row_cannot_be_shared_and_answers_with_its_selling_price_alone(run, workspace, acme):
     run("facts", "add", FAULTS / "cost-column" / "prices.csv")
     row = next(fact["id"] for fact in run.json("facts")["facts"] if "41,20" in fact["text"])
 
     run("facts", "share", row, exit_code=2)
-    run("answer", acme["Budget"], row, exit_code=2)
+    run("answer", acme["Budget"], row)
+
+    text = propose(workspace, "Acme").customer_markdown
+    assert ("92.50" in text, "41,20" in text, "41.2" in text) == (True, False, False)

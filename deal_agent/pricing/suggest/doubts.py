@@ -1,70 +1,38 @@
-"""What else was said that may change a price: a length, a currency, an offer's condition."""
+"""What else was said that may change a price: its length, its currency, or how it is billed."""
 
 from collections.abc import Collection, Iterator
+from decimal import Decimal
+from itertools import pairwise
 
 from babel.numbers import get_currency_name
 
 from deal_agent.pricing.model import Pricing
 from deal_agent.pricing.order import TERM, Order
 from deal_agent.pricing.suggest.conditions import about_offers, about_unread_sums
-from deal_agent.pricing.suggest.hearing import Doubt, Hearing
-from deal_agent.pricing.suggest.speech import stems_of
+from deal_agent.pricing.suggest.hearing import SURE, Doubt, Hearing, counts_alike, heard_in
+from deal_agent.pricing.totals import USUAL_TERM_MONTHS
+from deal_agent.reader.orders.offered import PERIODS
+from deal_agent.reader.orders.speech import stems_in
 from deal_agent.remedies import Action, Remedy
 from deal_agent.terms.model import ContractLength, Terms
+from deal_agent.text.format import counted
 from deal_agent.text.money import format_money
 from deal_agent.todos import Todo
 from memory import DealState
+from memory.search.words import stems
 
-_BY_THE_MONTH, _PAYS = frozenset(stems_of("month monthly")), frozenset(stems_of("pay paid billed invoiced"))
+_BY_THE_MONTH, _PAYS = stems_in("month monthly"), stems_in("pay billed invoiced")
 
 
 def currency_heard(state: DealState, terms: Terms, listed: Collection[str]) -> str | None:
     """Of a list's several, the only one that the calls name, or else that of their budget."""
     if len(listed) < 2:
         return None
-    said = {each for call in state.calls for turn in call.turns for each in stems_of(turn.text)}
-    names = {code: stems_of(get_currency_name(code, locale="en"))[-1:] for code in listed}
+    said = {each for call in state.calls for turn in call.turns for each in stems(turn.text)}
+    names = {code: stems(get_currency_name(code, locale="en").split()[-1]) for code in listed}
     named = [code for code in listed if said & {code.lower(), *names[code]}]
     theirs = terms.budget.value.currency if terms.budget else None
     return named[0] if len(named) == 1 else theirs if theirs in listed else None
-
-
-def weeks_heard(hearing: Hearing) -> int | None:
-    """The length of a hire, where the buyer gave just one."""
-    weeks = {count.amount for count in hearing.counts if count.time_unit == "week"}
-    return int(weeks.pop()) if len(weeks) == 1 else None
-
-
-def months_heard(hearing: Hearing) -> int | None:
-    """The one length that the deal's terms were unsure of, if the last call spoke of it."""
-    doubted = _lengths_doubted(hearing)
-    return doubted.pop() if len(doubted) == 1 and doubted <= _lengths_spoken(hearing) else None
-
-
-def _lengths_spoken(hearing: Hearing) -> set[int]:
-    """In the last call. Once the buyer has given one, the seller's count only if they said yes to them."""
-    last_call = (each for each in hearing.phrases if each.call is hearing.state.calls[-1])
-    counts = (count for each in last_call if not (each.is_denied or each.is_refused) for count in each.counts)
-    in_months = {"month": 1, "year": 12}
-    said = [(e.phrase, int(e.amount * in_months[e.time_unit])) for e in counts if e.time_unit in in_months]
-    if any(phrase.is_buyers and not phrase.is_question for phrase, _ in said):
-        said = [(phrase, months) for phrase, months in said if phrase.is_buyers or phrase.is_agreed]
-    return {months for _, months in said}
-
-
-def _lengths_doubted(hearing: Hearing) -> set[int]:
-    steps = [each for each in hearing.terms.history if isinstance(each.value, ContractLength)]
-    is_cleared = any(each.step in ("cleared", "withdrawn") for each in steps)
-    return set() if is_cleared else {e.value.months for e in steps if isinstance(e.value, ContractLength)}
-
-
-def _lengths_since(hearing: Hearing) -> set[int]:
-    """Those that were doubted after the one that holds."""
-    months: set[int] = set()
-    for step in hearing.terms.history:
-        if isinstance(step.value, ContractLength):
-            months = months | {step.value.months} if step.step == "doubted" else set()
-    return months
 
 
 def doubts_about(pricing: Pricing, order: Order, hearing: Hearing) -> Iterator[Doubt]:
@@ -78,38 +46,51 @@ def doubts_about(pricing: Pricing, order: Order, hearing: Hearing) -> Iterator[D
 
 
 def _about_the_length(pricing: Pricing, order: Order, hearing: Hearing) -> Iterator[Doubt]:
-    """A length is assumed without asking only where nobody spoke of another."""
-    if order.months_confirmed or order.weeks or not pricing.per_year:
+    """A length that the deal's terms hold needs only not to be contradicted."""
+    if order.months_confirmed or not pricing.per_year:
         return
-    is_held = hearing.terms.length is not None
-    months = _lengths_since(hearing) if is_held else _lengths_spoken(hearing) | _lengths_doubted(hearing)
-    is_weekly = not is_held and any(line.period == "week" for line in pricing.lines)
-    if months - {pricing.term_months} or is_weekly:
-        lengths = sorted({pricing.term_months, *filter(None, months)})
-        choices = [
-            order.choice(f"{each} months", Action.SET_CONTRACT_LENGTH, length=str(each)) for each in lengths
-        ]
+    guesses, is_held = hearing.order.lengths, hearing.terms.length is not None
+    used = (Decimal(order.weeks), True) if order.weeks else (Decimal(pricing.term_months), False)
+    is_usual = not (order.weeks or any(line.period == "week" for line in pricing.lines))
+    is_usual &= is_held or order.months in (None, USUAL_TERM_MONTHS)
+    chance = sum(e.chance for e in guesses if (e.value, e.in_weeks) == used or (is_usual and not e.value))
+    doubted = [(Decimal(each), False) for each in _lengths_since(hearing.terms)] if is_held else []
+    if chance < (0.5 if is_held else SURE) or {*doubted} - {used}:
+        lengths = dict.fromkeys([used, *((e.value, e.in_weeks) for e in guesses[:3] if e.value), *doubted])
+        spelt = [counted(int(number), "week" if in_weeks else "month") for number, in_weeks in lengths]
+        choices = [order.choice(each, Action.SET_CONTRACT_LENGTH, length=each) for each in spelt]
         choices.append(order.choice("Another length", Action.SET_CONTRACT_LENGTH, "length"))
-        text = f"How long is the contract? {pricing.term_months} months were assumed."
+        said = next((hearing.evidence(each.place) for each in guesses if each.place), None)
+        text = f"How long is the contract? The total is for {spelt[0]}.{heard_in(said)}"
         todo = Todo(kind="contract length", subject=TERM, text=text, blocking=True, choices=tuple(choices))
         yield Doubt(todo, f"{TERM}-{len(hearing.state.calls)}")
 
 
+def _lengths_since(terms: Terms) -> set[int]:
+    """Those that were doubted after the one that holds."""
+    months: set[int] = set()
+    for step in terms.history:
+        if isinstance(step.value, ContractLength):
+            months = months | {step.value.months} if step.step == "doubted" else set()
+    return months
+
+
 def _about_the_period(pricing: Pricing, order: Order, hearing: Hearing) -> Iterator[Doubt]:
     """They order something for a length of time, and nothing in the price repeats."""
-    named = [wish.phrase for wish in hearing.wishes if wish.stance == "wanted"]
-    lengths = (e for e in hearing.counts if e.time_unit in ("week", "month", "year") and e.at)
-    said = (
-        e.phrase
-        for e in lengths
-        if e.phrase.words[e.at - 1].text == "for" and any(map(e.phrase.in_sentence_of, named))
-    )
-    line = pricing.lines[0]
+    line, heard = pricing.lines[0], hearing.order.lengths[0]
     is_open = pricing.complete and not (pricing.per_year or line.confirmed or line.condition)
-    if is_open and (hearing.terms.length or next(said, None)):
+    is_by_time = any(counts_alike(each.unit, " ".join(PERIODS)) for each in pricing.lines)
+    if is_open and not is_by_time and (hearing.terms.length or heard.value):
         choices = (
             order.choice("It is paid once", Action.CONFIRM_PRICE, lines=(line.id,)),
-            Remedy("Say how often it is charged", Action.EDIT_ITEM, {"id": line.id}, ("period",)),
+            order.choice(
+                "That many every month",
+                Action.ADD_LINE,
+                name=line.id,
+                quantity=f"{line.quantity:f}",
+                period="month",
+            ),
+            Remedy("Say how often the list charges it", Action.EDIT_ITEM, {"id": line.id}, ("period",)),
         )
         text = f"Is {line.description} paid only once? They gave a length of time."
         yield Doubt(Todo(kind="price", subject="period", text=text, blocking=True, choices=choices), "period")
@@ -129,8 +110,12 @@ def _about_the_currency(pricing: Pricing, order: Order, hearing: Hearing) -> Ite
 
 def _about_billing(pricing: Pricing, order: Order, hearing: Hearing) -> Iterator[Doubt]:
     """A price for a year may be one for paying by the year, which they may not mean to do."""
-    said = (e for e in hearing.phrases if e.is_buyers and not (e.is_denied or e.is_question or e.counts))
-    monthly = next((each for each in said if each.stems & _BY_THE_MONTH and each.stems & _PAYS), None)
+    said = (
+        {word.stem for before, word in pairwise(each.words) if before.kind != "duration"}  # not "12 months"
+        for each in hearing.sentences
+        if each.is_buyers
+    )
+    monthly = any(each & _BY_THE_MONTH and each & _PAYS for each in said)
     for item in (each for each in hearing.items if monthly and pricing.term_months >= 12):
         by_term = {each.min_term_months: each for each in item.item.prices if each.currency == order.currency}
         is_open = any(each.id == item.id and not each.own_price for each in order.lines)

@@ -4,20 +4,14 @@ Figures, names and certifications can be traced by code. A promise in plain word
 """
 
 from collections.abc import Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING
 
 from deal_agent.critic import Reason
 from deal_agent.critic.tracing import excerpt
 from deal_agent.proposal.hosted.passages import Passage
 from deal_agent.proposal.hosted.wordings import Wording
-from deal_agent.reader.hub import downloads
 from deal_agent.text import assertions
 from deal_agent.text.prose import content_stems, plain_words, sentences_of
 from deal_agent.workspace import Workspace
-
-if TYPE_CHECKING:
-    from deal_agent.reader.entailment import EntailmentModel
 
 # The model is seldom unsure. A loose paraphrase can score low, and an invention scores next to nothing.
 UNSOURCED, FAITHFUL = 0.03, 0.5
@@ -35,7 +29,7 @@ class Support:
         return [sentence for sentence, chance in self._chances(passage, wording) if (chance or 0) >= FAITHFUL]
 
     def faults(self, passage: Passage, wording: Wording, claim: str) -> Iterator[Reason]:
-        if self._model is None:
+        if self._workspace.entailment is None:
             yield Reason(check="promise", severity="note", message=_UNJUDGED)
             return
         for sentence, chance in self._chances(passage, wording):
@@ -60,19 +54,9 @@ class Support:
     def _chance(self, grounds: list[str], sentence: str) -> float | None:
         """On as many of the grounds as the model can read at once, the nearest first."""
         nearest = sorted(grounds, key=lambda each: -len(content_stems(each) & content_stems(sentence)))
-        while nearest and self._model:
-            chance = self._model.chance(" ".join(each for each in grounds if each in nearest), sentence)
+        while nearest and (model := self._workspace.entailment):
+            chance = model.chance(" ".join(each for each in grounds if each in nearest), sentence)
             if chance is not None:
                 return chance
             nearest.pop()
         return None
-
-    @cached_property
-    def _model(self) -> "EntailmentModel | None":
-        if self._workspace.inference is None:
-            return None
-        from deal_agent.reader.entailment import load_entailment
-
-        folder = self._workspace.config.local.models
-        with downloads(allowed=not self._workspace.offline):
-            return load_entailment(models=folder and folder.expanduser())

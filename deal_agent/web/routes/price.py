@@ -20,8 +20,10 @@ def put_line(visit: Here, deal_id: str) -> Response:
         return visit.done("Nothing was changed.")
     name = form.required("name", "the item's name")
     if amount:
-        own = {"amount": amount, "unit": form.get("unit"), "period": form.get("period")}
-        decisions.add_line(visit.workspace, deal_id, name, quantity=quantity, **own)
+        unit, period = form.get("unit"), form.get("period")
+        decisions.add_line(
+            visit.workspace, deal_id, name, quantity=quantity, amount=amount, unit=unit, period=period
+        )
     else:
         decisions.add_line(visit.workspace, deal_id, form.get("line") or name, quantity=quantity)
     return visit.done("The price is updated.")
