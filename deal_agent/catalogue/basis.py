@@ -1,6 +1,7 @@
 """Reads what a price is for: its unit and period, the quantities that it holds for, and the contract."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
@@ -53,6 +54,9 @@ _BY_TIME = re.compile(
     r"\b(?:(?P<day>daily|day(?= rates?)|^day$)|hourly|hour(?= rates?)|^hour$)\b", re.IGNORECASE
 )
 _HOLDS = re.compile(rf"(?:\b(?:of|serves)|[(/]) ?(?P<count>{NUMBER})(?: ?(?P<unit>[^\W\d]+))?", re.IGNORECASE)
+_A_PART_OF = re.compile(
+    r"(?:(?<!\d)%|percentage) of (?:the |your |each )?([\w'’-]+(?: [\w'’-]+){0,4})(?![\w ])"
+)
 _PACK_SIZE = re.compile(r"(?i)\b(\d+)[ -]?(?:pk|pack|ct|pcs)\b|\bpack \((\d+)\b|[a-z]{3} x(\d+)$")
 _ENDS_A_UNIT = STOP_WORDS | set("per plus ex excl incl including excluding net minimum min includes".split())
 _SHORT_UNITS = {
@@ -205,6 +209,11 @@ def basis_under(heading: str) -> Basis:
     basis = basis_in(heading)
     opens_with_it = any(each.match(heading) for each in _IMPLIED.values()) or "(" in heading
     return basis if opens_with_it or not basis.is_implied else replace(basis, period=None, is_implied=False)
+
+
+def figure_named(texts: Iterable[str]) -> str | None:
+    """What bare percentages are of, from a header or a sentence such as "Fees are a percentage of salary"."""
+    return next((found[1].strip() for each in texts if (found := _A_PART_OF.search(each))), None)
 
 
 def holding(name: str) -> Basis:

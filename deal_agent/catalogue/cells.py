@@ -9,7 +9,7 @@ from deal_agent.catalogue.claims import PLAINLY, SURE, claims_in, sentences_of
 from deal_agent.catalogue.columns import NO_VALUE, Column
 from deal_agent.catalogue.layout import Layout
 from deal_agent.catalogue.meanings import kind_of, remark_in
-from deal_agent.catalogue.prose import Prose
+from deal_agent.catalogue.prose import UNNAMED_FIGURE, Prose
 from deal_agent.catalogue.rates import Rate
 from deal_agent.catalogue.rows import Row, is_a_note, rows_of
 from deal_agent.catalogue.sums import PERCENT, sign_in, sums_in
@@ -44,10 +44,14 @@ class CellReader:
             self.passed_over.append(row.origin)
         elif kind.chance("minimum", "discount") > PLAINLY or (kind.is_("total") and not row.is_priced):
             self._as_prose(f"{row.name}: {self._in_words(row)}", row.origin)
+        elif not cells and (sums_in(row.name) or PERCENT.search(row.name)):  # a note that only sits in a row
+            self._as_prose(row.name, row.origin)
         elif not cells or any(map(_is_more_than_a_sum, cells)):
             for rate in self._as_prose(self._in_words(row), row.origin, row.name * bool(row.cell("name"))):
                 rate.by, rate.siblings, rate.headings = "table", row.table.place, self._headings(row)
                 rate.band = rate.band or row.band
+                if rate.basis.unit == UNNAMED_FIGURE and self.layout.figure:
+                    rate.basis = replace(rate.basis, unit=self.layout.figure)
         else:
             self._read_prices(row)
 
@@ -63,9 +67,7 @@ class CellReader:
             else cell
             for cell in row.cells("price")
         ]
-        units = (
-            each if basis_in(each) else f"per {each}" for each in row.cells("unit") if each not in row.notes
-        )
+        units = (each if basis_in(each) else f"per {each}" for each in row.units if each not in row.notes)
         return ", ".join(dict.fromkeys([*cells, *units, *row.notes]))
 
     def _headings(self, row: Row) -> tuple[str, str, str]:
@@ -134,7 +136,7 @@ class CellReader:
         )
         self._take_other_words(rate, before, after)
         has_its_own_unit = is_beside or (layout.has_units and heading.basis.unit not in (None, "unit"))
-        for unit in () if has_its_own_unit else row.cells("unit"):
+        for unit in () if has_its_own_unit else row.units:
             rate.basis = rate.basis.otherwise(basis_in(unit, is_a_unit=True))
         return rate
 

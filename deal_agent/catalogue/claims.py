@@ -20,6 +20,7 @@ SURE = 0.7
 PLAINLY = 0.85
 """What it takes to change or drop words that a table gives."""
 
+_MAY_BE_A_RULE = 0.4
 _MAY_MEAN_NOTHING = 0.1
 _AN_ASIDE = re.compile(r" \([^()$£€%]+\)")
 _JOINT = re.compile(
@@ -115,10 +116,10 @@ class Claim:
         return replace(band_in(words) or Band(low=bounds[0].value or None), rest="")
 
 
-def states_a_rule(claim: Claim) -> bool:
+def states_a_rule(claim: Claim, least: float = _MAY_BE_A_RULE) -> bool:
     """Whether words with no figure that was read still change a price, as "A fuel surcharge applies" does."""
     is_read = any(each.means != "nothing" for each in claim.details)
-    return not is_read and remark_in(claim.words).chance("rule") > 0.6
+    return not is_read and remark_in(claim.words).chance("rule") > least
 
 
 def sentences_of(text: str) -> list[str]:

@@ -112,6 +112,7 @@ class Collected:
         bears_on_all: bool = False,
         why: str | None = None,
         groups: tuple[Group, ...] = (),
+        perhaps_per: str | None = None,
     ) -> None:
         known = self.unread.get((origin.words, items))
         if known and bears_on_all and not known.bears_on_all:  # one sentence may hold a harmless figure too
@@ -126,6 +127,7 @@ class Collected:
                 bears_on_all=bears_on_all,
                 why=why,
                 groups=groups,
+                perhaps_per=perhaps_per,
                 is_a_deals=self.is_a_deals,
             )
 

@@ -38,7 +38,7 @@ _A_PACK = re.compile(r"\b(case|box|pack|carton|pallet|roll|bag|seat|user|unit)(?
 _IN_THOUSANDS = re.compile(
     r"(?<![\d,. ])['’]?000s?\b|['’]000s?\b|\bthousands\b|[$£€]k\b|\bk(?:€|EUR|USD)", re.I
 )
-_A_CODE = re.compile(r"(?=.*[\d-])[A-Z\d][A-Z\d./_-]*|[A-Z]{2,5}")
+_A_CODE = re.compile(r"(?=.*[\d-])[A-Z\d][A-Z\d./_-]*|[A-Z]{2,5}|\d+ ?[x×] ?\d+")
 _LEAST_RUN = 25
 """Below it, a header such as "2 colours" names a kind of thing."""
 _LONGEST_STAND_IN = 2  # words, as in "on request"

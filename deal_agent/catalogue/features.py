@@ -24,8 +24,9 @@ rule             it changes a price in a way that no type holds
 penalty          it is charged only if something goes wrong
 """
 Remark = Literal[
-    "required", "sometimes", "optional", "graduated", "volume", "basis", "exception", "rule", "nothing"
-]
+    "required", "sometimes", "optional", "graduated", "volume", "basis", "flat", "exception", "rule",
+    "nothing",
+]  # fmt: skip
 NameKind = Literal[
     "plan", "item", "recurring", "extra", "fee", "overage", "minimum", "discount", "total", "cost", "band"
 ]

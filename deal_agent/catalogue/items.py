@@ -1,6 +1,5 @@
 """Puts rates together as items, each with its tiers, its allowance and its role."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -11,10 +10,9 @@ from deal_agent.catalogue.meanings import kind_of, remark_in
 from deal_agent.catalogue.model import Item, Price, Role, Tier
 from deal_agent.catalogue.rates import Rate
 from deal_agent.catalogue.tiers import tiered
-from deal_agent.catalogue.vocabulary import OVERAGE, is_a_person, same_unit, singular
+from deal_agent.catalogue.vocabulary import OVERAGE, is_a_person, is_the_deal, same_unit, singular
 from deal_agent.suggestions import Origin
 
-_THE_BUYER = re.compile(r"(?:\w+ )?(?:client|customer|company|account|contract|engagement|project)")
 _SPANS_OF_TIME = ("day", "night", "hour", "week", "month", "year")
 
 
@@ -31,7 +29,7 @@ class Draft:
 
 def items_from(rates: Sequence[Rate]) -> list[Draft]:
     groups: dict[tuple[object, ...], list[Rate]] = {}
-    for rate in _with_billing_as_terms(_with_bands_from_names(rates)):
+    for rate in _with_billing_as_terms(_with_bands_from_names(_with_the_deal_as_one_order(rates))):
         period = rate.basis.period if rate.term is None else None
         unit = None if rate.band else rate.basis.unit
         groups.setdefault(
@@ -56,6 +54,17 @@ def items_from(rates: Sequence[Rate]) -> list[Draft]:
         taken.add(id(extra))
         drafts.append(_draft(group, extra, _role(first, is_a_plan), mains.get(first.name), plans))
     return [draft for draft in drafts if id(draft.rate) not in taken]
+
+
+def _with_the_deal_as_one_order(rates: Sequence[Rate]) -> Sequence[Rate]:
+    """A fee that every order pays is paid once, unless the list sells the handling of orders."""
+    by_the_order = [each for each in rates if each.basis.unit == "order"]
+    if any(each.need != "required" or each.band or each.is_beside_its_row for each in by_the_order):
+        return rates
+    return [
+        replace(each, basis=replace(each.basis, unit=None)) if each.basis.unit == "order" else each
+        for each in rates
+    ]
 
 
 def _with_bands_from_names(rates: Sequence[Rate]) -> list[Rate]:
@@ -232,7 +241,7 @@ def _price(rates: Sequence[Rate], extra: Rate | None, role: Role, doubts: list[s
     price = Price(
         currency=first.currency,
         period=basis.period or "once",
-        unit=None if role == "required" and _THE_BUYER.fullmatch(basis.unit or "") else basis.unit,
+        unit=None if role == "required" and is_the_deal(basis.unit or "") else basis.unit,
         tiers=(Tier(up_to=None, amount=first.amount),),
         pack=basis.pack,
         holds=basis.holds,

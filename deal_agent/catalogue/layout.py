@@ -3,15 +3,17 @@
 from dataclasses import replace
 from functools import cached_property, reduce
 
-from deal_agent.catalogue.basis import Basis, basis_in, basis_under, tidied
+from deal_agent.catalogue.basis import Basis, basis_in, basis_under, figure_named, tidied
 from deal_agent.catalogue.claims import claims_in
 from deal_agent.catalogue.columns import Column, Heading
 from deal_agent.catalogue.features import Remark
 from deal_agent.catalogue.meanings import remark_in
 from deal_agent.catalogue.rates import Need, parted
 from deal_agent.catalogue.selling import BESIDE
+from deal_agent.catalogue.sums import sign_pattern
 from deal_agent.catalogue.tables import PriceTable
 from deal_agent.catalogue.vocabulary import PRICE, naming_words
+from deal_agent.text.plurals import plural
 from deal_agent.text.qualifiers import is_internal_heading
 
 _MAY_BE_GRADUATED = 0.35
@@ -47,13 +49,13 @@ class Layout:
 
     @cached_property
     def is_graduated(self) -> bool:
-        return self._chance("graduated") > 0.5
+        return self._chance("graduated", self._table.captions) > 0.5
 
     @cached_property
     def tiers_are_unclear(self) -> bool:
-        return not self.is_graduated and self._chance("graduated") > max(
-            _MAY_BE_GRADUATED, self._chance("volume")
-        )
+        """By its headings. Sentences are weighed later, wherever they stand."""
+        is_volume = self._chance("volume", self._table.captions)
+        return not self.is_graduated and self._chance("graduated") > max(_MAY_BE_GRADUATED, is_volume)
 
     @cached_property
     def name(self) -> str:
@@ -64,8 +66,18 @@ class Layout:
         public = (
             e for e in titles if not (is_internal_heading(e) or e.lower().startswith(("sheet", "column")))
         )
-        names = (each if "(" in each else tidied(PRICE.sub("", basis_in(each).rest)) for each in public)
-        return next(filter(naming_words, names), "")
+        names = (each if "(" in each else _without_prices(each) for each in public)
+        name = next(filter(naming_words, names), "")
+        # A sheet's title is mostly the seller's name, which alone does not say what is sold.
+        unit = self.shared.unit
+        is_the_sellers = name == _without_prices(self._table.title) and len(name.split()) == 1
+        return f"{name} {plural(unit)}" if is_the_sellers and unit and unit != "unit" else name
+
+    @cached_property
+    def figure(self) -> str | None:
+        """What its percentages are of, as under "Fee (% of salary)"."""
+        said = (*(each.header for each in self.prices), *self._table.captions, *self._table.headings)
+        return figure_named(said)
 
     def need(self, column: Column) -> Need | None:
         """Of a charge on top of the row's price. One with none is charged as it is used."""
@@ -83,8 +95,8 @@ class Layout:
         per = heading.basis.unit or heading.basis.period
         return "one-off fee" if per in (None, "once") else f"per {per}"
 
-    def _chance(self, remark: Remark) -> float:
-        said = (*self._table.captions, *self._table.headings, *self._corners)
+    def _chance(self, remark: Remark, captions: tuple[str, ...] = ()) -> float:
+        said = (*captions, *self._table.headings, *self._corners)
         asides = (text[text.find("(") :] for text in said if "(" in text)
         return max((remark_in(each).chance(remark) for each in (*said, *asides)), default=0.0)
 
@@ -116,3 +128,10 @@ class Layout:
         return is_counted and any(
             each.basis.period not in (None, "once") and not (each.basis.unit or each.band) for each in others
         )
+
+
+def _without_prices(title: str) -> str:
+    """What is left of "Acme annual licences, USD" once it says nothing of how they are charged."""
+    return " ".join(
+        tidied(sign_pattern().sub("", PRICE.sub("", basis_in(title).rest))).replace(",", "").split()
+    )

@@ -175,6 +175,8 @@ class Unread(Record):
     figures: tuple[Loose, ...] = ()
     groups: tuple[Group, ...] = ()
     """What its percentage may be of, where only that is unclear."""
+    perhaps_per: str | None = None
+    """What its item may be charged for each of, where it was taken to be charged once."""
 
 
 class Catalogue(Record):

@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from deal_agent.catalogue.basis import Band, Basis, basis_in, basis_under
-from deal_agent.catalogue.claims import CHARGES, SURE, Claim, claims_in, sentences_of
+from deal_agent.catalogue.basis import Band, Basis, basis_in, basis_under, figure_named
+from deal_agent.catalogue.claims import CHARGES, SURE, Claim, claims_in, sentences_of, states_a_rule
 from deal_agent.catalogue.meanings import kind_of, remark_in
 from deal_agent.catalogue.rates import Rate
 from deal_agent.catalogue.stages import stages_in
@@ -16,6 +16,8 @@ from deal_agent.text.qualifiers import NOT_YET
 
 _A_CLAUSE = re.compile(r"[,;(] ?|\. (?=[A-Z])| [–—-] | (?=(?:for|with|and|when|if|is|on|to)\b)")
 _A_UNIT = re.compile(r"^ ?an? (?=[a-z]+(?:\W*$| an? | per | each ))")  # as in "9 cents a page"
+UNNAMED_FIGURE = "the agreed value"
+
 _MAY_BE_A_COST = 0.2
 _MAY_BE_REQUIRED = 0.25
 _LONGEST_OPENING = 5  # words, as in "Pricing: the price is"
@@ -157,6 +159,9 @@ class Prose:
         elif any(remark_in(each).chance("optional") > SURE for each in (claim.before, claim.after)):
             rate.need = rate.need or "optional"
         rate.take_headings()
+        for words in re.split(r"[,;(] ?", claim.after)[1:]:
+            if naming_words(words) and states_a_rule(claims_in(words)[0], SURE):
+                rate.doubt(words.rstrip(")."))
         if claim.chance("guide") > 1 - SURE or rate.is_a_range(claim.after):
             rate.doubts.append("The list gives only a guide price.")
         return rate
@@ -166,7 +171,10 @@ class Prose:
         # A yearly salary is a figure, and no period for which the fee is charged.
         period = basis_in(claim.words).period
         is_stated = period != "year" or not basis_in(claim.words).is_implied
-        basis = Basis(period if is_stated else None, figure_in(claim))
+        figure = figure_in(claim)
+        if figure == UNNAMED_FIGURE:
+            figure = figure_named(each.text for each, _ in reversed(self.said)) or figure
+        basis = Basis(period if is_stated else None, figure)
         rate = Rate(name, claim.figure.token.value / 100, self.notation.currency(None), basis, origin)
         rate.is_a_percentage, rate.band = True, claim.band("sum", self.notation)
         return rate
@@ -210,7 +218,7 @@ def basis_of(claim: Claim, name: str) -> Basis:
 def figure_in(claim: Claim) -> str:
     """The buyer's own figure that a percentage is of, as in "ad spend"."""
     words = basis_in(claim.said("scope")).rest.split()
-    return " ".join(word for word in words if content_words(word)) or "the value handled"
+    return " ".join(word for word in words if content_words(word)) or UNNAMED_FIGURE
 
 
 def _beyond(plan: Rate, extra: Rate) -> Rate:

@@ -9,11 +9,12 @@ from deal_agent.catalogue.basis import Band, Basis, basis_in, holding, tidied
 from deal_agent.catalogue.claims import PLAINLY, SURE, Claim, claims_in, states_a_rule
 from deal_agent.catalogue.meanings import kind_of, remark_in
 from deal_agent.catalogue.sums import Notation
-from deal_agent.catalogue.vocabulary import same_unit, singular
+from deal_agent.catalogue.vocabulary import naming_words, same_unit, singular
 from deal_agent.suggestions import Author, Origin
 
 Need = Literal["required", "sometimes", "optional"]
 
+_DEEPEST_CUT = Decimal("0.6")
 _AN_ASIDE = re.compile(r" ?\((?P<inside>[^()]+)\)|(?:,| [–-]|(?= per )) (?P<last>[^,()]+)$")
 
 
@@ -87,7 +88,7 @@ class Rate:
         """From words with no sum in them: who pays it, what it is for, and how its tiers work."""
         for part in re.split(r"[,;] | [–-] ", claim.words):
             basis = basis_in(part)
-            is_a_basis = not basis.rest or part.lower().startswith(("per ", "one-", "once"))
+            is_a_basis = not naming_words(basis.rest) or part.lower().startswith(("per ", "one-", "once"))
             self.basis = self.basis.otherwise(basis if is_a_basis else holding(part))
         remark = remark_in(claim.words)
         self.is_graduated |= remark.is_("graduated")
@@ -120,6 +121,12 @@ class Rate:
                 self.basis = held if self.basis.pack == 1 else self.basis
             elif meaning in ("minimum", "rule") or (meaning == "threshold" and token.sum and not self.band):
                 self.doubt(claim.after if token.text in claim.after else claim.words)
+            elif meaning == "nothing" and token.type == "count" and not noun and self._is_near(token.value):
+                self.doubt(claim.words)
+
+    def _is_near(self, number: Decimal) -> bool:
+        """Whether it could be a lower price that lacks its currency, as in "10+ at 270"."""
+        return self.amount is not None and number > 10 and self.amount * _DEEPEST_CUT < number < self.amount
 
 
 def parted(label: str) -> tuple[str, list[str]]:

@@ -8,6 +8,7 @@ from deal_agent.catalogue.cells import CellReader
 from deal_agent.catalogue.claims import claims_in, sentences_of
 from deal_agent.catalogue.collecting import Collected
 from deal_agent.catalogue.columns import Column, sum_in_cell
+from deal_agent.catalogue.doubting import doubt_reading
 from deal_agent.catalogue.findings import Finding, rates_of
 from deal_agent.catalogue.ids import Ids
 from deal_agent.catalogue.items import items_from
@@ -69,7 +70,8 @@ class _Reader:
         collected = self.collected
         readers = [each for table in self.tables if (each := self._read_table(table))]
         hosted = [each for each in self.sentences if self._read_sentence(each)]
-        collected.add_drafts(items_from(self.prose.rates))
+        drafts = items_from(self.prose.rates)
+        collected.add_drafts(drafts)
         collected.headings |= {
             text for each in self.tables for text in (each.table.title, *each.table.headings)
         }
@@ -80,6 +82,7 @@ class _Reader:
             collected.add_unread(origin)
         if not self.questions:  # until they are answered, the whole sheet counts as unread
             self._audit()
+            doubt_reading(collected, drafts, self.prose.asides)
         return Reading(
             items=tuple(collected.items.values()),
             offers=tuple(collected.offers),
@@ -256,7 +259,10 @@ def _as_a_name(heading: str, rate: Rate) -> str:
 
 def _weighed(ours: list[Rate], theirs: list[Rate]) -> list[Rate]:
     """A hosted model's rates win, and a disagreement is a doubt."""
-    read = [[(rate.amount, rate.basis.period or "once") for rate in each] for each in (ours, theirs)]
+    read = [
+        [(rate.amount, rate.basis.period or "once", rate.need == "required") for rate in each]
+        for each in (ours, theirs)
+    ]
     if ours and not theirs:
         ours[0].doubts.append("A hosted model read it as no price.")
     elif ours and read[0] != read[1]:

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from deal_agent.catalogue.basis import Band, band_in, basis_in, length_in
 from deal_agent.catalogue.columns import Column, ColumnRole
+from deal_agent.catalogue.meanings import remark_in
 from deal_agent.catalogue.rates import Rate
 from deal_agent.catalogue.roles import carried_down
 from deal_agent.catalogue.sums import Notation, Sum, count_of, numbers_in, sign_in, sums_in
@@ -47,6 +48,11 @@ class Row:
         """With words that have strayed into a column meant for something else."""
         found = (_note_in(each, each.cells[self.index]) for each in self.table.columns)
         return [*filter(None, found), *self.footnotes]
+
+    @property
+    def units(self) -> list[str]:
+        """Without the words that count nothing, as in "lump sum" or "once, optional"."""
+        return [*filter(None, (_unit_and_remarks(each)[0] for each in self.cells("unit")))]
 
     @property
     def band(self) -> Band | None:
@@ -129,10 +135,20 @@ def _note_in(column: Column, cell: str) -> str:
     if column.role == "notes":
         return column.header if cell.lower() in ("y", "yes", "x", "true") else cell
     if column.role == "unit":
-        return cell * bool(basis_in(cell, is_a_unit=True).rest)
+        unit, remarks = _unit_and_remarks(cell)
+        return cell if basis_in(unit, is_a_unit=True).rest else remarks
     if column.role == "price":
         return cell * is_a_note(cell)
     return cell * (column.role != "internal" and cell.startswith("per "))
+
+
+def _unit_and_remarks(cell: str) -> tuple[str, str]:
+    parts = [each for each in re.split(r"[,;] ", cell) if each]
+    remarks = [
+        each for each in parts if not basis_in(each) and remark_in(each).is_("flat", "required", "optional")
+    ]
+    unit = ", ".join(each for each in parts if each not in remarks) if remarks else cell
+    return unit, ", ".join(remarks)
 
 
 def _take_pack(rate: Rate, header: str, count: Decimal, after: str) -> None:

@@ -5,19 +5,20 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
 from deal_agent.catalogue.basis import basis_in
-from deal_agent.catalogue.claims import HARMLESS, SURE, Claim, Figure, claims_in, states_a_rule
+from deal_agent.catalogue.claims import HARMLESS, PLAINLY, SURE, Claim, Figure, claims_in, states_a_rule
 from deal_agent.catalogue.collecting import Collected
 from deal_agent.catalogue.findings import Finding, months_of
-from deal_agent.catalogue.meanings import remark_in, scope_of
+from deal_agent.catalogue.meanings import kind_of, remark_in, scope_of
 from deal_agent.catalogue.model import Clause, Item, Offer, Share
 from deal_agent.catalogue.prose import Aside
 from deal_agent.catalogue.rates import parted
 from deal_agent.catalogue.sums import PERCENT, Notation, count_of, percent_of
-from deal_agent.catalogue.vocabulary import content_words, naming_words
+from deal_agent.catalogue.vocabulary import TAX, content_words, naming_words
 from deal_agent.suggestions import Origin
 from deal_agent.text.qualifiers import NOT_YET
 
 _UNCLEAR_SCOPE = "It does not say plainly which lines it is for."
+_MAY_BE_REQUIRED = 0.3
 _MAY_MATTER = 0.4
 """Outside a price list, a figure holds up a total only if its chance of being harmless is below this."""
 
@@ -88,7 +89,7 @@ class TermReader:
         percent, is_a_waiver = claim.figure.token.value, claim.figure.token.type == "free"
         length, spend = claim.first("threshold", "length"), claim.first("threshold", "sum")
         band = claim.band("count", self.notation)
-        months, phrase = int(length.value) if length else 0, claim.said("scope")
+        months, phrase = int(length.value) if length else 0, claim.said("scope") or _narrowed_to(claim)
         if phrase:
             meant = names.meant_by(phrase)
         elif is_a_waiver or aside.is_in_its_row:
@@ -106,6 +107,7 @@ class TermReader:
         if meant is None and is_a_waiver:
             return None
         is_granted = (is_checked or self.collected.is_a_deals) and claim.chance("discount") > SURE
+        is_granted &= not _has_a_stray_figure(claim)
         offer = Offer(
             percent=percent,
             scope=meant[0] if meant else names.usual_scope(months),
@@ -160,6 +162,10 @@ class TermReader:
         collected, names = self.collected, self.collected.names
         meant = names.meant_by(phrase) if phrase else None
         spared = set(names.ids_of(*meant) if meant else ())
+        if meant is None and (self._last_share or collected.offers):
+            shares = (self._last_share,) if self._last_share else ()
+            why = "It is unclear which lines this leaves out."
+            collected.add_unread(origin, items=shares, bears_on_all=not shares, why=why)
         if spared and self._last_share and (share := collected.items[self._last_share].value.share):
             of = tuple(each for each in share.of or names.items if each not in spared)
             collected.change_item(
@@ -219,30 +225,55 @@ class TermReader:
         """ "Onboarding is required", or "A fuel surcharge applies"."""
         claim, collected = aside.claim, self.collected
         remark = remark_in(claim.words)
-        if aside.is_in_its_row or not collected.is_among_prices(aside.origin):
+        is_among_prices = collected.is_among_prices(aside.origin)
+        is_plainly_a_term = states_a_rule(claim, PLAINLY) or remark.chance("exception") > PLAINLY
+        if aside.is_in_its_row or not (is_among_prices or (is_plainly_a_term and collected.items)):
             return
         if remark.is_("exception"):
             self._leave_out(claim.said("exception"), aside.origin)
         elif states_a_rule(claim):
             self.leave(aside, matters=True)
         elif remark.is_("required", "sometimes", "optional") and (name := claim.said("name")):
-            scope = collected.names.meant_by(claim.said("scope"))
-            is_required = remark.chance("required") > SURE and scope is not None
-            for id_ in collected.names.called(name):
-                if id_ not in collected.items or collected.items[id_].value.role not in (
-                    "optional",
-                    "required",
-                ):
-                    continue
-                if remark.is_("optional"):
-                    collected.change_item(id_, aside.origin, role="optional", customary=False)
-                elif is_required:
-                    goes_with = (scope and scope[1]) or collected.items[id_].value.goes_with
-                    collected.change_item(
-                        id_, aside.origin, role="required", customary=False, goes_with=goes_with
-                    )
-                elif collected.items[id_].value.role == "optional":
+            self._read_need(aside, name)
+        elif remark.chance("required", "sometimes") > _MAY_BE_REQUIRED:
+            for id_ in collected.names.named_in(claim.words):
+                if id_ in collected.items and collected.items[id_].value.role == "optional":
                     collected.change_item(id_, aside.origin, customary=True)
+
+    def _read_need(self, aside: Aside, name: str) -> None:
+        """Whether all, some or only those who want it pay for what is named."""
+        claim, collected, remark = aside.claim, self.collected, remark_in(aside.claim.words)
+        scope = collected.names.meant_by(claim.said("scope"))
+        is_required = remark.chance("required") > SURE and scope is not None
+        if is_required and not collected.names.called(name) and kind_of(name).is_("fee"):
+            self.leave(aside, matters=True)  # everyone pays for something that has no price
+        for id_ in collected.names.called(name):
+            if id_ not in collected.items or collected.items[id_].value.role not in (
+                "optional",
+                "required",
+            ):
+                continue
+            if remark.is_("optional"):
+                collected.change_item(id_, aside.origin, role="optional", customary=False)
+            elif is_required:
+                goes_with = (scope and scope[1]) or collected.items[id_].value.goes_with
+                collected.change_item(
+                    id_, aside.origin, role="required", customary=False, goes_with=goes_with
+                )
+            elif collected.items[id_].value.role == "optional":
+                collected.change_item(id_, aside.origin, customary=True)
+
+
+def _narrowed_to(offer: Claim) -> str:
+    """An aside that nothing else reads, as in "8% off (food only)"."""
+    asides = re.findall(r"\(([^()\d]+)\)", offer.after)
+    return next((each for each in asides if remark_in(each).is_("nothing") and not TAX.search(each)), "")
+
+
+def _has_a_stray_figure(offer: Claim) -> bool:
+    """One that an offer has no place for, such as the second in "for 3 months of a two-year term"."""
+    lengths = [each for each in offer.details if each.token.type == "length"]
+    return bool(lengths[1:]) or any(each.means in ("rule", "allowance") for each in offer.details)
 
 
 def take_percentages(findings: Sequence[Finding], origin: Origin, collected: Collected) -> None:

@@ -34,6 +34,8 @@ def unread_todo(unread: Unread, deal: str | None = None, *, blocking: bool = Tru
             )
     if len(unread.items) == 1:
         edit = {"id": unread.items[0], **settles}
+        if unit := unread.perhaps_per:
+            choices.append(Remedy(f"Charge it for each {unit}", Action.EDIT_ITEM, {**edit, "unit": unit}))
         choices.append(Remedy("Correct the item's price", Action.EDIT_ITEM, edit, asks=("price",)))
     choices.append(
         Remedy("Add something else to the list", Action.ADD_ITEM, settles, ("name", "price", "role"))

@@ -17,6 +17,7 @@ TAX = any_phrase(r"VAT, GST, HST, PST, SST, BTW, MwSt, MVA, TVA, IVA, moms, (?:s
 
 _PEOPLE = stems("user seat licence license person people employee staff member head")
 _ANYTHING = stems("unit piece pc pcs item each ea qty quantity no nos")
+_THE_DEAL = re.compile(r"(?:\w+ )?(?:client|customer|company|account|contract|engagement|project)")
 _SAY_NOTHING = stems("fee price pricing rate charge cost list standard total net")
 
 
@@ -30,6 +31,11 @@ def naming_words(text: str) -> frozenset[str]:
 
 def is_a_person(unit: str) -> bool:
     return bool(content_words(unit) & _PEOPLE)
+
+
+def is_the_deal(unit: str) -> bool:
+    """Whether a deal has just one of it."""
+    return bool(_THE_DEAL.fullmatch(unit))
 
 
 def same_unit(first: str, second: str) -> bool:

@@ -60,11 +60,12 @@ class Block:
 
 def read_blocks(markdown: str) -> list[Block]:
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("code")
-    return list(_Walk(SyntaxTreeNode(parser.parse(markdown))).blocks())
+    return list(_Walk(SyntaxTreeNode(parser.parse(markdown)), markdown.split("\n")).blocks())
 
 
 class _Walk:
-    def __init__(self, root: SyntaxTreeNode) -> None:
+    def __init__(self, root: SyntaxTreeNode, source: list[str]) -> None:
+        self._source = source
         self._nodes = [each for node in root.children for each in _unquoted(node)]
         self._headings: tuple[Heading, ...] = ()
         self._lead_in: tuple[str, ...] = ()
@@ -135,6 +136,7 @@ class _Walk:
             lines = _unwrap("\n".join(_plain(c) for c in item.children if c not in nested).split("\n"))
             # In a PDF's text, no blank line parts the last bullet from the next heading.
             ends = next((n for n, line in enumerate(lines) if n and _looks_like_heading(line)), len(lines))
+            ends = 1 if lines[1:] and not nested and self._runs_past_its_list(item, lines[1]) else ends
             text = " ".join(lines[:ends])
             text = re.sub(r"^\[ \] ", "Not yet: ", re.sub(r"^\[[xX]\] ", "", text))
             if text and (not nested or text.endswith(_SENTENCE_END) or re.search(r"[$£€₹%]", text)):
@@ -148,6 +150,19 @@ class _Walk:
                     self._enter(_IMPLIED_LEVEL, line)
                 else:
                     yield Block("paragraph", line, self._headings)
+
+    def _runs_past_its_list(self, item: SyntaxTreeNode, line: str) -> bool:
+        """Markdown joins it to the last bullet, though it starts at the margin and has its own sum."""
+        if (
+            item.next_sibling
+            or not item.map
+            or not (line[0].isupper() and (holds_a_sum(line) or "%" in line))
+        ):
+            return False
+        are_single = all("\n" not in _plain(each) for each in item.siblings if each is not item)
+        return are_single and not any(
+            each[:1].isspace() for each in self._source[item.map[0] + 1 : item.map[1]]
+        )
 
     def _table(self, node: SyntaxTreeNode, lead_ins: tuple[str, ...]) -> Iterator[Block]:
         headers, *cells = (

@@ -9,6 +9,8 @@ from deal_agent.pricing.wording import Sums, percentage, units
 from deal_agent.text.format import format_number
 from deal_agent.text.plurals import plural
 
+_LEAST_FIGURE = 100
+
 
 class NoPriceError(Exception):
     """The list has no price for this case. The message is a whole sentence."""
@@ -38,6 +40,13 @@ def price_for(item: Item, currency: str | None, months: int) -> Price:
 
 def needs_quantity(price: Price) -> bool:
     return price.unit is not None or (len(price.tiers) > 1 and not price.tier_unit) or price.pack != 1
+
+
+def lacks_quantity(price: Price, quantity: Decimal | None) -> bool:
+    """A percentage is of a sum of money, so that "2" for two placements is not yet its quantity."""
+    if quantity is None:
+        return needs_quantity(price)
+    return price.is_a_percentage and quantity < _LEAST_FIGURE
 
 
 def in_its_tier(price: Price, size: Decimal | None) -> Price:

@@ -8,7 +8,7 @@ from deal_agent.catalogue.model import Catalogue, Clause, Item, Period, Price, S
 from deal_agent.catalogue.sums import amount_as_typed
 from deal_agent.limits import Enforced
 from deal_agent.pricing.bounds import Limits
-from deal_agent.pricing.charges import NoPriceError, charge, in_its_tier, needs_quantity, price_for
+from deal_agent.pricing.charges import NoPriceError, charge, in_its_tier, lacks_quantity, price_for
 from deal_agent.pricing.model import Inputs, LineItem, Reason, Uncounted
 from deal_agent.pricing.money import TIMES_A_YEAR, ZERO, Cost, Term, cents_above, to_cents, total_of
 from deal_agent.pricing.order import MINIMUM, Order, OwnPrice, Wanted
@@ -83,7 +83,7 @@ class Lines:
         else:
             price = price_for(item.value, self.order.currency, self.term.months)
             price = price if price.unit else price.model_copy(update={"unit": wanted.unit})
-            if wanted.quantity is None and needs_quantity(price):
+            if lacks_quantity(price, wanted.quantity):
                 return None
             line = self._line(wanted, item.value.name, in_its_tier(price, self._size(wanted, price)))
             self._note_overage(item, price, line)

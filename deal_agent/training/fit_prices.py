@@ -13,7 +13,7 @@ from deal_agent.reader.choices import BUCKETS, buckets_of
 from deal_agent.training.price_examples import Example
 from deal_agent.training.store import save_weights
 
-_PASSES, _RATE, _DECAY = 8, 0.25, 0.002
+_PASSES, _RATE, _DECAY = 4, 0.25, 0.002
 _DROPPED = 0.2
 """The share of features that is hidden at each step, so that no one word decides."""
 _HELD_OUT = 8

@@ -40,7 +40,7 @@ _OF_TERMS = any_phrase(
 """A product fact with one of these may bear on a price, and so is no safe example of one that does not."""
 _ALTERNATIVES = re.compile(r"<([^<>]*\|[^<>]*)>")
 _RETELLINGS, _FILLINGS = 2, 10
-_NONSENSE = 400
+_NONSENSE, _DRAWS = 400, 3
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,12 @@ class _Marked:
 
 
 def load_price_examples() -> list[Example]:
-    draw = random.Random(0)
+    """Drawn several times, since a model that is fitted on one draw changes its mind with each new line."""
+    facts = _product_facts()
+    return [each for seed in range(_DRAWS) for each in _drawn(random.Random(seed), facts)]
+
+
+def _drawn(draw: random.Random, facts: Sequence[str]) -> list[Example]:
     # Words that a model has never seen must lead it to the plain answer, and to no rarer one.
     unseen = [" ".join(_nonsense(draw) for _ in range(draw.randint(1, 3))) for _ in range(_NONSENSE)]
     things = [text for label, text in _listed("names") if label == "item"]
@@ -73,7 +78,6 @@ def load_price_examples() -> list[Example]:
     examples = [each for line in _lines("sentences") for each in _sentence(line, names, draw)]
     for label, line in _listed("remarks", parted_by="\n"):
         examples += _remark(label, line, names, draw)
-    facts = _product_facts()
     for text in (each for number, each in enumerate(facts) if "%" in each or number % 2):
         examples += _meanings(text, _Marked(tokens_of(text), {}, {}))
     for text in (*things, *unseen[::2], *facts[::8]):

@@ -12,7 +12,7 @@ from evals.loopback import LoopbackProvider
 from tests.catalogue.conftest import ids, items, prices
 
 SHEET = """\
-- Staff are paid by BACS in most cases, and the £18 per run then follows.
+- Wages are paid by BACS in most cases, and the £18 per run then follows.
 - Stay with us for 24 months and we will knock 5% from the bill.
 - Internal: each run costs us £3.17.
 
