@@ -108,7 +108,7 @@ class CellReader:
         amount, currency = self.notation.read(found, sign) if found else (None, self.notation.currency(sign))
         before, after = (cell[: found.start], cell[found.end :]) if found else ("", "")
         own, counted = (
-            basis_in(after.split(",")[0]),
+            basis_in(re.split(r",(?!\d)", after)[0]),
             heading.basis.unit or (heading.band and heading.band.unit),
         )
         # A charge of another kind, such as one for each shipment, may only sit in a column for pallets.

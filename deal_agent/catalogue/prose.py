@@ -14,7 +14,7 @@ from deal_agent.catalogue.vocabulary import content_words, naming_words, same_un
 from deal_agent.suggestions import Origin
 from deal_agent.text.qualifiers import NOT_YET
 
-_A_CLAUSE = re.compile(r"[,;(] ?|\. (?=[A-Z])| [–—-] | (?=(?:for|with|and|when|if|is|on|to)\b)")
+_A_CLAUSE = re.compile(r"(?:,(?!\d)|[;(]) ?|\. (?=[A-Z])| [–—-] | (?=(?:for|with|and|when|if|is|on|to)\b)")
 _A_UNIT = re.compile(r"^ ?an? (?=[a-z]+(?:\W*$| an? | per | each ))")  # as in "9 cents a page"
 UNNAMED_FIGURE = "the agreed value"
 
@@ -159,7 +159,7 @@ class Prose:
         elif any(remark_in(each).chance("optional") > SURE for each in (claim.before, claim.after)):
             rate.need = rate.need or "optional"
         rate.take_headings()
-        for words in re.split(r"[,;(] ?", claim.after)[1:]:
+        for words in re.split(r"[,;] |\(", claim.after)[1:]:
             if naming_words(words) and states_a_rule(claims_in(words)[0], SURE):
                 rate.doubt(words.rstrip(")."))
         if claim.chance("guide") > 1 - SURE or rate.is_a_range(claim.after):

@@ -72,3 +72,10 @@ def test_words_that_count_nothing_are_no_unit(read):
 def test_a_line_below_a_list_is_no_part_of_its_last_bullet(read):
     sheet = "- Search: £900 per role\n- Test: £250 per candidate\nInternal note: we may drop to £700.\n"
     assert prices(read(sheet, "prices.md")) == {"Search": "GBP 900 /role", "Test": "GBP 250 /candidate"}
+
+
+@pytest.mark.parametrize(
+    "sheet", ["Lookups cost €4 per 10,000.", "| Item | Price |\n|-|-|\n| Lookups | €4 per 10,000 lookups |"]
+)
+def test_a_comma_inside_a_packs_size_does_not_end_it(read, sheet):
+    assert items(read(sheet, "prices.md"))["Lookups"].prices[0].pack == 10_000
