@@ -45,7 +45,7 @@ def _reckoned(catalogue: Catalogue, order: Order, bounds: Sequence[Bound]) -> Pr
     discounts = Discounts(catalogue, order, term, limits, lines.priced)
     unknowns = [
         *order.doubts,
-        *lines.unknowns,
+        *(each for each in lines.unknowns if all(e.subject != each.subject for e in order.doubts)),
         *_unread(catalogue, order),
         *_too_short(catalogue, order, lines),
     ]

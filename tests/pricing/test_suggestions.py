@@ -24,7 +24,7 @@ SOFTWARE = catalogue(
 GOODS = catalogue(
     item("Scrubber", rate(800)),
     item("Fitting", rate(50), role="required", goes_with=[key_of("Scrubber")], for_each=True),
-    item("Delivery", rate(40), customary=True),
+    item("Delivery", rate(40, "trip"), customary=True),
 )
 
 
@@ -166,6 +166,17 @@ def test_a_persons_quantity_outranks_the_calls_and_an_add_on_for_everyone_follow
 def test_where_the_deals_terms_hold_another_number_a_person_chooses(priced):
     first = priced(SOFTWARE, {"Team": heard(40)}, terms=users(45, "suggested")).todos[0]
     assert (first.kind, offered(first)) == ("quantity", [(key_of("Team"), "45")])
+
+
+def test_what_the_terms_count_is_suggested_though_nobody_named_it(priced):
+    listed = catalogue(item("Platform", rate(30, "user", "month")), item("Migration", rate(900)))
+    pricing = priced(listed, {"Migration": heard(1)}, terms=users(45, "suggested"))
+    assert (lines_of(pricing), pricing.complete) == ({"Platform": 45, "Migration": 1}, False)
+
+
+def test_a_doubtful_line_with_no_number_is_one_question(priced):
+    pricing = priced(GOODS, {"Scrubber": heard(3), "Delivery": heard(None, sold=0.6)})
+    assert [each.subject for each in pricing.todos] == [key_of("Delivery"), "all"]
 
 
 def test_an_item_that_nobody_named_is_never_a_line(priced):

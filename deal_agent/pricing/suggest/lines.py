@@ -86,7 +86,10 @@ def _about_a_line(
     choices = [order.choice("Yes, keep it", Action.CONFIRM_PRICE, lines=(item.id,))] * bool(
         count.amount or not item.price
     )
-    choices += [_putting_in(order, f"Make it {_so_many(item, each)}", item, each) for each in others]
+    choices += [
+        _putting_in(order, f"{'Yes, for' if is_doubtful else 'Make it'} {_so_many(item, each)}", item, each)
+        for each in others
+    ]
     choices += [order.choice("Give the number", Action.ADD_LINE, "quantity", name=item.id)] * bool(item.price)
     choices.append(order.choice("Take it out", Action.REMOVE_LINE, name=item.id))
     said = (None if is_doubtful else count.said) or hearing.evidence(hearing.of(item).place)

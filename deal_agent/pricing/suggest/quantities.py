@@ -112,7 +112,10 @@ def _beside_the_terms(hearing: Hearing, item: Listed, heard: Mapping[Listed, Cou
     theirs = next(
         (each for each in hearing.terms.quantities if counts_alike(each.value.unit, item.unit)), None
     )
-    if theirs is None or count.amount != heard[lead].amount or (item.price and item.price.holds):
+    is_like_the_lead = count.amount == heard[lead].amount
+    if count.amount is None and not is_like_the_lead and item.item.role != "usage":
+        return replace(count, amount=heard[lead].amount, said=heard[lead].said, others=())
+    if theirs is None or not is_like_the_lead or (item.price and item.price.holds):
         return count
     amount, said = theirs.value.amount, theirs.origin.evidence if theirs.origin else None
     if amount == count.amount:
