@@ -90,7 +90,8 @@ COUNT = re.compile(
     rf"(?<![\w.,/])(?!20[2-4]\d\b){NUMBER}(?:k\b)?|\b(?:{'|'.join(_COUNTS[1:])})\b", re.IGNORECASE
 )
 LENGTH = re.compile(
-    rf"(?<![\w.,])(\d{{1,3}}|{'|'.join(_COUNTS)})\+?[ -]?(?:(months?|mos?|mths?)|years?|yrs?)\b",
+    rf"(?<![\w.,])(\d{{1,3}}|{'|'.join(_COUNTS)})(?:\+| ?(?:[-–]|to) ?\d{{1,3}})?"  # or a range
+    r"[ -]?(?:(months?|mos?|mths?)|years?|yrs?)\b",
     re.IGNORECASE,
 )
 

@@ -27,7 +27,14 @@ class PriceTable:
 def price_table(table: Table, place: str, chosen: Mapping[str, ColumnRole]) -> PriceTable:
     table = _upright(_with_one_header(_with_footnotes(table)))
     rows = [row.cells for row in table.rows if lone_cell(row) is None]
-    return PriceTable(table, place, columns_of(table.header, rows, (table.title, *table.headings), chosen))
+    columns = columns_of(table.header, rows, (table.title, *table.headings), chosen)
+    is_said_to_hold_prices = any(map(PRICE.search, (*table.headings[-1:], *table.captions)))
+    if is_said_to_hold_prices and not any(e.role in ("price", "undecided", "discount") for e in columns):
+        # Its figures must not go missing because no header explains them.
+        for column in columns:
+            is_passed_over = column.role == "unused" and column.header.casefold() not in chosen
+            column.role = "undecided" if is_passed_over and column.shape == "numbers" else column.role
+    return PriceTable(table, place, columns)
 
 
 def lone_cell(row: TableRow) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from deal_agent.checking.actions import can_carry_out, carry_out
-from deal_agent.errors import InputError
+from deal_agent.errors import DealAgentError, InputError
 from deal_agent.proposal import ProposeOptions
 from deal_agent.proposal.pipeline import draft_locally
 from deal_agent.remedies import Action, Remedy
@@ -54,7 +54,12 @@ def decide_todos(
     carried out, and each is yielded once it is kept."""
     found = list_todos(workspace, deal_name)
     for todo, choice, typed in [_read(each, found) for each in decisions]:
-        carry_out(workspace, choice, typed)
+        try:
+            carry_out(workspace, choice, typed)
+        except DealAgentError as error:
+            raise type(error)(
+                f"{todo.id} and those after it were not decided: {error}", *error.remedies
+            ) from error
         yield todo, choice
 
 

@@ -68,7 +68,7 @@ def price_in_words(item: Item, price: Price | None, money: Sums) -> str:
 
 
 def offer_condition(offer: Offer, money: Sums) -> str | None:
-    parts = [f"on a {offer.min_term_months}-month term"] if offer.min_term_months else []
+    parts = [f"on a term of {counted(offer.min_term_months, 'month')}"] if offer.min_term_months else []
     parts += [f"for {format_number(offer.min_quantity)} or more"] if offer.min_quantity else []
     parts += [f"on an order of {money(offer.min_spend)} or more"] if offer.min_spend else []
     return listed(parts) or None

@@ -113,3 +113,21 @@ def test_a_typed_percentage_of_a_figure_survives_a_spreadsheet(workspace, tmp_pa
     (price,) = add_item(workspace, "Placement", **fields).value.prices
     assert (price.is_a_percentage, price.tiers[1].amount) == (True, Decimal("0.18"))
     assert import_items(workspace, export_items(workspace, tmp_path / "list.csv")).changed == ()
+
+
+def test_bare_numbers_under_a_line_about_prices_are_asked_about_and_not_dropped(read):
+    sheet = """
+        Yearly price per vehicle, in DKK.
+
+        | Cover | Van | Lorry |
+        |---|---|---|
+        | Basic | 6,800 | 7,400 |
+        | Full | 11,900 | 14,600 |
+    """
+    catalogue = read(sheet, "prices.md")
+    assert catalogue.items or [each.kind for each in catalogue.todos] == ["column"]
+
+
+def test_a_range_of_months_earns_its_discount_from_its_start(read):
+    offers = read(f"{TABLE}\nTerm discount: 12-17 months 4%; 18 months or more 8%.", "prices.md").offers
+    assert [(each.value.min_term_months, each.value.min_quantity) for each in offers] == [(12, 0), (18, 0)]

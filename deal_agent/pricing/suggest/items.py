@@ -7,6 +7,9 @@ from deal_agent.pricing.suggest.hearing import SURE, Hearing, Listed, counts_ali
 from deal_agent.reader.orders.speech import stems_in
 from deal_agent.terms.model import Quantity
 
+# In long calls the model is far less often right, and the items that may be wanted make one question.
+_LONG, _FAINT = 40, 0.1  # sentences, and a chance
+
 
 @dataclass
 class Basket:
@@ -51,9 +54,17 @@ class Basket:
             return
         if chance >= 0.5 and (not rivals or self._is_for_others(item, rivals)):
             self.sold.append(item)
-            self.doubtful += [item] * (chance < SURE or self._is_only_a_concern(item))
-        elif chance > 1 - SURE:
+            is_sure = chance >= SURE or self._is_all_there_is(item)
+            self.doubtful += [item] * (not is_sure or self._is_only_a_concern(item))
+        elif chance > (_FAINT if len(self.hearing.sentences) > _LONG else 1 - SURE):
             self.possible.append(item)
+
+    def _is_all_there_is(self, item: Listed) -> bool:
+        """Nothing else on the list could be what they counted."""
+        others = (each for each in self.hearing.items if each is not item and each.item.role != "required")
+        counted = (each.value.unit for each in self.hearing.terms.quantities)
+        is_counted = any(counts_alike(each, item.unit) for each in counted)
+        return not any(not is_counted or counts_alike(each.unit, item.unit) for each in others)
 
     def _is_only_a_concern(self, item: Listed) -> bool:
         """It came up in an objection, with no number: a need for an audit log is not yet an order for one."""

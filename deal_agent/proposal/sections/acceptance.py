@@ -11,7 +11,7 @@ def acceptance(page: Builder, dossier: Dossier, *, has_open_points: bool) -> Non
     page.section("next", "Next step")
     sender, is_priced = dossier.sender, dossier.pricing.complete
     if has_open_points or not is_priced:
-        purpose = "close the open points" if has_open_points else "agree the scope"
+        purpose = "close what is still open" if has_open_points else "agree the scope"
         call = f"a short call with {sender.name}" if sender.name else "a short call"
         page.add(f"Please suggest a time for {call} to {purpose}.", "label", key="call")
     if not is_priced:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 
+from babel.numbers import get_currency_symbol
+
 from deal_agent.critic import Source
 from deal_agent.documents.builder import Builder
 from deal_agent.documents.model import Block, BlockKind
@@ -59,7 +61,7 @@ def _set_out(page: Builder, dossier: Dossier, amount: Decimal, budgets: Sequence
         if charge.reason == "by use":
             page.state(figures.figure_id(charge.id), lead="Charged as used")
     if pricing.tax is None:
-        page.state(figures.TAX, lead="Tax", key="tax")
+        page.state(figures.TAX, key="tax")
     if conceded := [fact for fact in dossier.on_offer if fact.answers and fact.section == CONCEDED]:
         cited = [fact.id for fact in conceded]
         page.add(prose.statements(conceded), "offer", cited, lead=CONCEDED, key="conceded")
@@ -98,7 +100,10 @@ def _table(page: Builder, pricing: Pricing, total: Decimal, covers: tuple[str, .
     ]
     money, kinds = in_a_table(shown, pricing.currency), figures.lines_by_kind(pricing)
     is_divided = len(kinds) > 1
-    page.labels("Item", "Basis", "Amount", kind="columns")
+    is_one_dollar_of_many = get_currency_symbol(pricing.currency or "USD", "en")[1:].endswith("$")
+    page.labels(
+        "Item", "Basis", f"Amount ({pricing.currency})" if is_one_dollar_of_many else "Amount", kind="columns"
+    )
     for number, (name, lines) in enumerate(kinds.items(), 1):
         if is_divided:
             page.labels(name, "", "", kind="subheading")
@@ -107,7 +112,13 @@ def _table(page: Builder, pricing: Pricing, total: Decimal, covers: tuple[str, .
         if len(lines) > 1 and (is_divided or pricing.discounts):
             subtotal = money(figures.subtotal_of(lines))
             text = f"{name} come to {subtotal}."
-            computed_row(page, f"subtotal-{number}", text, ["Subtotal", "", subtotal], "subtotal")
+            computed_row(
+                page,
+                f"subtotal-{number}",
+                text,
+                [f"{name} in all" if is_divided else "Subtotal", "", subtotal],
+                "subtotal",
+            )
     if pricing.discounts and is_divided:
         page.labels("Discounts", "", "", kind="subheading")
     for each in pricing.discounts:
