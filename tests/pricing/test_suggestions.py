@@ -163,6 +163,12 @@ def test_a_persons_quantity_outranks_the_calls_and_an_add_on_for_everyone_follow
     assert lines_of(priced(SOFTWARE, items, decided=[typed])) == expected
 
 
+def test_confirming_a_plan_does_not_make_a_guess_beside_it_sure(priced):
+    typed = PriceDecision(subject=key_of("Team"), quantity=40, heard=40, listed=[30])
+    pricing = priced(SOFTWARE, {"Team": heard(40), "Recording": heard(None)}, decided=[typed])
+    assert (lines_of(pricing)["Recording"], pricing.complete) == (40, False)
+
+
 def test_where_the_deals_terms_hold_another_number_a_person_chooses(priced):
     first = priced(SOFTWARE, {"Team": heard(40)}, terms=users(45, "suggested")).todos[0]
     assert (first.kind, offered(first)) == ("quantity", [(key_of("Team"), "45")])

@@ -46,8 +46,7 @@ def counts_for(
         elif item not in leads and (item.recurs or item.item.role == "required"):
             for lead in (each for each in leads if each.recurs and counts_alike(each.unit, item.unit)):
                 if counts[item].amount in (None, counts[lead].amount):
-                    is_sure = counts[item].amount is not None
-                    counts[item] = Count(decided[lead.id], is_sure=is_sure, may_be_any=not is_sure)
+                    counts[item] = replace(counts[item], amount=decided[lead.id])
     return counts
 
 
