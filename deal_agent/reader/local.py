@@ -17,7 +17,7 @@ from deal_agent.reader.scoring import BasicModel, Model, score
 from deal_agent.reader.terms.hearing import hear_terms
 from deal_agent.reader.vectors import with_vectors
 from deal_agent.reader.windows import Speech
-from memory import Call, Observation, Span
+from memory import Call, Observation
 from memory.terms import Stated
 
 VERSION = 2
@@ -51,11 +51,11 @@ class LocalReader:
         ]
         seen += [*replies(call, seen), *rivals(call, scored)]
         seen += sellers_commitments(call, [index for index, turn in enumerate(turns) if turn.seller])
-        about_time = [each.span for each in seen if (each.kind, each.category) == ("objection", "timeline")]
-        return LocalReading(sorted(seen, key=lambda each: each.span), scores, self.terms_in(call, about_time))
+        objections = [each for each in seen if each.kind == "objection"]
+        return LocalReading(sorted(seen, key=lambda each: each.span), scores, self.terms_in(call, objections))
 
-    def terms_in(self, call: Call, about_time: Sequence[Span] = ()) -> list[Stated]:
-        return hear_terms(call, self.model.states if isinstance(self.model, Encoder) else None, about_time)
+    def terms_in(self, call: Call, objections: Sequence[Observation] = ()) -> list[Stated]:
+        return hear_terms(call, self.model.states if isinstance(self.model, Encoder) else None, objections)
 
     def with_vectors(self, call: Call, observations: Sequence[Observation]) -> list[Observation]:
         return with_vectors(call, observations, self.embedder) if self.embedder else list(observations)

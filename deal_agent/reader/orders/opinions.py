@@ -16,7 +16,7 @@ Leanings = Callable[[Sequence[tuple[str, str]]], Sequence[float | None]]
 
 # Fitted on the validation orders. The model leans against a claim that it knows nothing of.
 _OF_ALL, _OF_A_PART, _EVEN = 0.45, 0.2, -2.0
-_MOST_ITEMS, _FAINTEST = 8, 0.02
+_MOST_ITEMS, _FAINTEST = 8, 0.005  # Below that, no opinion could make an item worth a question.
 _LONGEST = 430  # characters, which the model reads whole
 
 

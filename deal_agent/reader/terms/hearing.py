@@ -12,7 +12,7 @@ from deal_agent.reader.terms.typed import typed_term
 from deal_agent.reader.terms.units import unit_of
 from deal_agent.reader.terms.values import stated_values
 from deal_agent.reader.windows import Speech
-from memory import Call, Span
+from memory import Call, Observation
 from memory.figures import Figure
 from memory.terms import NUMBER, Effect, Quantity, Stated, TermKind
 
@@ -27,7 +27,8 @@ CLEAR_LEAD = 2
 WITHDRAWN, DESCRIBED, SURE_OF_A_CHANGE = 0.6, 0.5, 0.75
 
 _NEARBY = 12  # figures
-_IN_A_WORRY_ABOUT_TIME = 3  # times the odds of being a deadline
+_TERM_OF = {"price": "budget", "timeline": "deadline"}
+_IN_ITS_OBJECTION = 3  # times the odds
 _EFFECTS: dict[TermKind, dict[str, Effect]] = {
     "budget": {"budget": "states", "raise": "adds", "cut": "cuts"},
     "deadline": {"deadline": "states", "raise": "adds", "cut": "cuts"},
@@ -51,25 +52,28 @@ class _Reading(NamedTuple):
 
 
 def hear_terms(
-    call: Call, states_of: Callable[[Sequence[Passage]], list[Floats]] | None, about_time: Sequence[Span] = ()
+    call: Call,
+    states_of: Callable[[Sequence[Passage]], list[Floats]] | None,
+    objections: Sequence[Observation] = (),
 ) -> list[Stated]:
-    """`about_time` holds the objections that are about timing."""
     if call.kind == "note" and (typed := typed_term(call)):
         return [typed]
     # A rep's note reports what the buyer said, so it is read as theirs.
     turns = [Speech(call.side_of(index) == "seller", turn.text) for index, turn in enumerate(call.turns)]
     spots = spots_in(turns, call.date)
-    judged = [_given(about_time, each) for each in judge(spots, states_of)]
+    judged = [_given(objections, each) for each in judge(spots, states_of)]
     heard = [stated for at, each in enumerate(judged) for stated in _heard(call, each, nearby(spots, at))]
     turns_heard = (list(theirs) for _, theirs in groupby(heard, key=lambda stated: stated.turn))
     return [stated for theirs in turns_heard for stated in _weighed_together(theirs)]
 
 
-def _given(about_time: Sequence[Span], judged: Judged) -> Judged:
-    spot = judged.spot
-    if not any(e.turn == spot.turn and e.start <= spot.figure.start < e.end for e in about_time):
-        return judged
-    weighed = judged.chances | {"deadline": judged.chances["deadline"] * _IN_A_WORRY_ABOUT_TIME}
+def _given(objections: Sequence[Observation], judged: Judged) -> Judged:
+    """A figure in an objection is likelier to be the term that such objections are about."""
+    spot, weighed = judged.spot, dict(judged.chances)
+    for each in objections:
+        is_in_it = each.span.turn == spot.turn and each.span.start <= spot.figure.start < each.span.end
+        if is_in_it and (role := _TERM_OF.get(each.category or "")):
+            weighed[role] *= _IN_ITS_OBJECTION
     return replace(judged, chances={role: each / sum(weighed.values()) for role, each in weighed.items()})
 
 
