@@ -47,7 +47,7 @@ def confirmations(page: Builder, dossier: Dossier, replies: Sequence[Reply]) -> 
     }
     statements = [fact for fact in dossier.on_offer if not fact.is_price_row]
     if near := [fact for fact in discussed(dossier.state, statements, dossier.embedders) if fact in fitting]:
-        page.add("We also confirm, from our conversations:", "label", key="confirmations")
+        page.add("We also confirm:", "label", key="confirmations")
         _list(page, [fact for fact in statements if fact in near[:_DISCUSSED]])
 
 
