@@ -42,7 +42,7 @@ _PARTS_OF_A_MILLION = {
     "a quarter of a": Decimal("0.25"),
     "three quarters of a": Decimal("0.75"),
 }
-_DAYS_IN: dict[str, Decimal | int] = {
+DAYS_IN: dict[str, Decimal | int] = {
     "minute": Decimal(1) / 1440,
     "hour": Decimal(1) / 24,
     "day": 1,
@@ -75,7 +75,7 @@ _QUANTITY = re.compile(
     (?P<half_a_million>(?<=illion)\ and\ a\ half\b(?!-))?
     (?:\ ?(?P<percent>%|per\ ?cent\b)
       |\ ?(?P<currency>{_CURRENCY_WORDS}|€|{_CODES})s?(?!\w)
-      |[ -](?P<working>(?:business|working)[ -])?(?:calendar\ )?(?P<period>{"|".join(_DAYS_IN)})s?\b
+      |[ -](?P<working>(?:business|working)[ -])?(?:calendar\ )?(?P<period>{"|".join(DAYS_IN)})s?\b
       |(?!\w))""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -171,7 +171,7 @@ def _quantity(match: re.Match[str]) -> Figure:
         return Figure("money", *place, value, _CURRENCIES.get(currency.lower(), currency.upper()))
     if period := (match["period"] or "").lower():
         stretch = Decimal("1.4") if match["working"] and period == "day" else 1
-        return Figure("duration", *place, value * _DAYS_IN[period] * stretch, period)
+        return Figure("duration", *place, value * DAYS_IN[period] * stretch, period)
     return Figure("money" if scale == "grand" else "count", *place, value)
 
 

@@ -45,6 +45,10 @@ class Basket:
         self.customary = [each for each in open_ if self._is_unspoken(each) and self._is_due(each)]
         self.possible = [each for each in self.possible if each not in (*self.plans, *self.customary)]
 
+    @property
+    def _has_own_lines(self) -> bool:
+        return not {*self.chosen} <= {each.id for each in self.sold}
+
     def _chance(self, item: Listed) -> float:
         return self.hearing.of(item).sold
 
@@ -78,9 +82,8 @@ class Basket:
         counted = [each for each in self.hearing.items if counts_alike(each.unit, quantity.unit)]
         is_placed = any(e in self.sold and e.item.role != "required" for e in counted)
         is_placed |= any(self.hearing.of(e).quantities[0].value == quantity.amount for e in self.sold)
-        has_own_lines = not {*self.chosen} <= {each.id for each in self.sold}
         left = [each for each in open_ if each in counted and not self._rivals(each)]
-        if is_placed or has_own_lines or not left:
+        if is_placed or self._has_own_lines or not left:
             return
         if len(counted) == 1:
             self.sold += left
@@ -102,12 +105,11 @@ class Basket:
 
     def _plans_among(self, open_: Collection[Listed]) -> list[Listed]:
         plans = [each for each in open_ if each.item.role == "plan" and not self._rivals(each)]
-        has_own_lines = not {*self.chosen} <= {each.id for each in self.sold}
-        is_empty = all(each.item.role == "required" for each in self.sold) and not has_own_lines
+        is_empty = all(each.item.role == "required" for each in self.sold) and not self._has_own_lines
         is_wanted = sum(map(self._chance, plans)) > 1 - SURE or (
             len(plans) > 1 and any(each.recurs for each in self.sold)
         )
-        has_none = all(each.item.role != "plan" for each in self.sold) and not has_own_lines
+        has_none = all(each.item.role != "plan" for each in self.sold) and not self._has_own_lines
         return plans if has_none and (is_empty or is_wanted) else []
 
     def _is_unspoken(self, item: Listed) -> bool:

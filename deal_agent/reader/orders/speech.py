@@ -9,20 +9,13 @@ from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from deal_agent.reader.sentences import split_sentences
-from memory.figures import Figure, find_figures
+from memory.figures import DAYS_IN, Figure, find_figures
 from memory.search.words import STOP_WORDS, stem, words
 
 Kind = Literal["word", "count", "duration", "money", "percent", "date"]
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’][^\W\d_]+)?|\d+(?:[.,]\d+)*|[,;:—–.?]")
 _DOZENS = re.compile(r"(?i)\b(half )?a dozen\b")
-_DAYS_IN: dict[str, Decimal | int] = {
-    "minute": Decimal(1) / 1440,
-    "hour": Decimal(1) / 24,
-    "week": 7,
-    "month": 30,
-    "year": 365,
-}
 _LONGEST = 100  # words of a sentence
 
 
@@ -90,7 +83,7 @@ def _words_for(figure: Figure, text: str) -> Iterator[Word]:
         yield Word(figure.text, "", figure.kind)
         return
     is_a_duration = figure.kind == "duration"
-    number = figure.value / _DAYS_IN.get(figure.unit or "", 1) if is_a_duration else figure.value
+    number = figure.value / DAYS_IN.get(figure.unit or "", 1) if is_a_duration else figure.value
     number *= 12 if text.startswith(" dozen", figure.end) else 1
     plain = f"{round(number, 4).normalize():f}"
     yield Word(plain if is_a_duration else figure.text, plain, figure.kind, Decimal(plain) or None)
