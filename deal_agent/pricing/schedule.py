@@ -53,11 +53,12 @@ def schedule(
     if not path:
         return found
     finish, stated = path[-1].end, " plus ".join(each.length for each in path)
+    found = found.model_copy(update={"lead_days": (finish - today).days, "lead_stated": stated})
+    if waiting:  # That is only the least that it can take, so no date follows from it.
+        return found
     sign_by = _last_day_to_sign(stages, catalogue.stages, calendar, deadline, today) if deadline else None
     return found.model_copy(
         update={
-            "lead_days": (finish - today).days,
-            "lead_stated": stated,
             "sign_by": sign_by,
             "earliest_finish": finish,
             "feasible": finish <= deadline if deadline else None,
@@ -159,7 +160,7 @@ def _todos(
         text = 'How long is it from signature to go-live? Say it as in "Go-live is 6 weeks from signature."'
         yield Todo(kind="lead time", subject="whole", text=text, choices=record)
     elif waiting:
-        text = f"How soon can {listed(waiting)} start? Nothing says, so the sign-by date may be too late."
+        text = f"How soon can {listed(waiting)} start? Nothing says, so the proposal gives no dates."
         yield Todo(kind="lead time", subject="start", text=text, choices=record)
     give = (order.choice("Give the deadline", Action.SET_TERMS, "deadline"),)
     if deadline is None:

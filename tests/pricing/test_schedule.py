@@ -66,3 +66,4 @@ def test_what_is_unknown_is_asked_and_does_not_block():
     assert kinds(planned(stage("ship", 7), deadline=dt.date(2026, 1, 5))) == ["deadline"]
     waiting = planned(stage("fit", 7, after=["survey"]))
     assert (waiting.complete, [todo.blocking for todo in waiting.todos]) == (False, [False])
+    assert (waiting.sign_by, waiting.earliest_finish, waiting.feasible) == (None, None, None)
