@@ -8,7 +8,7 @@ from deal_agent.deals.sharing import shared_quotes
 from deal_agent.documents.gate import Gate
 from deal_agent.facts.audience import audiences, sharing_decisions
 from deal_agent.pricing import Schedule
-from deal_agent.proposal.figures import FROM_THE_DEADLINE
+from deal_agent.proposal.figures import SCHEDULE
 from deal_agent.text.sums import holds_a_sum
 from deal_agent.workspace import Workspace
 from memory import DealState
@@ -30,5 +30,5 @@ def gate_for(
         if audience == "customer" or (audience == "held" and fact_id in accepted)
     }
     allowed |= {source.id for source in typed if source.kind == "fact" and not holds_a_sum(source.text)}
-    confirmed = FROM_THE_DEADLINE if schedule.deadline_confirmed else ()
+    confirmed = (SCHEDULE,) if schedule.deadline_confirmed else ()
     return Gate(allowed, shared_quotes(workspace, state), confirmed)

@@ -25,7 +25,6 @@ SCOPE, TOTAL, TAX, WITH_TAX, PAYMENT, BUDGET = (
 )
 LEAD_TIME, SCHEDULE, REPLY, CALLS = "n-lead-time", "n-schedule", "n-reply", "n-calls"
 OPTIONS = "n-options"
-FROM_THE_DEADLINE = (SCHEDULE,)
 _LINES_NAMED = 6
 
 
@@ -104,6 +103,12 @@ def with_cents(amount: Decimal, currency: str | None) -> str:
 def tax_name(pricing: Pricing) -> str:
     """As it is written within a sentence."""
     return prose.mid_sentence(pricing.tax_name or "tax")
+
+
+def total_in_words(pricing: Pricing) -> str:
+    """As in "$16,400 over 12 months, before VAT"."""
+    is_untaxed = (pricing.tax_name or pricing.tax) and not pricing.tax_included
+    return _for_the_term(pricing) + (f", before {tax_name(pricing)}" if is_untaxed else "")
 
 
 def size_of(line: LineItem) -> str | None:
@@ -190,18 +195,18 @@ def _scope(pricing: Pricing) -> str:
 
 
 def _total(pricing: Pricing) -> str:
-    def money(amount: Decimal | None) -> str:
-        return format_money(amount or Decimal(0), pricing.currency)
-
-    term = f" over {counted(pricing.term_months, 'month')}" if pricing.per_year else ""
     if not pricing.complete:
-        return f"The items priced so far come to {money(pricing.total)}{term}."
-    is_untaxed = (pricing.tax_name or pricing.tax) and not pricing.tax_included
-    text = f"The total price is {money(pricing.total)}{term}"
-    text += f", before {tax_name(pricing)}." if is_untaxed else "."
+        return f"The items priced so far come to {_for_the_term(pricing)}."
+    text = f"The total price is {total_in_words(pricing)}."
     if pricing.per_year and pricing.term_months > 12:
-        return f"{text} Of that, {money(pricing.first_year)} falls in the first year."
+        first_year = format_money(pricing.first_year or ZERO, pricing.currency)
+        return f"{text} Of that, {first_year} falls in the first year."
     return text
+
+
+def _for_the_term(pricing: Pricing) -> str:
+    term = f" over {counted(pricing.term_months, 'month')}" if pricing.per_year else ""
+    return format_money(pricing.total or ZERO, pricing.currency) + term
 
 
 def _schedule(dossier: Dossier) -> Iterator[Source]:

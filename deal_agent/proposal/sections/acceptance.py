@@ -1,6 +1,7 @@
 """What to do next, and where to sign."""
 
 from deal_agent.documents.builder import Builder
+from deal_agent.proposal import figures
 from deal_agent.proposal.dossier import Dossier
 
 _SIGNED_WITH = ("Name", "Position", "Signature", "Date")
@@ -16,8 +17,13 @@ def acceptance(page: Builder, dossier: Dossier, *, has_open_points: bool) -> Non
         page.add(f"Please suggest a time for {call} to {purpose}.", "label", key="call")
     if not is_priced:
         return
-    text = f"To accept quote {dossier.number}, please sign below and return it to {sender.name or 'us'}."
-    page.add(text, "label", key="accept")
+    # The signatures may stand on a page of their own, which must still say what is being signed for.
+    priced, chosen = ("The recommended option in quote", "an option") if dossier.offered else ("Quote", "it")
+    text = (
+        f"{priced} {dossier.number} comes to {figures.total_in_words(dossier.pricing)}. "
+        f"To accept {chosen}, please sign below and return this proposal to {sender.name or 'us'}."
+    )
+    page.add(text, "label", [figures.TOTAL], key="accept")
     parties = (f"For {dossier.addressee.company}", f"For {sender.company or 'the supplier'}")
     page.labels("", *parties, kind="form columns", key="signatures")
     for label in ("Option chosen", *_SIGNED_WITH) if dossier.offered else _SIGNED_WITH:
