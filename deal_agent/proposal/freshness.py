@@ -9,6 +9,7 @@ from deal_agent.pricing import Pricing, price_deal, schedule_deal
 from deal_agent.pricing.alternatives import options_for
 from deal_agent.proposal.clearance import gate_for
 from deal_agent.proposal.edits import checksum, edits_of
+from deal_agent.proposal.figures import SCHEDULE
 from deal_agent.proposal.result import Proposal
 from deal_agent.text.format import long_day
 from deal_agent.workspace import Workspace
@@ -82,6 +83,11 @@ class Present:
         for source in document.sources:
             if source.id in read & stored - holding:
                 yield f"The fact {source.id}, “{source.text}”, no longer holds."
+        sign_by = self._schedule.sign_by
+        if SCHEDULE in read and sign_by and document.date <= sign_by < today:
+            yield f"The day by which it asks them to sign, {long_day(sign_by)}, has passed."
+        if due := next((gap.due for gap in document.gaps if gap.due and gap.due < today), None):
+            yield f"The day by which it promises an answer, {long_day(due)}, has passed."
         if document.valid_until and document.valid_until < today:
             yield f"It was valid until {long_day(document.valid_until)}."
 

@@ -1,8 +1,11 @@
 """What a finance director looks for: a number, the terms of payment, and years that add up."""
 
+import datetime as dt
+
 import pytest
 
 from deal_agent.admin.forget import forget_call
+from deal_agent.answers.decisions import answer_concern
 from deal_agent.checking import carry_out, list_todos
 from deal_agent.config import Config
 from deal_agent.facts import record_fact
@@ -11,6 +14,9 @@ from deal_agent.pricing.decisions import add_line, give_discount, set_contract_l
 from deal_agent.proposal import get_proposal, mark_sent, propose
 from deal_agent.proposal.figures import spans_of
 from deal_agent.sources import Upload
+from deal_agent.terms import set_terms
+from deal_agent.workspace import Workspace
+from tests.proposal.deals import make_ready
 from tests.support import add_call
 
 
@@ -81,3 +87,24 @@ def test_a_sent_quote_reads_the_same_after_a_call_is_erased_and_keeps_no_budget(
     kept = get_proposal(workspace, sent.id)
     assert (kept.customer_markdown, kept.document.paper) == (sent.customer_markdown, "us-letter")
     assert "70,000" not in kept.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("ruling", "deadline", "last_day"),
+    [("to confirm", "2026-06-15", dt.date(2026, 3, 9)), ("left out", "2026-04-24", dt.date(2026, 3, 13))],
+    ids=["an answer was promised", "they had to sign"],
+)
+def test_an_unsent_version_is_a_draft_once_a_day_that_it_gives_has_passed(
+    workspace, acme, monkeypatch, ruling, deadline, last_day
+):
+    for concern in ("Offline use", "Initech bid", "Omar distrusts IT"):
+        answer_concern(workspace, acme[concern], ruling=ruling)
+    set_terms(workspace, "Acme", deadline=deadline)
+    make_ready(workspace, "Acme")
+    version = propose(workspace, "Acme").id
+
+    def status_on(day):
+        monkeypatch.setattr(Workspace, "today", lambda self: day)
+        return get_proposal(workspace, version).status
+
+    assert [status_on(last_day), status_on(last_day + dt.timedelta(1))] == ["READY", "DRAFT"]
