@@ -13,14 +13,18 @@ _LONGEST_UNBROKEN = 1200  # characters
 
 
 def pdf(layout: Layout) -> bytes:
-    """Typst carries its own fonts. The system's are only for scripts that those lack."""
+    """Typst carries its own fonts, and takes the system's for scripts that those lack. As PDF/A, a letter
+    that no font has is an error, and not an empty box in the customer's name."""
     program = (files(__package__) / "templates" / "proposal.typ").read_bytes()
+    inputs = {"layout": json.dumps(_data(layout))}
     try:
-        return bytes(typst.compile(program, sys_inputs={"layout": json.dumps(_data(layout))}))
+        return bytes(typst.compile(program, sys_inputs=inputs, pdf_standards=["a-2b"]))
     except typst.TypstError as error:
-        if layout.stationery.logo is None:
-            raise
-        raise InputError(f"The logo cannot be drawn ({error.message}); save it again as a PNG.") from None
+        logo = "save the logo again as a PNG, " if layout.stationery.logo else ""
+        raise InputError(
+            f"The PDF cannot be drawn ({error.message}); {logo}take out any letter that no installed font "
+            "has, or write a Word file."
+        ) from None
 
 
 def _data(layout: Layout) -> dict[str, object]:

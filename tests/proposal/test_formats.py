@@ -10,11 +10,12 @@ from docx.shared import Pt
 from PIL import Image
 from pypdf import PdfReader
 
+from deal_agent.checking import carry_out
 from deal_agent.deals.sharing import share_quote
 from deal_agent.documents.formats import HTML, MARKDOWN, PDF, WORD
 from deal_agent.documents.stationery import Stationery, Template
 from deal_agent.documents.word.styles import add
-from deal_agent.errors import RefusedError
+from deal_agent.errors import InputError, RefusedError
 from deal_agent.facts import record_fact
 from deal_agent.pricing.decisions import add_line, set_contract_length, set_tax
 from deal_agent.proposal import editing, list_proposals, propose, render, review, stationery_for
@@ -218,6 +219,19 @@ def with_a_linked_picture(document):
     document.part.relate_to("logo.png", docx.opc.constants.RELATIONSHIP_TYPE.IMAGE, is_external=True)
 
 
+def with_a_comment(document):
+    document.add_comment(document.add_paragraph("{{sections}}").runs, "We went to 30% for Globex.")
+
+
+def with_a_tracked_deletion(document):
+    add(add(add(document.sections[0].header.paragraphs[0]._p, "del"), "r"), "delText").text = "Globex"
+
+
+def with_hidden_text(document):
+    document.add_paragraph("{{sections}}")
+    document.add_paragraph().add_run("Mention the floor only if pressed.").font.hidden = True
+
+
 @pytest.mark.parametrize(
     "spoil",
     [
@@ -226,6 +240,9 @@ def with_a_linked_picture(document):
         lambda document: document.add_table(1, 1).cell(0, 0).add_paragraph("{{price}}"),
         with_a_field,
         with_a_linked_picture,
+        with_a_comment,
+        with_a_tracked_deletion,
+        with_hidden_text,
     ],
 )
 def test_a_template_that_cannot_be_used_is_refused_before_drafting(run, workspace, acme, tmp_path, spoil):
@@ -262,6 +279,28 @@ def test_a_template_may_not_name_another_customer_or_repeat_an_internal_fact(wor
     assert write("Prepared for Acme. Late payment bears interest at 8%.")
     record_fact(workspace, "Globex is a customer of ours.")
     assert write("Trusted by Globex")
+
+
+def test_a_template_may_state_only_a_sum_that_customers_may_read(workspace, acme, tmp_path):
+    conditions = "Our liability is capped at $250,000."
+    template = docx.Document()
+    for text in ("{{sections}}", conditions):
+        template.add_paragraph(text)
+    template.save(path := tmp_path / "ours.docx")
+
+    for _ in ("approve it", "share it"):
+        with pytest.raises(RefusedError) as refused:
+            stationery_for(workspace, WORD, path)
+        carry_out(workspace, refused.value.remedies[0])
+
+    assert stationery_for(workspace, WORD, path).template
+
+
+def test_a_pdf_is_refused_rather_than_drawn_with_a_letter_missing(workspace, acme):
+    editing.address_to(workspace, "Acme", company="Acme \N{CJK UNIFIED IDEOGRAPH-31300}")
+
+    with pytest.raises(InputError):
+        render(propose(workspace, "Acme"), PDF)
 
 
 def test_one_draft_is_written_in_several_formats(run, acme, tmp_path):

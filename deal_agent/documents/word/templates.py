@@ -9,6 +9,7 @@ from typing import Any
 from docx import Document as open_document  # noqa: N813 (it is a function)
 from docx.document import Document
 from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.oxml import parse_xml
 from docx.oxml.ns import qn
 
 from deal_agent.documents.layout import FIELDS
@@ -24,6 +25,10 @@ _LARGEST_UNPACKED = 100  # megabytes
 _ACTIVE_PARTS = {"vbaProject", "oleObject", "package", "control", "aFChunk"}
 _ACTIVE_FIELD = re.compile(
     r"^\s*(?:DDE|DDEAUTO|INCLUDETEXT|INCLUDEPICTURE|LINK|IMPORT|DATABASE)\b", re.I | re.M
+)
+_UNSEEN_WORDS = (
+    ".//w:commentReference | .//w:delText | .//w:moveFrom//w:t"
+    " | .//w:r[w:rPr/w:vanish[not(@w:val='0' or @w:val='false')]]/w:t[normalize-space()]"
 )
 # What a file's own text leaves behind. It may have been written for another customer.
 _LEFT_BY_TEXT = (
@@ -52,13 +57,16 @@ def open_template(template: Template) -> Document:
     if not any(_PLACEHOLDER.search(_text(each)) for each in document.element.body.iter(qn("w:p"))):
         _empty(document)
     _refuse_code(document, template.name)
+    _refuse_unseen_words(document, template.name)
     _check_placeholders(document, template.name)
     return document
 
 
 def own_text(document: Document) -> str:
-    """What it prints of its own, with its headers and footers."""
-    return "\n".join(_PLACEHOLDER.sub("", _text(each)) for each in _paragraphs(document))
+    """What it prints of its own, with its headers, footers and notes."""
+    notes = (each for each in document.part.rels.values() if _kind(each) in ("footnotes", "endnotes"))
+    noted = (paragraph for each in notes for paragraph in parse_xml(each.target_part.blob).iter(qn("w:p")))
+    return "\n".join(_PLACEHOLDER.sub("", _text(each)) for each in (*_paragraphs(document), *noted))
 
 
 def places_in(document: Document) -> dict[str, Any]:
@@ -121,6 +129,14 @@ def _refuse_code(document: Document, name: str) -> None:
         raise InputError(
             f"The template {name} holds a macro, an embedded object or a link to another file, which would "
             "reach the customer; remove it in Word, or paste it as a picture."
+        )
+
+
+def _refuse_unseen_words(document: Document, name: str) -> None:
+    if any(root.xpath(_UNSEEN_WORDS) for root in _roots(document)):
+        raise InputError(
+            f"The template {name} holds a comment, a tracked deletion or hidden text, which would reach the "
+            "customer; remove them with Inspect Document in Word."
         )
 
 
