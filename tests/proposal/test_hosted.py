@@ -113,6 +113,17 @@ def test_a_faithful_paraphrase_is_approved_by_a_critic_that_sees_the_sources(hos
     assert proposal.cost_usd == pytest.approx(float(provider.bill), abs=1e-5)
 
 
+def test_a_passage_that_is_named_by_its_heading_is_not_sent_back(hosted, acme):
+    class ByHeading(Model):
+        def _word(self, passage):
+            return super()._word(passage) | {"passage": passage["heading"]}
+
+    workspace, _, provider = hosted(ByHeading())
+
+    assert PARAPHRASE in propose(workspace, "Acme").customer_markdown
+    assert [request.output_name for request in provider.requests] == ["Selections", "Draft", "Critique"]
+
+
 def test_no_model_that_writes_prose_sees_what_the_gate_holds_back(hosted, acme):
     workspace, model, provider = hosted()
     record_fact(workspace, "Our floor for audit log pricing is $31 a seat.", internal=True)
