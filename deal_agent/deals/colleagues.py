@@ -16,18 +16,12 @@ def possible_colleagues(turns: Sequence[Turn], sellers: Collection[str]) -> set[
     """The other speakers who talk much like sellers, or whom a seller brought in and who might be one."""
     return {
         name
-        for name, odds in _suspects(turns, sellers).items()
+        for name, odds in suspects(turns, sellers).items()
         if odds > SECOND_SELLER or (odds > _SURELY_A_BUYER and _is_introduced(name, turns, sellers))
     }
 
 
-def worth_confirming(turns: Sequence[Turn], sellers: Collection[str]) -> set[str]:
-    """Those, and any others with one sign of it. That is enough to ask, but not to doubt what they say."""
-    suspects = _suspects(turns, sellers)
-    return {name for name, odds in suspects.items() if odds > 0 or _is_introduced(name, turns, sellers)}
-
-
-def _suspects(turns: Sequence[Turn], sellers: Collection[str]) -> dict[str, float]:
+def suspects(turns: Sequence[Turn], sellers: Collection[str]) -> dict[str, float]:
     """How much like a seller each sounds. A call has a buyer, so the likeliest is above suspicion."""
     others = {name: odds for name, odds in leanings(turns).items() if name not in sellers}
     return {name: others[name] for name in sorted(others, key=others.__getitem__)[1:]}

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from deal_agent.deals.colleagues import possible_colleagues, worth_confirming
+from deal_agent.deals.colleagues import possible_colleagues, suspects
 from deal_agent.errors import InputError
 from deal_agent.reader.sides import guess_sellers
 from deal_agent.remedies import Action, Remedy
@@ -47,7 +47,8 @@ def assign_sides(
         )
         if "seller" in stated.values():
             selling = [name for name, side in known.items() if side == "seller"]
-            doubted = {*elsewhere, *worth_confirming(transcript.turns, selling)}
+            # A colleague may sound like anyone, so every buyer but the likeliest is only assumed.
+            doubted = {*elsewhere, *suspects(transcript.turns, selling)}
             doubted.update(people_named(people_in_doubt(earlier), names))
             sides |= {name: ("buyer", "speech" if name in doubted else "user") for name in unknown}
         else:
@@ -111,10 +112,24 @@ def with_doubts(reading: Reading, call: Call, doubted: Collection[str]) -> Readi
 def side_todos(workspace: Workspace, state: DealState) -> list[Todo]:
     """A question for each side that was only assumed."""
     doubted = people_in_doubt(state.calls)
-    return [todo for call in state.calls for todo in side_todos_of(workspace, call, doubted)]
+    return [
+        todo
+        for place, call in enumerate(state.calls)
+        for todo in side_todos_of(workspace, call, doubted, state.calls[:place], state.calls[place + 1 :])
+    ]
 
 
-def side_todos_of(workspace: Workspace, call: Call, doubted: Collection[str]) -> list[Todo]:
+def side_todos_of(
+    workspace: Workspace,
+    call: Call,
+    doubted: Collection[str],
+    earlier: Sequence[Call],
+    later: Sequence[Call] = (),
+) -> list[Todo]:
+    """Nobody is asked about again whose side an earlier call asks about, or a later one has settled."""
+    settled = (s for each in later for s in each.speakers.values() if s.side_source != "speech")
+    asked = (s for each in earlier for s in each.speakers.values())
+    known = {(s.person, s.side) for s in (*asked, *settled) if not is_anonymous(s.person)}
     guessed = [speaker for speaker in call.speakers.values() if speaker.side_source == "speech"]
     buying = [s.name for s in guessed if s.side == "buyer" and " " in s.name and not is_anonymous(s.name)]
     elsewhere = workspace.memory.calls.confirmed_sellers(buying)
@@ -124,12 +139,12 @@ def side_todos_of(workspace: Workspace, call: Call, doubted: Collection[str]) ->
             todos.append(_which_side(call, speaker.name, "Until you say, their objections are doubtful."))
         elif speaker.name in elsewhere:
             todos.append(_which_side(call, speaker.name, "They are a buyer here, and a seller elsewhere."))
-        else:
+        elif (speaker.person, speaker.side) not in known:
             assumed[speaker.name] = speaker.side
     if assumed:
         sides = ", ".join(f"{name} is a {side}" for name, side in assumed.items())
         correct = Remedy("Correct it", Action.EDIT_CALL, {"call": call.id}, asks=("sellers", "buyers"))
-        text = f"In {call.source}, it is assumed from how they talk that {sides}. Is that right?"
+        text = f"In {call.source}, it is assumed that {sides}. Is that right?"
         choices = (giving_sides("That is right", call, assumed), correct)
         todos.append(Todo(kind="side", subject=call.id, text=text, choices=choices, suggested=True))
     return todos

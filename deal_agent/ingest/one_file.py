@@ -89,7 +89,7 @@ class FileIngest:
         if not self.options.notes:
             self.notices += transcript.warnings
             self.notices += notices_of_absent_names(call, self.options.sellers, self.options.buyers)
-            self.todos += [*side_todos_of(self.workspace, call, doubted), *todos_if_no_buyer(call)]
+            self.todos += [*side_todos_of(self.workspace, call, doubted, earlier), *todos_if_no_buyer(call)]
         self._note_if_stored_elsewhere(call)
         return self._read(call, deal, doubted, is_new=True)
 

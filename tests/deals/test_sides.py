@@ -14,6 +14,7 @@ SAMPLES = Path(__file__).parent / "samples"
 QUOTE, CONTRACT = SAMPLES / "2026-11-03 c1.txt", SAMPLES / "2026-12-15 c3.txt"
 WITH_LENA = SAMPLES / "GMT20261105-150012_Recording.transcript.vtt"
 SAM = ("--seller", "Sam Ortega")
+BUYERS = ("--buyer", "Tom", "--buyer", "Rachel")
 
 
 def sides(run, deal="Acme"):
@@ -56,7 +57,7 @@ def test_an_introduced_colleague_is_asked_about_and_makes_no_sure_objection(run,
 
 
 def test_saying_that_she_is_ours_removes_her_objections(run, ingest, workspace, follow):
-    follow(ingest(WITH_LENA, *SAM))
+    follow(ingest(WITH_LENA, *SAM, *BUYERS))
 
     assert sides(run)["Lena Fischer"] == "seller"
     assert "Lena Fischer" not in objectors(run, sure=False)
@@ -65,7 +66,7 @@ def test_saying_that_she_is_ours_removes_her_objections(run, ingest, workspace, 
 
 def test_saying_that_she_is_theirs_reads_her_as_any_buyer(run, ingest, workspace):
     ingest(WITH_LENA, *SAM, "--buyer", "Lena", deal="Known")
-    ingest(WITH_LENA, *SAM)
+    ingest(WITH_LENA, *SAM, *BUYERS)
     [todo] = open_questions(workspace)
 
     assert correct_call(workspace, **todo.choices[1].arguments).usage
@@ -114,3 +115,17 @@ Tom: I'm worried that our people won't use it.
 
     assert choices(result) == [("edit_call", {"call": result["call"], "buyers": ["Noor"]})]
     assert objectors(run) == {"Noor", "Tom"}
+
+
+def test_a_colleague_whom_nothing_gives_away_is_asked_about_once(ingest, write, workspace):
+    call = """Sam Ortega: Where do things stand in {}?
+Tom: Our budget is tight, and my boss says no. That is over our budget, and we can't afford it.
+Noor: I'm worried that it is too late for that.
+"""
+    for month, day in (("January", "2026-01-05"), ("February", "2026-02-05")):
+        ingest(write(call.format(month)), *SAM, "--date", day, "--allow-duplicate")
+
+    [todo] = open_questions(workspace)
+    assert todo.choices[0].arguments["buyers"] == ("Noor",)
+    correct_call(workspace, **todo.choices[0].arguments)
+    assert open_questions(workspace) == []
