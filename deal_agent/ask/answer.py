@@ -25,7 +25,7 @@ class Citation(Evidence):
 class Point(Record):
     text: str
     citations: tuple[Citation, ...] = ()
-    """Empty only for what nobody said: an outcome, a count, or an objection that a rep added."""
+    """Empty only for what nobody said: an outcome, a count, or an objection or a promise that a rep added."""
     objection: str | None = None
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from deal_agent.ask.answer import NOTHING, Citation, Composed, Point
 from deal_agent.ask.gather import Gathered
 from deal_agent.ask.passages import from_passages, passage_points
-from deal_agent.ask.points import competitor_point, finding_point, objection_point
+from deal_agent.ask.points import competitor_point, finding_point, objection_point, promise_point
 from deal_agent.ask.terms import from_terms, term_point
 from deal_agent.deals import descriptions
 from deal_agent.terms.phrasing import NAMES, change_in
@@ -18,7 +18,7 @@ Found = Sequence[tuple[DealState, Objection]]
 
 _MOST_IN_A_SENTENCE = 3
 _TERM_OF = {"price": "budget", "timeline": "deadline"}
-_NOUNS: dict[str, str] = {"commitment": "promise", "pain": "problem", "need": "need", "question": "question"}
+_NOUNS: dict[str, str] = {"pain": "problem", "need": "need", "question": "question"}
 
 
 def compose(gathered: Gathered) -> Composed:
@@ -51,7 +51,9 @@ def _listing(gathered: Gathered) -> Composed | None:
             return _people(gathered)
         case "competitor":
             return _competitors(gathered)
-        case "commitment" | "pain" | "need" | "question" as kind:
+        case "commitment":
+            return _promises(gathered)
+        case "pain" | "need" | "question" as kind:
             return _findings(gathered, kind)
     if intent.standing and not (intent.wanted or query.terms):
         return _outcomes(gathered)
@@ -152,10 +154,19 @@ def _findings(gathered: Gathered, kind: Kind) -> Composed | None:
         return None if gathered.has_subject else _none_recorded(gathered, _NOUNS[kind])
     points = [gathered.labelled(state, finding_point(state.deal, each)) for state, each in reversed(found)]
     latest = max(reversed([each for _, each in found]), key=lambda each: each.date)
-    caution = " Memory does not record whether a promise was kept." if kind == "commitment" else ""
     return Composed(
-        f"{counted(len(found), _NOUNS[kind])}. Most recently, {descriptions.said(latest)}{caution}", points
+        f"{counted(len(found), _NOUNS[kind])}. Most recently, {descriptions.said(latest)}", points
     )
+
+
+def _promises(gathered: Gathered) -> Composed | None:
+    found = gathered.promises()
+    if not found:
+        return None if gathered.has_subject else _none_recorded(gathered, "promise")
+    points = [gathered.labelled(state, promise_point(state.deal, each)) for state, each in reversed(found)]
+    owed = [each for _, each in found if each.is_owed]
+    tally = f"{counted(len(found), 'promise')}, {len(owed) or 'none'} still owed."
+    return Composed(f"{tally} The latest is “{owed[-1].text}”" if owed else tally, points)
 
 
 def _competitors(gathered: Gathered) -> Composed | None:

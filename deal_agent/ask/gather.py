@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from deal_agent.ask.answer import Point
 from deal_agent.ask.intent import Intent, read_intent
 from deal_agent.ask.recall import search
+from deal_agent.promises import Promise, promises_of
 from deal_agent.terms import Terms, terms_of
 from deal_agent.workspace import Workspace
 from memory import Deal, DealState, Evidence, Kind, Objection
@@ -30,6 +31,7 @@ class Gathered:
     across_deals: bool
     today: dt.date
     terms_of: Callable[[DealState], Terms]
+    promises_of: Callable[[DealState], list[Promise]]
 
     @property
     def states(self) -> tuple[DealState, ...]:
@@ -110,6 +112,28 @@ class Gathered:
             and (not narrowed or self._among_hits([each]))
         ]
 
+    def promises(self) -> list[tuple[DealState, Promise]]:
+        """As people have left them, oldest first. One that was typed has no turn to be searched for."""
+        found = [
+            (state, each)
+            for state in self.states
+            for each in self.promises_of(state)
+            if each.status != "dropped" and self._is_meant(each)
+        ]
+        return sorted(found, key=lambda each: each[1].made_on)
+
+    def _is_meant(self, promise: Promise) -> bool:
+        query = self.query
+        if said := promise.evidence:
+            said = said.model_copy(update={"side": promise.side})
+            return self.fits(said) and (not self.has_subject or self._among_hits([said]))
+        is_on_the_subject = not self.has_subject or not set(query.terms).isdisjoint(terms(promise.text))
+        return (
+            is_on_the_subject
+            and self.intent.side in (None, promise.side)
+            and not (query.people or query.period)
+        )
+
     def _is_asked_for(self, objection: Objection) -> bool:
         query = self.query
         if query.speakers and not any(map(self.is_by_them, objection.mentions)):
@@ -148,4 +172,5 @@ def gather(workspace: Workspace, question: str, deals: Sequence[Deal], *, across
         across_deals=across_deals,
         today=workspace.today(),
         terms_of=partial(terms_of, workspace),
+        promises_of=partial(promises_of, workspace),
     )

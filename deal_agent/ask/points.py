@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from deal_agent.ask.answer import Citation, Point
 from deal_agent.deals import descriptions
+from deal_agent.promises import Promise
 from deal_agent.reader.sentences import split_sentences
 from deal_agent.text.format import listed, short_day
 from memory import Deal, DealState, Evidence, Objection, Span
@@ -35,12 +36,17 @@ def _voiced(objection: Objection) -> str:
 
 
 def finding_point(deal: Deal, finding: Evidence) -> Point:
-    verb = {"commitment": "promised", "question": "asked", "need": "stated a need"}.get(
-        finding.kind, "described a problem"
-    )
-    due = f", due “{finding.due}”" if finding.due else ""
-    text = f"{descriptions.who(finding)} {verb} on {short_day(finding.date)}{due}."
+    verb = {"question": "asked", "need": "stated a need"}.get(finding.kind, "described a problem")
+    text = f"{descriptions.who(finding)} {verb} on {short_day(finding.date)}."
     return Point(text=text, citations=(Citation.of(deal, finding),))
+
+
+def promise_point(deal: Deal, promise: Promise) -> Point:
+    owner, said = promise.owner or f"The {promise.side}", promise.evidence
+    typed = "" if said and said.quote == promise.text else f" “{promise.text}”"
+    due = f", due {short_day(promise.due_on)}" if promise.due_on else ""
+    text = f"{owner} promised{typed} on {short_day(promise.made_on)}{due}; it is {promise.status}."
+    return Point(text=text, citations=(Citation.of(deal, said),) if said else ())
 
 
 def competitor_point(deal: Deal, mentions: Sequence[Evidence]) -> Point:

@@ -7,7 +7,7 @@ from deal_agent.brief.model import Brief, Competitor, Development
 from deal_agent.brief.standing import standing_answers
 from deal_agent.brief.suggestions import questions_to_ask
 from deal_agent.playbook import precedents
-from deal_agent.promises import promises_of, recent
+from deal_agent.promises import promises_of, recent_first
 from deal_agent.qualification import qualification_of
 from deal_agent.research.library import approved_for
 from deal_agent.terms import terms_of
@@ -42,7 +42,7 @@ def brief_of(workspace: Workspace, state: DealState) -> Brief:
         resolved_objections=tuple(each for each in state.objections if each.status == "resolved"),
         changes=tuple(_developments(state, last)) if last else (),
         people=tuple(each for each in qualification.people if each.side == "buyer"),
-        promises=tuple(recent(promises_of(workspace, state), state)),
+        promises=tuple(recent_first(promises_of(workspace, state), state)),
         competitors=_competitors(state),
         questions_to_ask=() if outcome else questions_to_ask(state, terms, qualification.fields),
         standing_questions=tuple(standing_answers(workspace, state.deal)),

@@ -1,7 +1,7 @@
 """Folds what the calls hold and what people decided into a deal's promises."""
 
 import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from deal_agent.promises.due import due_day
 from deal_agent.promises.kept import kept_todos
@@ -46,6 +46,12 @@ def recent(promises: Iterable[Promise], state: DealState) -> list[Promise]:
     was most likely kept."""
     last = max((call.date for call in state.calls if call.kind == "call"), default=dt.date.min)
     return [p for p in promises if p.is_owed and (p.decided_by or (p.due_on or p.made_on) >= last)]
+
+
+def recent_first(promises: Sequence[Promise], state: DealState) -> list[Promise]:
+    """All that are still owed, since only a person can say that an old one was kept."""
+    fresh = recent(promises, state)
+    return [*fresh, *(each for each in promises if each.is_owed and each not in fresh)]
 
 
 def _heard(state: DealState, said: Evidence, today: dt.date) -> Promise:

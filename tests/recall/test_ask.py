@@ -4,6 +4,7 @@ import pytest
 
 from deal_agent.ask import ask
 from deal_agent.deals.corrections import mark_objection
+from deal_agent.promises import add_promise, list_promises, mark_promise
 from memory.outcomes import close_deal, outcomes, reopen_deal
 from tests.support import add_call
 
@@ -156,3 +157,13 @@ def test_a_count_that_changed_is_answered_with_the_current_one(workspace):
     add_call(workspace, "Inns", "2026-02-05", "Ana: We bought two, so we run 14 hotels now.")
     assert "14 hotels" in ask(workspace, "How many hotels do they have?", "Inns").answer
     assert "current figure" not in ask(workspace, "How many hotels flooded?", "Inns").answer
+
+
+def test_what_is_owed_follows_what_people_have_said_of_each_promise(workspace, acme):
+    for heard in list_promises(workspace, "Acme").promises:
+        mark_promise(workspace, heard.id, "done")
+    add_promise(workspace, "Acme", "Send the audit report")
+
+    answer = ask(workspace, "What do we owe them?", "Acme")
+
+    assert answer.answer == "3 promises, 1 still owed. The latest is “Send the audit report”"

@@ -40,6 +40,7 @@ def test_the_brief_holds_what_a_rep_needs(workspace, acme):
     assert [(each.evidence.side, str(each.due_on), each.past_due) for each in page.promises] == [
         ("seller", "2026-04-08", True),
         ("buyer", "2026-04-17", False),
+        ("seller", "2026-02-06", True),
     ]
     assert [each.name for each in page.competitors] == ["Initech"]
     assert page.questions_to_ask[0].text.startswith("It moved from $60,000 to $50,000")

@@ -15,7 +15,7 @@ from deal_agent.connectors.opening import CRMS, configured
 from deal_agent.deals.speakers import side_todos
 from deal_agent.deals.summaries import rename_deal
 from deal_agent.playbook import close
-from deal_agent.promises import promises_of, recent
+from deal_agent.promises import promises_of, recent_first
 from deal_agent.reports.handover import handover
 from deal_agent.terms import terms_of
 from deal_agent.web.outcomes import Done, Report
@@ -35,7 +35,7 @@ def overview(visit: Here, deal_id: str) -> Response:
         state=state,
         todos=side_todos(workspace, state),
         terms=terms_of(workspace, state),
-        promises=recent(promises_of(workspace, state), state),
+        promises=recent_first(promises_of(workspace, state), state),
         outcome=outcomes(workspace.database, state.deal).get(state.deal.id),
     )
 
