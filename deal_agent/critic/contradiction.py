@@ -14,21 +14,6 @@ from memory.figures import Figure
 
 _MOST = 0.6
 _SHOWN = 200  # characters of the right version
-_OPPOSITES = [
-    (any_phrase(one), any_phrase(other))
-    for one, other in (
-        ("within, under, below", "above, exceeds?, over (?:the|your)"),
-        ("before", "after"),
-        ("in advance, up ?front", "in arrears"),
-        ("up to, at most, maximum", "at least, minimum, or more"),
-        ("optional", "mandatory, required"),
-        ("one-(?:off|time), paid once", "recurring"),
-        (
-            r"(?:your|customer['’]s|client['’]s) property, (?:you|customer|client) owns?",
-            "our property, we own",
-        ),
-    )
-]
 _INCLUDED = re.compile(
     r"""(?P<before>.+?)\ (?:is|are|comes?)\ (?:\w+\ )?(?:included|as\ standard|bundled|thrown\ in|part\ of)\b
     |.*?\b(?:includ(?:es?|ing)|comes?\ with|throw\ in)\ (?P<after>.+)""",
@@ -79,7 +64,7 @@ def contradicted(said: Proposition, approved: Sequence[Proposition], day: dt.dat
         (each for each in approved if each.terms & said.terms or any(map(each.gives, said.figures))),
         key=lambda each: -likeness(said, each),
     )
-    checks = (_affirms_a_limit, _denies_a_fact, _says_the_opposite, _includes_an_extra, _misplaces_a_figure)
+    checks = (_affirms_a_limit, _denies_a_fact, _includes_an_extra, _misplaces_a_figure)
     return next((right for check in checks for right in check(said, related, day)), None)
 
 
@@ -125,16 +110,6 @@ def _denies_a_fact(said: Proposition, related: Sequence[Proposition], day: dt.da
         for fact in related:
             is_the_same = said.terms <= fact.terms and all(map(fact.gives, said.figures))
             if is_the_same and denial.denied <= fact.affirmed and _most_of(fact.terms, said.terms):
-                yield fact
-
-
-def _says_the_opposite(
-    said: Proposition, related: Sequence[Proposition], day: dt.date
-) -> Iterator[Proposition]:
-    for fact in related[:1] if related and likeness(said, related[0]) >= _MOST - 0.1 else ():
-        for pair in _OPPOSITES:
-            ours, theirs = ([bool(side.search(each.text)) for side in pair] for each in (said, fact))
-            if sum(ours) == sum(theirs) == 1 and ours != theirs and not said.denials:
                 yield fact
 
 

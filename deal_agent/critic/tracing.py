@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from deal_agent.critic.model import Case, Claim, Reason, Severity, Source, Voice
-from deal_agent.critic.units import nouns_after, same_unit
+from deal_agent.critic.units import nouns_after
 from deal_agent.text import assertions
 from deal_agent.text.prose import (
     clauses_in,
@@ -20,6 +20,7 @@ from deal_agent.text.prose import (
 )
 from deal_agent.text.qualifiers import has_price
 from memory.figures import Figure, find_figures
+from memory.units import same_unit
 
 # Twelve months are 360 days to the parser, and a year is 365.
 _SAME_DURATION = Decimal("0.015")

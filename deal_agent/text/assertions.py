@@ -16,13 +16,13 @@ _SELLER_SPEAKS = re.compile(
     (?!\ (?:heard|discussed|spoke|understand|understood))""",
     re.IGNORECASE | re.VERBOSE,
 )
-_PROVIDES = any_phrase(
+_COMMITS = any_phrase(
     r"""guarantee[ds]?, includ(?:es|ed), support(?:s|ed), provides, offers, delivers, integrates, comes with
     works (?:with|offline|on|in), certified, compliant, accredited, waived?, \d+% (?:off|discount)
     we (?:\w+ )?(?:support|provide|offer|deliver|integrate|hold|have|include|match|commit)
-    (?:price|fee|total|rate|discount|investment)s? (?:is|are|of|comes?), (?:is|are) free"""
+    (?:price|fee|total|rate|discount|investment)s? (?:is|are|of|comes?), (?:is|are) free
+    will, shall, \w+['’]ll, we (?:\w+ )?(?:meet|can)"""
 )
-_UNDERTAKES = any_phrase(r"will, shall, \w+['’]ll, we (?:\w+ )?(?:meet|can)")
 _ATTRIBUTES = re.compile(
     r"""^(?:\w+\W+){0,5}?(?:you|your\ team)(?:['’]ve|\ have|\ had|\ also|\ will)?
     \ (?:said|told|asked|needs?|wants?|mentioned|raised|requires?|described|explained|expects?)\b""",
@@ -64,13 +64,9 @@ def without_standards(text: str, filler: str = "x") -> str:
     return _STANDARD.sub(lambda match: filler * len(match[0]), text)
 
 
-def provides(clause: str) -> bool:
-    return bool(_PROVIDES.search(clause))
-
-
 def commits(clause: str) -> bool:
     """It says that something is provided, or will be."""
-    return provides(clause) or bool(_UNDERTAKES.search(clause))
+    return bool(_COMMITS.search(clause))
 
 
 def speaks_for_seller(clause: str) -> bool:
