@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from pydantic_ai import Agent, ModelRetry, NativeOutput, RunContext
 
 from deal_agent.ask.dossier import Dossier, Source
+from deal_agent.text.prose import plain_words
 from memory.figures import find_figures
 
 _QUOTATION = re.compile(r"[“\"]([^“”\"]{12,})[”\"]")
@@ -88,10 +89,5 @@ def _unsupported(text: str, sources: Sequence[Source], dossier: Dossier) -> Iter
         if figure.kind in ("money", "percent") and not values & stated:
             yield f"{figure.text} is not in its sources"
     for quotation in _QUOTATION.findall(text):
-        if not any(_plain(quotation) in _plain(each) for each in texts):
+        if not any(f" {plain_words(quotation)} " in f" {plain_words(each)} " for each in texts):
             yield f'"{quotation}" is not word for word in its sources'
-
-
-def _plain(text: str) -> str:
-    words = re.findall(r"\w+", text.casefold().replace("’", "").replace("'", ""))
-    return f" {' '.join(words)} "

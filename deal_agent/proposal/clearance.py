@@ -8,11 +8,16 @@ from deal_agent.deals.sharing import shared_quotes
 from deal_agent.documents.gate import Gate
 from deal_agent.facts.audience import audiences, sharing_decisions
 from deal_agent.pricing import Schedule
+from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.figures import SCHEDULE
 from deal_agent.text.sums import holds_a_sum
 from deal_agent.workspace import Workspace
 from memory import DealState
 from memory.facts import Fact
+
+
+def gate_of(workspace: Workspace, dossier: Dossier) -> Gate:
+    return gate_for(workspace, dossier.state, dossier.facts, dossier.schedule, dossier.guidance.sources)
 
 
 def gate_for(

@@ -11,7 +11,7 @@ from deal_agent.errors import InputError, RefusedError
 from deal_agent.facts import record_fact
 from deal_agent.pricing.decisions import remove_line, show_price
 from deal_agent.proposal.checks import case_for, checks_for
-from deal_agent.proposal.clearance import gate_for
+from deal_agent.proposal.clearance import gate_of
 from deal_agent.proposal.composer import compose
 from deal_agent.proposal.edits import ADDRESSEE, NUMBER, ORDER, Edit, checksum, heading_key, record_edit
 from deal_agent.proposal.headings import is_stock
@@ -179,7 +179,7 @@ class _Draft:
         self._workspace, self.deal = workspace, workspace.memory.deals.get(deal)
         state = workspace.memory.reflect(self.deal)
         self.dossier = dossier = apply_rules(workspace, state, ProposeOptions(save=False)).dossier
-        self._gate = gate_for(workspace, state, dossier.facts, dossier.schedule, dossier.guidance.sources)
+        self._gate = gate_of(workspace, dossier)
         self.edits, self.composition = dossier.edits, compose(dossier, self._gate)
         self.outline = outline_of(self.deal.name, self.composition, self.edits)
         self.see_the_keys = Remedy(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from deal_agent.documents.gate import Gate
 from deal_agent.facts.matching import WITHOUT_EMBEDDER
-from deal_agent.proposal.clearance import gate_for
+from deal_agent.proposal.clearance import gate_of
 from deal_agent.proposal.composer import Composition
 from deal_agent.proposal.copies import with_copies
 from deal_agent.proposal.dossier import Dossier
@@ -46,7 +46,7 @@ def draft(workspace: Workspace, state: DealState, options: ProposeOptions | None
     is_hosted = job.hosted and not options.dry_run
     if is_hosted:
         ruled = run_blocking(choose_answers(workspace, job, ruled, options))
-    gate, dossier = _gate(workspace, ruled.dossier), ruled.dossier
+    gate, dossier = gate_of(workspace, ruled.dossier), ruled.dossier
     revision = Revision(workspace, ruled, gate, options)
     *earlier_verdicts, verdict = run_blocking(revision.run(job)) if is_hosted else revision.judge_accepted()
     composition, todos = revision.composition, _todos(workspace, gate, revision)
@@ -79,7 +79,7 @@ def draft(workspace: Workspace, state: DealState, options: ProposeOptions | None
 def draft_locally(workspace: Workspace, state: DealState, options: ProposeOptions) -> Drafted:
     """Everything up to the critic, with what models chose and wrote earlier. It spends nothing."""
     ruled = _gather(workspace, state, options)
-    gate = _gate(workspace, ruled.dossier)
+    gate = gate_of(workspace, ruled.dossier)
     revision = Revision(workspace, ruled, gate, options)
     return Drafted(ruled, revision.composition, _todos(workspace, gate, revision))
 
@@ -98,10 +98,6 @@ def open_job(workspace: Workspace, deal: Deal, options: ProposeOptions) -> Job:
 def _gather(workspace: Workspace, state: DealState, options: ProposeOptions) -> Ruled:
     workspace.progress("Matching concerns to approved facts")
     return apply_rules(workspace, state, options)  # facts, answers, the price and the schedule
-
-
-def _gate(workspace: Workspace, dossier: Dossier) -> Gate:
-    return gate_for(workspace, dossier.state, dossier.facts, dossier.schedule, dossier.guidance.sources)
 
 
 def _todos(workspace: Workspace, gate: Gate, revision: Revision) -> tuple[Todo, ...]:

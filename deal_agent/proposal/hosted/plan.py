@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import BaseModel
 
 from deal_agent.critic.prompt import in_parts
-from deal_agent.proposal.clearance import gate_for
+from deal_agent.proposal.clearance import gate_of
 from deal_agent.proposal.hosted.assignment import Draft
 from deal_agent.proposal.hosted.batches import Batch, first_tier
 from deal_agent.proposal.hosted.choosing import questions_for
@@ -64,7 +64,7 @@ def _foreseen(
     if options.transcripts:
         requests = [Request(Transcripts([options.transcripts], dossier), FoundSelections)]
     dossier = replace(dossier, topics=[_answered(topic, questions) for topic in dossier.topics])
-    gate = gate_for(workspace, dossier.state, dossier.facts, dossier.schedule, dossier.guidance.sources)
+    gate = gate_of(workspace, dossier)
     return requests, Revision(workspace, replace(ruled, dossier=dossier), gate, options)
 
 

@@ -1,10 +1,10 @@
 """Keeps what a drafter wrote, and what a person decided about it."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import Literal
 
 from deal_agent.errors import InputError
+from deal_agent.proposal.edits import checksum
 from deal_agent.remedies import Action, Remedy
 from deal_agent.workspace import Workspace
 from memory import Deal, Record
@@ -68,7 +68,7 @@ def decline_wording(workspace: Workspace, deal: str, ids: Sequence[str]) -> Deci
 
 
 def digest(value: object) -> str:
-    return hashlib.sha256(repr(value).encode()).hexdigest()[:8]
+    return checksum(value)[:8]
 
 
 def _decide(
