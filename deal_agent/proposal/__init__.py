@@ -4,15 +4,13 @@
 """
 
 from deal_agent.proposal.copies import render, stationery_for, to_markdown, write_proposal
-from deal_agent.proposal.options import Advice, Guidance, ProposeOptions
+from deal_agent.proposal.options import ProposeOptions
 from deal_agent.proposal.pipeline import draft, propose
 from deal_agent.proposal.result import Proposal
 from deal_agent.proposal.reviewing import review
 from deal_agent.proposal.versions import compare_proposals, get_proposal, list_proposals, mark_sent
 
 __all__ = [
-    "Advice",
-    "Guidance",
     "Proposal",
     "ProposeOptions",
     "compare_proposals",

@@ -193,7 +193,7 @@ def gather(
         product=product,
         today=workspace.today(),
         calendar=Calendar.of(workspace.config),
-        guidance=options.guidance or Guidance(),
+        guidance=Guidance(),
         instruction=options.instruction,
         sent=Proposal.model_validate({**sent.content, "sent_on": sent.sent_on}) if sent else None,
         options=options_for(workspace, state) if options.remembering else [],

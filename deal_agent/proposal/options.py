@@ -73,8 +73,6 @@ class ProposeOptions:
     save: bool = True
     transcripts: Sequence[Call] = ()
     """Whole calls for a hosted drafter to read in place of memory."""
-    guidance: Guidance | None = None
-    """In place of what the ledger would supply."""
 
     @property
     def remembering(self) -> bool:

@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from deal_agent.critic import Reason
-from deal_agent.proposal import Advice, Guidance, ProposeOptions, draft, propose
+from deal_agent.proposal import ProposeOptions, draft, propose
 from memory.proposals import Verdicts
 from tests.support import add_call
 
@@ -58,12 +58,12 @@ def test_versions_and_verdicts_are_kept_unless_saving_is_off(workspace, acme):
     ]
 
 
-def test_a_playbook_check_can_reject_the_draft_and_both_copies_say_so(workspace, acme):
+def test_a_check_can_reject_the_draft_and_both_copies_say_so(workspace, acme, monkeypatch):
     def never(case):
         yield Reason(check="playbook", severity="reject", message="Breaks a rule.", about="r-1")
 
-    guidance = Guidance(rules=[Advice("r-1", "Never.")], checks=[never])
-    proposal = propose(workspace, "Acme", ProposeOptions(guidance=guidance))
+    monkeypatch.setattr("deal_agent.critic.judging.CHECKS", [never])
+    proposal = propose(workspace, "Acme")
 
     assert proposal.status == "REJECTED"
     assert "must not be sent" in proposal.customer_markdown

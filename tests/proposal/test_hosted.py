@@ -9,11 +9,12 @@ import pytest
 from deal_agent.answers.decisions import answer_concern
 from deal_agent.checking import accept_suggestions, carry_out, list_todos
 from deal_agent.config import Config
-from deal_agent.critic import Reason, Verdict
+from deal_agent.critic import Reason, Verdict, remember
 from deal_agent.deals.sharing import share_quote, unshare_quote
 from deal_agent.errors import InputError
 from deal_agent.facts import record_fact
-from deal_agent.proposal import Advice, Guidance, ProposeOptions, get_proposal, list_proposals, propose
+from deal_agent.playbook import add_rule
+from deal_agent.proposal import ProposeOptions, get_proposal, list_proposals, propose
 from deal_agent.proposal.hosted.revision import MOST_DRAFTS
 from deal_agent.proposal.hosted.wordings import accept_wording
 from deal_agent.remedies import Action
@@ -160,10 +161,13 @@ def test_words_drawn_from_a_shared_quote_are_withdrawn_with_it(hosted, acme):
 def test_guidance_and_the_instruction_arrive_as_deps_and_past_verdicts_are_not_quoted(hosted, acme):
     workspace, _, provider = hosted()
     lesson = Verdict.of([Reason(check="figure", severity="reject", message="It gave away $41,000.")])
-    guidance = Guidance(rules=[Advice("r-1", "Lead with the audit log.")], verdicts=[lesson])
-    propose(workspace, "Acme", ProposeOptions(instruction="Keep it short", guidance=guidance))
+    remember(workspace, "p-1", [lesson], deal_id=workspace.memory.deals.get("Acme").id)
+    add_rule(workspace, "Write as an auditor would.")
+    propose(workspace, "Acme", ProposeOptions(instruction="Keep it short"))
     request = provider.requests[1]
-    assert all(each in request.instructions for each in ("Keep it short", "Lead with", "past_mistakes"))
+    assert all(
+        each in request.instructions for each in ("Keep it short", "an auditor would", "past_mistakes")
+    )
     assert "41,000" not in request.text
     assert "audit" not in request.prompt
 

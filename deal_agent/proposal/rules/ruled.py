@@ -42,7 +42,7 @@ class Ruled:
 
 def apply_rules(workspace: Workspace, state: DealState, options: ProposeOptions) -> Ruled:
     """Raises `RefusedError` for a request that is forbidden, and `InputError` for one that is unclear."""
-    is_on = options.remembering and options.guidance is None
+    is_on = options.remembering
     if is_on and not options.dry_run:
         catch_up(workspace)
     offer = make_offer(workspace, state, options, rules_for(workspace, state.deal) if is_on else [])
@@ -61,12 +61,12 @@ def apply_rules(workspace: Workspace, state: DealState, options: ProposeOptions)
     # No model is shown an answer that is only suggested, or told to mention what no fact backs.
     unbacked = {todo.subject for todo in added.todos}
     shown = [each for each in recalled if each.rule not in unbacked] + [e.recall for e in earlier if e.facts]
-    given, label = options.guidance or Guidance(), f"Instruction from {workspace.actor}"
+    label = f"Instruction from {workspace.actor}"
     asked = [Source(id=each.id, kind="rule", text=each.words, label=label) for each in offer.requests]
     guidance = Guidance(
-        rules=[*given.rules, *dict.fromkeys(Advice(each.rule, each.text) for each in shown)],
-        verdicts=[*given.verdicts, *(_past_verdicts(workspace, state) if is_on else ())],
-        checks=[*given.checks, bans.check, *added.checks],
+        rules=[*dict.fromkeys(Advice(each.rule, each.text) for each in shown)],
+        verdicts=_past_verdicts(workspace, state) if is_on else (),
+        checks=[bans.check, *added.checks],
         sources=[*asked, *added.sources],
         additions=list(added.sentences.values()),
         finish=partial(bans.finish, causes=_causes(offer, added.sentences, earlier)),
