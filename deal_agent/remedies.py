@@ -11,7 +11,6 @@ class Action(StrEnum):
     INGEST = auto()
     LIST_DEALS = auto()
     RENAME_DEAL = auto()
-    CLOSE_DEAL = auto()
     LIST_CALLS = auto()
     EDIT_CALL = auto()
     MOVE_CALL = auto()
@@ -21,10 +20,8 @@ class Action(StrEnum):
     LIST_FINDINGS = auto()
     EXPLAIN = auto()
     ADD_OBJECTION = auto()
-    EDIT_OBJECTION = auto()
     CONFIRM_OBJECTION = auto()
     RESOLVE_OBJECTION = auto()
-    REOPEN_OBJECTION = auto()
     DISMISS_OBJECTION = auto()
     MERGE_OBJECTIONS = auto()
     SPLIT_OBJECTION = auto()
@@ -34,8 +31,6 @@ class Action(StrEnum):
 
     LIST_FACTS = auto()
     ADD_FACTS = auto()
-    REPLACE_FACT = auto()
-    RETIRE_FACTS = auto()
     SHARE_FACTS = auto()
     UNSHARE_FACTS = auto()
 
@@ -85,7 +80,6 @@ class Action(StrEnum):
 
     LIST_RULES = auto()
     ADD_RULE = auto()
-    EDIT_RULE = auto()
     APPROVE_RULE = auto()
     RETIRE_RULE = auto()
 
@@ -95,8 +89,6 @@ class Action(StrEnum):
     DROP_PROMISE = auto()
     REOPEN_PROMISE = auto()
     SET_FIELD = auto()
-    BRIEF = auto()
-    RECALL = auto()
     LIST_QUESTIONS = auto()
     RESEARCH = auto()
     LIST_RESEARCH = auto()
@@ -112,7 +104,6 @@ class Action(StrEnum):
 
     SHOW_COSTS = auto()
     SET_CAP = auto()
-    DOCTOR = auto()
     SYNC = auto()
     EXPORT = auto()
 

@@ -87,8 +87,8 @@ class Workspace:
         return cls(database, config, home=home, progress=progress)
 
     @classmethod
-    def in_memory(cls, config: Config | None = None, *, progress: Progress | None = None) -> Self:
-        return cls(Database.in_memory(), config or Config(), progress=progress)
+    def in_memory(cls, config: Config | None = None) -> Self:
+        return cls(Database.in_memory(), config or Config())
 
     def scratch(self, *, today: dt.date | None = None, metered: bool = True) -> "Workspace":
         """An empty ledger in memory, with this workspace's models and none of its deals, facts or people.

@@ -7,7 +7,7 @@ from typing import Any
 from deal_agent.answers.decisions import ruling_of
 from deal_agent.answers.library import reuse_answers
 from deal_agent.catalogue.editing import add_item, confirm_items, edit_item, map_columns, retire_items
-from deal_agent.deals.corrections import edit_objection, mark_objection, merge_objections
+from deal_agent.deals.corrections import mark_objection, merge_objections
 from deal_agent.deals.links import unlink_remark
 from deal_agent.deals.sharing import share_quote
 from deal_agent.errors import InputError
@@ -55,7 +55,6 @@ _USE_CASES: dict[Action, Callable[..., object]] = {
     Action.RESOLVE_OBJECTION: _resolve,
     Action.MERGE_OBJECTIONS: lambda workspace, ids: merge_objections(workspace, ids),
     Action.UNLINK_REMARK: unlink_remark,
-    Action.EDIT_OBJECTION: lambda workspace, objection, **new: edit_objection(workspace, objection, **new),
     Action.SHARE_QUOTE: lambda workspace, quote, words=None: share_quote(workspace, quote, words),
     Action.ANSWER: _answer,
     Action.REUSE_ANSWERS: reuse_answers,

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from deal_agent.reader.lexicon import WORD, lexicon, names
 from deal_agent.reader.ngrams import words_of
-from memory import CATEGORIES, Call, Category, Span
+from memory import Call, Category, Span
 from memory.figures import find_figures
 
 LONGEST_SUMMARY = 90  # characters
@@ -42,10 +42,6 @@ def shorten(text: str) -> str:
 @cache
 def _topics() -> dict[str, dict[str, list[str]]]:
     return tomllib.loads(Path(__file__).with_name("topics.toml").read_text(encoding="utf-8"))
-
-
-def is_general(title: str) -> bool:
-    return any(title == _general(category) for category in CATEGORIES)
 
 
 def topic_of(text: str, category: Category | None, *, answer: str = "") -> str | None:

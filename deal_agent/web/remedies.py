@@ -9,7 +9,7 @@ from urllib.parse import quote, urlencode
 
 from deal_agent.checking.actions import can_carry_out, carry_out
 from deal_agent.connectors import clues, inbox, linking
-from deal_agent.deals.corrections import add_objection, mark_objection
+from deal_agent.deals.corrections import add_objection
 from deal_agent.deals.sharing import unshare_quote
 from deal_agent.deals.summaries import rename_deal
 from deal_agent.remedies import Action, Remedy
@@ -21,14 +21,11 @@ from deal_agent.workspace import Workspace
 _LINKS: dict[Action, tuple[str, ...]] = {
     Action.INGEST: ("/calls/new?deal={deal}", "/calls/new"),
     Action.LIST_DEALS: ("/",),
-    Action.RECALL: ("/",),
-    Action.CLOSE_DEAL: ("/deals/{deal}/manage",),
     Action.FORGET: ("/calls/{call}/erase", "/deals/{deal}/erase"),
     Action.EDIT_CALL: ("/calls/{call}",),
     Action.LIST_CALLS: ("/deals/{deal}",),
     Action.LIST_OBJECTIONS: ("/deals/{deal}",),
     Action.LIST_FINDINGS: ("/deals/{deal}/brief",),
-    Action.BRIEF: ("/deals/{deal}/brief",),
     Action.SHOW_TERMS: ("/deals/{deal}/terms",),
     Action.LIST_PROMISES: ("/deals/{deal}/promises", "/"),
     Action.CHECK: ("/deals/{deal}/sending",),
@@ -42,21 +39,17 @@ _LINKS: dict[Action, tuple[str, ...]] = {
     Action.PUSH_CRM: ("/deals/{deal}/crm",),
     Action.LIST_FACTS: ("/facts",),
     Action.ADD_FACTS: ("/facts",),
-    Action.REPLACE_FACT: ("/facts",),
-    Action.RETIRE_FACTS: ("/facts",),
     Action.LIST_ITEMS: ("/prices?deal={deal}", "/prices"),
     Action.EDIT_ITEM: ("/prices",),
     Action.MAP_COLUMNS: ("/prices#columns",),
     Action.LIST_ANSWERS: ("/answers",),
     Action.LIST_RULES: ("/playbook",),
-    Action.EDIT_RULE: ("/playbook/{rule_id}",),
     Action.RESEARCH: ("/research",),
     Action.LIST_RESEARCH: ("/research",),
     Action.LIST_INBOX: ("/inbox",),
     Action.LIST_CLUES: ("/inbox",),
     Action.SHOW_COSTS: ("/spend",),
     Action.SET_CAP: ("/spend",),
-    Action.DOCTOR: ("/settings/connections",),
     Action.EXPORT: ("/settings/backup",),
     Action.EXPLAIN: ("/objections/{subject}",),
     Action.LIST_QUESTIONS: ("/deals/{deal}/brief",),
@@ -66,7 +59,6 @@ _USE_CASES: dict[Action, Callable[..., object]] = {
     Action.RENAME_DEAL: rename_deal,
     Action.MOVE_CALL: work.move,
     Action.ADD_OBJECTION: lambda workspace, deal, **given: add_objection(workspace, deal, **given),
-    Action.REOPEN_OBJECTION: lambda workspace, objection: mark_objection(workspace, objection, "reopened"),
     Action.UNSHARE_QUOTE: lambda workspace, quote: unshare_quote(workspace, quote),
     Action.PROPOSE: work.draft,
     Action.FILE_MEETING: inbox.file_meeting,
