@@ -1,7 +1,7 @@
 """What the critic agent is told, and the shape of its reply."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -14,7 +14,6 @@ PROMPT = "Judge these claims against their sources."
 REPLY_TOKENS = 1000
 # With the reply, and the same again for one retry, a request stays under 8,000 tokens.
 _PART_TOKENS = 4500
-_CONCERNS_AT_ONCE = 6
 
 RULES = """\
 You are an exacting reviewer. Code has already checked figures, names and quotes; look for what it cannot see.
@@ -68,24 +67,12 @@ def instructions(case: Case) -> str:
 
 def in_parts(case: Case) -> list[Case]:
     """The claims worth judging, in requests of a size that any provider takes."""
-    judged = (claim for claim in case.claims if claim.voice != "label" or claim.covers)
-    claims = [piece for claim in judged for piece in _spread(claim, case)]
     parts: list[list[Claim]] = [[]]
-    for claim in claims:
+    for claim in (each for each in case.claims if each.voice != "label"):
         if parts[-1] and estimate_tokens(instructions(only(case, [*parts[-1], claim]))) > _PART_TOKENS:
             parts.append([])
         parts[-1].append(claim)
     return [only(case, part) for part in parts if part]
-
-
-def _spread(claim: Claim, case: Case) -> Iterator[Claim]:
-    """One answer to many concerns is judged against a few of them at a time."""
-    spoken = [source.id for source in case.cited_by(claim) if source.kind == "evidence"]
-    others = [each for each in claim.sources if each not in spoken]
-    for start in range(0, max(len(claim.covers), 1), _CONCERNS_AT_ONCE):
-        end = start + _CONCERNS_AT_ONCE
-        quotes = spoken[start:end] if len(claim.covers) > _CONCERNS_AT_ONCE else spoken
-        yield claim.model_copy(update={"covers": claim.covers[start:end], "sources": (*others, *quotes)})
 
 
 def only(case: Case, claims: Sequence[Claim]) -> Case:
