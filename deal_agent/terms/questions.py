@@ -6,7 +6,7 @@ from deal_agent.deals import descriptions
 from deal_agent.remedies import Action, Remedy
 from deal_agent.terms.phrasing import NAMES, in_words
 from deal_agent.todos import Todo, TodoKind
-from memory import DealState
+from memory import DealState, Evidence
 from memory.readings import quote_from
 from memory.term_history import TermHistory
 from memory.term_tracks import Moment, Track
@@ -50,14 +50,23 @@ def _confirming(heard: Moment, state: DealState) -> Todo:
     question = f"Is their budget {value}?"
     if kind == "deadline":
         question = f"Is their deadline {value}, and may the customer's copy say so?"
+    since = [f"Since then, {descriptions.said(each)}" for each in _said_since(heard, state)[-1:]]
     return Todo(
         kind=_TODO_KINDS[kind],
         subject=heard.id,
-        text=f"{question} {_whole_turn(heard, state)}",
+        text=" ".join([question, _whole_turn(heard, state), *since]),
         choices=(_take(f"Confirm {value}", heard, state), *_other_ways(heard, state)),
         # A deadline may have been given off the record, which only a person can tell.
         suggested=kind == "budget",
     )
+
+
+def _said_since(heard: Moment, state: DealState) -> list[Evidence]:
+    """Later calls' words on the same concern. They may take the figure back without giving another."""
+    concerns = (
+        o for o in state.objections if heard.span and any(heard.span.overlap(m.span) for m in o.mentions)
+    )
+    return [mention for each in concerns for mention in each.mentions if mention.date > heard.date]
 
 
 def _choosing(track: Track, state: DealState) -> Todo:

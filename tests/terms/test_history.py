@@ -285,3 +285,22 @@ def test_a_call_that_was_stored_without_terms_is_read_once_on_first_use(deal, wo
     assert deal.terms.budget.value.amount == 80_000
     monkeypatch.setattr(workspace, "reader", None)
     assert deal.terms.budget.value.amount == 80_000
+
+
+@pytest.mark.parametrize(
+    ("basis", "is_read"), [(" a year", True), ("/mo", True), (" per seat a month", False)]
+)
+def test_a_sum_for_each_seat_is_asked_about_and_not_taken_for_the_budget(deal, basis, is_read):
+    deal.hears("2026-01-05", f"Priya: Our budget is [budget: $500]{basis}.")
+
+    [todo] = deal.terms.todos
+    assert (deal.terms.budget is not None, todo.suggested) == (is_read, is_read)
+
+
+def test_whoever_confirms_a_deadline_is_shown_what_was_said_of_it_later(deal):
+    later = "Forget June. We have to be live before the audit now."
+    deal.hears("2026-01-05", "Priya: {timeline Go-live|We must be live by [deadline: 1 June 2026].}")
+    deal.hears("2026-02-05", f"Priya: {{timeline Go-live|{later}}}")
+
+    [todo] = deal.terms.todos
+    assert later in todo.text

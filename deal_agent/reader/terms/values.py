@@ -15,6 +15,10 @@ LONGEST_CONTRACT = 120  # months
 
 _LONGEST_IN_YEARS = 5
 _MONTHS_IN = {"month": Decimal(1) / 30, "year": Decimal(12) / 365}
+# "$50 per seat" is a rate, and the budget is some multiple of it.
+_FOR_EACH_THING = re.compile(
+    r" (?:per|an?|each) (?!month|year|annum)\w| ?/ ?(?!mo|y|an)[^\W\d]", re.IGNORECASE
+)
 
 
 def stated_values(
@@ -44,7 +48,8 @@ def stated_values(
         amount = _in_full(figure, period, nearby)
         basis = next((each for each in get_args(Basis) if each == period), None)
         budget = Budget(amount=_plain(amount), currency=figure.unit, basis=basis, includes_tax=includes_tax)
-        return [stated(budget, "shorthand" if _is_shorthand(figure) else "exact")]
+        form = "shorthand" if _is_shorthand(figure) else "exact"
+        return [stated(budget, form, sure=not _FOR_EACH_THING.match(text, figure.end))]
     if kind == "deadline" and (day := day_named(figure, text, said_on)):
         if figure.unit == EITHER_WAY:
             return [stated(Deadline(day=each), sure=False) for each in _either_way(figure, said_on)]
