@@ -48,7 +48,7 @@ def answer_concern(
     all_deals: bool = False,
 ) -> Answered:
     """`text` is what the customer will read, or the ids of the approved facts that say it."""
-    deal, concern = _concern_named(workspace, concern_id.strip().lower())
+    deal, concern = concern_named(workspace, concern_id)
     states_something = ruling not in ("to confirm", "left out")
     if text is not None and not states_something:
         raise InputError(
@@ -64,7 +64,13 @@ def answer_concern(
         )
         _decisions(workspace).add(concern.id, decision, deal_id=deal.id, actor=workspace.actor)
         observe_answer(
-            workspace, deal, concern, facts, meets=ruling == "meets", in_part=ruling == "falls short"
+            workspace,
+            deal,
+            concern,
+            facts,
+            meets=ruling == "meets",
+            in_part=ruling == "falls short",
+            left_out=ruling == "left out",
         )
     facts = [fact for fact in facts if not fact.is_price_row]
     return Answered(
@@ -139,8 +145,8 @@ def _price_in(workspace: Workspace, deal: Deal, row: Fact) -> str:
     return " ".join(f"{each.name}: {in_words(each, names)}." for each in sold)
 
 
-def _concern_named(workspace: Workspace, concern_id: str) -> tuple[Deal, Objection | Evidence]:
-    memory = workspace.memory
+def concern_named(workspace: Workspace, concern_id: str) -> tuple[Deal, Objection | Evidence]:
+    memory, concern_id = workspace.memory, concern_id.strip().lower()
     if concern_id.startswith("o-"):
         state, objection = memory.objection(concern_id)
         return state.deal, objection

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from deal_agent.answers.decisions import Answered, answer_concern
+from deal_agent.answers.decisions import Answered, answer_concern, concern_named
 from deal_agent.errors import InputError
 from deal_agent.playbook.episodes import catch_up
 from deal_agent.playbook.model import Rule
@@ -13,7 +13,8 @@ from deal_agent.playbook.store import Playbook
 from deal_agent.playbook.teaching import edit_rule, renew_rule, retire_rule
 from deal_agent.remedies import Action, Remedy
 from deal_agent.workspace import Workspace
-from memory import Category, Record
+from memory import Category, Deal, Record
+from memory.entries import Entries
 from memory.facts import Fact, FactStore
 from memory.search.words import terms
 
@@ -25,7 +26,7 @@ class LibraryAnswer(Record):
 
     id: str
     text: str
-    verdict: Literal["meets", "falls short", "cannot"]
+    verdict: Literal["meets", "falls short", "cannot", "left out"]
     category: Category | None
     facts: tuple[str, ...]
     """The ids of the facts that it rests on. It lapses with any of them."""
@@ -48,10 +49,16 @@ class Precedent:
     """An answer from the library, offered for one concern."""
 
     answer: LibraryAnswer
-    is_sure: bool
-    """Its verdict seems to hold for this concern too, and it is not due for review."""
-    is_doubted: bool = False
-    """It met the earlier need, and this one may ask for more."""
+    facts: Sequence[Fact]
+    """As this deal would state it."""
+    holds: bool
+    """Its verdict seems right for this concern too, which may ask for more than the earlier one, or less."""
+    heading: str | None
+    """What it was accepted under, if that gives nothing away."""
+
+
+class _Struck(Record):
+    answer: str
 
 
 def list_answers(workspace: Workspace, search: str | None = None, *, due: bool = False) -> Library:
@@ -73,26 +80,43 @@ def standing_answers(workspace: Workspace, rules: Sequence[Rule]) -> list[tuple[
     given = {i for rule in answers for each in rule.cited("answer") for i in each.facts or (each.about,) if i}
     today, facts = workspace.today(), FactStore(workspace.database).named(given)
     standing = {fact.id: fact for fact in facts if fact.holds_on(today) and not fact.internal}
-    return [(r, _answer(r, under, today)) for r in answers if (under := _facts_under(r, standing))]
+    under = ((rule, _facts_under(rule, standing)) for rule in answers)
+    return [(rule, _answer(rule, facts, today)) for rule, facts in under if facts or rule.left_out]
 
 
-def reuse_answers(workspace: Workspace, pairs: Sequence[str]) -> list[Answered]:
-    """Accept all of these, or none. A pair is a concern's id and an answer's, as in "o-7k3f9q=r-2m8x4d"."""
-    library, answered = {each.id: each for each in list_answers(workspace).answers}, []
-    with workspace.database.write():
-        for pair in pairs:
-            concern, joined, answer_id = pair.partition("=")
-            if not joined:
-                raise InputError(f'"{pair}" is no pair; join the id of a concern and of an answer with "=".')
-            answer = _named(library, answer_id)
-            words = " ".join(answer.facts) if answer.is_quoted else answer.text
-            answered.append(answer_concern(workspace, concern, words, answer.verdict))
-    return answered
+def reuse_answer(workspace: Workspace, concern: str, answer: LibraryAnswer) -> Answered:
+    words = " ".join(answer.facts) if answer.is_quoted else answer.text
+    return answer_concern(workspace, concern, None if answer.verdict == "left out" else words, answer.verdict)
+
+
+def strike_answer(workspace: Workspace, concern_id: str, answer: LibraryAnswer) -> None:
+    """It does not hold for this concern, and is never again put first for it."""
+    deal, concern = concern_named(workspace, concern_id)
+    _strikes(workspace).add(concern.id, _Struck(answer=answer.id), deal_id=deal.id, actor=workspace.actor)
+
+
+def struck_answers(workspace: Workspace, deal: Deal) -> set[tuple[str, str]]:
+    """The ids of each concern and of the answer that a person struck for it."""
+    return {(entry.subject, entry.value.answer) for entry in _strikes(workspace).for_deal(deal.id)}
+
+
+def answers_named(workspace: Workspace, ids: Sequence[str]) -> list[LibraryAnswer]:
+    library = {each.id: each for each in list_answers(workspace).answers}
+    if unknown := [each for each in ids if each.strip().lower() not in library]:
+        raise InputError(
+            f'The library has no answer "{unknown[0]}"; check the id against the list.',
+            Remedy("List the answers", Action.LIST_ANSWERS),
+        )
+    return [library[each.strip().lower()] for each in ids]
 
 
 def edit_answer(workspace: Workspace, answer_id: str, text: str) -> LibraryAnswer:
     """Deals that have accepted it keep the words that they accepted."""
-    edit_rule(workspace, _get(workspace, answer_id).id, text)
+    if (answer := _get(workspace, answer_id)).verdict == "left out":
+        raise InputError(
+            "That answer tells the customer nothing, so it has no words to change; retire it instead."
+        )
+    edit_rule(workspace, answer.id, text)
     return _get(workspace, answer_id)
 
 
@@ -108,16 +132,11 @@ def retire_answer(workspace: Workspace, answer_id: str) -> LibraryAnswer:
 
 
 def _get(workspace: Workspace, answer_id: str) -> LibraryAnswer:
-    return _named({each.id: each for each in list_answers(workspace).answers}, answer_id)
+    return answers_named(workspace, [answer_id])[0]
 
 
-def _named(library: Mapping[str, LibraryAnswer], answer_id: str) -> LibraryAnswer:
-    if answer := library.get(answer_id.strip().lower()):
-        return answer
-    raise InputError(
-        f'The library has no answer "{answer_id}"; check the id against the list.',
-        Remedy("List the answers", Action.LIST_ANSWERS),
-    )
+def _strikes(workspace: Workspace) -> Entries[_Struck]:
+    return Entries(workspace.database, "answer struck", _Struck)
 
 
 def _facts_under(rule: Rule, standing: Mapping[str, Fact]) -> list[Fact]:
@@ -134,7 +153,13 @@ def _answer(rule: Rule, facts: Sequence[Fact], today: dt.date) -> LibraryAnswer:
     return LibraryAnswer(
         id=rule.id,
         text=rule.phrase,
-        verdict="meets" if rule.meets else "falls short" if rule.in_part else "cannot",
+        verdict="meets"
+        if rule.meets
+        else "falls short"
+        if rule.in_part
+        else "left out"
+        if rule.left_out
+        else "cannot",
         category=rule.category,
         facts=tuple(fact.id for fact in facts),
         is_quoted=is_for_all and rule.phrase == " ".join(fact.text for fact in facts),

@@ -5,7 +5,6 @@ from functools import partial
 from typing import Any
 
 from deal_agent.answers.decisions import ruling_of
-from deal_agent.answers.library import reuse_answers
 from deal_agent.catalogue.editing import add_item, confirm_items, edit_item, map_columns, retire_items
 from deal_agent.deals.corrections import mark_objection, merge_objections
 from deal_agent.deals.links import unlink_remark
@@ -21,6 +20,7 @@ from deal_agent.promises import edit_promise, mark_promise
 from deal_agent.proposal import editing
 from deal_agent.proposal.hosted.wordings import accept_wording, decline_wording
 from deal_agent.proposal.overview import set_overview
+from deal_agent.proposal.reusing import reuse_answers
 from deal_agent.qualification import set_field
 from deal_agent.remedies import Action, Remedy
 from deal_agent.terms import confirm_terms, set_terms
@@ -95,6 +95,8 @@ _USE_CASES: dict[Action, Callable[..., object]] = {
     Action.APPROVE_RULE: approve_rule,
     Action.RETIRE_RULE: retire_rule,
 }
+# What may be typed with a choice that does not ask for it.
+_OPTIONAL = {Action.ANSWER: "heading", Action.REUSE_ANSWERS: "strike"}
 # One typed answer is the only element of these.
 _LISTS = {
     Action.SET_TERMS: ("quantity",),
@@ -109,14 +111,14 @@ def can_carry_out(choice: Remedy) -> bool:
 
 
 def carry_out(workspace: Workspace, choice: Remedy, typed: Mapping[str, str] | None = None) -> None:
-    """`typed` gives whatever the choice asks for, and may give an answer another `heading`."""
+    """`typed` gives whatever the choice asks for, and perhaps an answer's `heading` or lines to `strike`."""
     if not can_carry_out(choice):
         raise InputError(f"“{choice.label}” decides nothing by itself; make another choice.")
     given = {name: (typed or {}).get(name, "").strip() for name in choice.asks}
     if missing := [name for name, text in given.items() if not text]:
         raise InputError(f"“{choice.label}” needs its {' and '.join(missing)}; give that too.")
-    if choice.action is Action.ANSWER and (heading := (typed or {}).get("heading", "").strip()):
-        given["heading"] = heading
+    if (name := _OPTIONAL.get(choice.action)) and (text := (typed or {}).get(name, "").strip()):
+        given[name] = text
     lists = _LISTS.get(choice.action, ())
     arguments: dict[str, Any] = {name: (text,) if name in lists else text for name, text in given.items()}
     _USE_CASES[choice.action](workspace, **{**choice.arguments, **arguments})

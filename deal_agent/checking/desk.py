@@ -7,9 +7,9 @@ from deal_agent.documents.layout import Layout, lay_out
 from deal_agent.pricing import Pricing
 from deal_agent.pricing.alternatives import Option
 from deal_agent.proposal import ProposeOptions
-from deal_agent.proposal.answer_todos import what_was_said
+from deal_agent.proposal.library_todos import ReviewLine, lines_to_review
 from deal_agent.proposal.pipeline import draft_locally
-from deal_agent.proposal.replies import Reply
+from deal_agent.proposal.replies import Reply, what_was_said
 from deal_agent.remedies import Action, Remedy
 from deal_agent.todos import Todo
 from deal_agent.workspace import Workspace
@@ -22,6 +22,8 @@ class Desk:
     """In the order in which to decide them: optional answers and headings come last."""
     replies: Mapping[str, Reply]
     """By the id of the concern, which is the subject of a to-do about it."""
+    review: Sequence[ReviewLine]
+    """The lines of the to-do about the library's answers."""
     pricing: Pricing
     options: Sequence[Option]
     customer_copy: Layout
@@ -31,6 +33,8 @@ class Desk:
 
     def question(self, todo: Todo) -> str:
         """Without the buyer's words, where those are shown beside it."""
+        if todo.kind == "library":
+            return todo.text.splitlines()[0]
         reply = self.reply_to(todo)
         return todo.text.removeprefix(what_was_said(reply)).strip() if reply else todo.text
 
@@ -57,6 +61,7 @@ def desk_for(workspace: Workspace, deal_name: str) -> Desk:
     return Desk(
         todos=sorted(drafted.todos, key=lambda t: not t.blocking and t.kind in ("answer", "heading")),
         replies={reply.topic.id: reply for reply in drafted.composition.replies},
+        review=lines_to_review(drafted.composition.replies, drafted.ruled.dossier),
         pricing=drafted.ruled.dossier.pricing,
         options=drafted.ruled.dossier.options,
         customer_copy=lay_out(drafted.composition.document, "customer", kicker="Proposal"),

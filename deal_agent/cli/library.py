@@ -50,15 +50,19 @@ def library(
 @app.command()
 def use(
     pairs: Annotated[
-        list[str], typer.Argument(metavar="CONCERN=ID...", help="A concern's id, and the answer's.")
+        list[str],
+        typer.Argument(metavar="CONCERN=ID[:HEADING]...", help="A concern's id, and the answer's."),
     ],
+    strike: Annotated[
+        str, typer.Option(metavar="NUMBERS", help='The numbers of those that do not hold, as in "2 5".')
+    ] = "",
     as_json: options.Json = False,
 ) -> None:
     """Accept answers from the library for a deal's concerns."""
-    from deal_agent.answers.library import reuse_answers
+    from deal_agent.proposal.reusing import reuse_answers
 
     with open_workspace() as workspace:
-        answered = reuse_answers(workspace, pairs)
+        answered = reuse_answers(workspace, pairs, strike)
     if as_json:
         return show_json({"answers": [each.model_dump(mode="json") for each in answered]})
     return show_text(f"Accepted {counted(len(answered), 'answer')}.")

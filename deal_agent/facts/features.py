@@ -5,7 +5,7 @@ import math
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -46,14 +46,21 @@ _CONCESSION = any_phrase(
 class Sheet:
     """The facts, with everything about them that no concern changes."""
 
-    def __init__(self, facts: Sequence[Fact], embed: Embed | None) -> None:
+    def __init__(
+        self, facts: Sequence[Fact], embed: Embed | None, asked: Mapping[Fact, str] | None = None
+    ) -> None:
+        """A fact is also found by what it has answered before, `asked`: buyers talk more like one another
+        than like a sheet. Its figures and standards are only ever its own."""
         self.facts = facts
         self._embed = embed
         texts = [fact.text for fact in facts]
-        self._terms = [set(terms(text)) for text in texts]
+        found_by = [f"{each.text} {(asked or {}).get(each, '')}".strip() for each in facts]
+        self._terms = [set(terms(text)) for text in found_by]
         self._frequency = Counter(term for each in self._terms for term in each)
         # A heading such as "Support" says what a terse bullet is about.
-        self.subjects = np.array([subjects_of(f"{fact.text} {fact.section or ''}") for fact in facts])
+        self.subjects = np.array(
+            [subjects_of(f"{text} {fact.section or ''}") for fact, text in zip(facts, found_by, strict=True)]
+        )
         self._standards = [set(standards_in(text)) for text in texts]
         self._kinds = [_kinds_of_figure(text) for text in texts]
         self.lead_times = {
@@ -62,7 +69,7 @@ class Sheet:
             if "duration" in kinds and _DELIVERY.search(f"{fact.text} {fact.section or ''}")
         }
         self._is_concession = [bool(_CONCESSION.search(text)) for text in texts]
-        self.vectors = self._embed(texts) if self._embed else None
+        self.vectors = self._embed(found_by) if self._embed else None
 
     def features(self, concern: Concern) -> Floats:
         """A row for each fact. Those from the embedder come last, and only if there is one."""

@@ -1,7 +1,6 @@
 """Finds the facts that bear on each concern, and says whether they meet it. Unsure is a gap."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -9,16 +8,14 @@ from deal_agent.facts.clauses import affirmed
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.features import Sheet
 from deal_agent.facts.near_misses.shortfalls import Verdict, shortfall
-from deal_agent.facts.near_misses.thresholds import compare
 from deal_agent.facts.ranking import Candidate, rank, read_best, rerank
+from deal_agent.facts.satisfying import satisfies
 from deal_agent.facts.sections import overview_of
-from deal_agent.facts.telling import named_terms, telling_terms
 from deal_agent.reader.embedding import Embedder
 from deal_agent.reader.hub import ModelUnavailableError
-from deal_agent.reader.inference import Inference, Judge, Pair
+from deal_agent.reader.inference import Judge
 from deal_agent.workspace import Workspace
 from memory.facts import Fact
-from memory.search.words import terms
 
 __all__ = [
     "WITHOUT_EMBEDDER",
@@ -26,7 +23,6 @@ __all__ = [
     "Gap",
     "Match",
     "Verdict",
-    "margins",
     "match_facts",
     "near_miss",
     "ranked_facts",
@@ -42,12 +38,6 @@ PLAUSIBLE, RELEVANT = 0.4, 2.0
 NEARLY_AS_GOOD = 0.25
 """A further fact is shown only with this share of the best one's odds."""
 SURE = 0.7
-SATISFIED = -0.28
-"""The inference model's score from which a fact meets a need."""
-WITH_THE_FIGURES = 1.0
-"""How much less will do once code finds the figure enough: the model takes ten years for a no to seven."""
-MERE_LIKENESS = 0.5
-"""A near miss is very much on the subject, so this share of that score is taken off the other."""
 
 _GAPS: dict[Verdict, Gap] = {
     "falls short": "cannot",
@@ -55,8 +45,6 @@ _GAPS: dict[Verdict, Gap] = {
     "needs approval": "needs approval",
     "unknown": "unknown",
 }
-_REQUIREMENTS = ("security", "technical", "legal", None)
-_CLAUSE_BREAK = re.compile(r"[,.;:?!](?: |$)")
 
 
 @dataclass(frozen=True)
@@ -73,21 +61,29 @@ class Match:
     """That the first fact is on the right subject, or, with no facts, that none is."""
     candidates: tuple[Fact, ...] = ()
     """What a person may choose the answer from, best first, whatever the verdict; never an internal fact."""
+    likely: tuple[Candidate, ...] = ()
+    """Those that seem to be on its subject, best first, with what the models made of each. None where
+    arithmetic will give the verdict."""
 
     @property
     def gap(self) -> Gap | None:
         return _GAPS.get(self.verdict)
 
 
-def match_facts(workspace: Workspace, concerns: Sequence[Concern], facts: Sequence[Fact]) -> list[Match]:
-    """One match for each concern, in the same order."""
+def match_facts(
+    workspace: Workspace,
+    concerns: Sequence[Concern],
+    facts: Sequence[Fact],
+    asked: Mapping[Fact, str] | None = None,
+) -> list[Match]:
+    """One match for each concern, in the same order. `asked` is what the facts have answered before."""
     if not (concerns and facts):
         return match_with(concerns, facts, None, None)
     matcher = workspace.matcher
     try:
-        return match_with(concerns, facts, matcher, workspace.inference if matcher else None)
+        return match_with(concerns, facts, matcher, workspace.inference if matcher else None, asked)
     except ModelUnavailableError:
-        return match_with(concerns, facts, matcher, None)
+        return match_with(concerns, facts, matcher, None, asked)
 
 
 def ranked_facts(
@@ -113,26 +109,16 @@ def near_miss(concern: Concern, facts: Sequence[Fact]) -> str | None:
     return found.reason if found else None
 
 
-def margins(workspace: Workspace, fact: str, needs: Sequence[str]) -> list[float] | None:
-    """How clearly the inference model finds that the fact meets each need; below 0, it does not."""
-    try:
-        if (model := workspace.inference if workspace.matcher else None) is None:
-            return None
-        read = model.infer([Pair(fact, need) for need in needs])
-    except ModelUnavailableError:
-        return None
-    return [_margin(each, affirmed(fact), need) for each, need in zip(read, needs, strict=True)]
-
-
 def match_with(
     concerns: Sequence[Concern],
     facts: Sequence[Fact],
     embedder: Embedder | None,
     model: Judge | None,
+    asked: Mapping[Fact, str] | None = None,
 ) -> list[Match]:
     if not facts:
         return [Match(concern, (), "unknown", "There is no approved fact yet.") for concern in concerns]
-    sheet = Sheet(facts, embedder.embed if embedder else None)
+    sheet = Sheet(facts, embedder.embed if embedder else None, asked)
     heard = [concern.in_full() for concern in concerns]
     rankings = [rank(sheet, concern) for concern in heard]
     # What a person has answered, or what arithmetic will, is not worth the model's time.
@@ -181,22 +167,26 @@ def _judged(concern: Concern, best: Sequence[Candidate], ranked: Sequence[Candid
     # What a sheet opens with resembles every concern, and settles few.
     overview = overview_of(sheet.facts)
     likely.sort(key=lambda each: each.fact == overview)
-    return replace(_with_verdict(concern, likely, sheet, is_sure=confidence >= SURE), confidence=confidence)
+    facts = tuple(each.fact for each in likely)
+    is_timed = concern.category == "timeline" and facts[0] in sheet.lead_times
+    if concern.states_a_term or is_timed or facts[0].is_price_row:
+        reason = (
+            f"Only the {'price' if concern.category == 'price' else 'schedule'} can show whether this is met."
+        )
+        return Match(concern, facts, "unknown", reason, confidence=confidence)
+    match = _with_verdict(concern, likely, sheet, is_sure=confidence >= SURE)
+    return replace(match, confidence=confidence, likely=tuple(likely))
 
 
 def _with_verdict(concern: Concern, likely: Sequence[Candidate], sheet: Sheet, *, is_sure: bool) -> Match:
     facts = tuple(each.fact for each in likely)
-    is_timed = concern.category == "timeline" and facts[0] in sheet.lead_times
-    if concern.states_a_term or is_timed or facts[0].is_price_row:
-        decider = "price" if concern.category == "price" else "schedule"
-        return Match(concern, facts, "unknown", f"Only the {decider} can show whether this is met.")
     if found := shortfall(concern, facts):
         limits = (found.fact or facts[0],)
         # A no on some other subject must not reach the customer as a no to this.
         if found.verdict in ("cannot", "falls short") and not is_sure:
             return Match(concern, limits, "unknown", f"{found.reason} It may be about something else.")
         return Match(concern, limits, found.verdict, found.reason)
-    if facts[0] == overview_of(sheet.facts) or not _satisfies(likely[0], concern):
+    if facts[0] == overview_of(sheet.facts) or not satisfies(likely[0], concern):
         return Match(
             concern, facts[:1], "unknown", "The closest fact is on the subject, but may not meet this."
         )
@@ -205,29 +195,3 @@ def _with_verdict(concern: Concern, likely: Sequence[Candidate], sheet: Sheet, *
     )
     reason = "An approved fact seems to meet this" + ("." if likely[0].inference else ", by its words alone.")
     return Match(concern, (facts[0], *others), "meets", reason)
-
-
-def _satisfies(candidate: Candidate, concern: Concern) -> bool:
-    held, inference = affirmed(candidate.fact.text), candidate.inference
-    if inference:
-        return inference.is_whole and _margin(inference, held, concern.text) >= 0
-    # A worry is answered by a fact on its subject. A requirement is not: "at rest" is not "in transit".
-    is_a_worry = concern.category not in _REQUIREMENTS and named_terms(concern.text) <= set(terms(held))
-    is_enough = _has_the_figures(held, concern.text) or _says_it_all(held, concern)
-    return is_enough or (is_a_worry and bool(held) and candidate.odds >= 1)
-
-
-def _margin(inference: Inference, held: str, need: str) -> float:
-    score = inference.satisfies - MERE_LIKENESS * inference.bears
-    return score + WITH_THE_FIGURES * _has_the_figures(held, need) - SATISFIED
-
-
-def _has_the_figures(held: str, need: str) -> bool:
-    return bool(comparisons := compare(need, held)) and all(each.met for each in comparisons)
-
-
-def _says_it_all(held: str, concern: Concern) -> bool:
-    """It has every telling word of the clauses that it touches."""
-    offered = telling_terms(held)
-    touched = [asked for asked in map(telling_terms, _CLAUSE_BREAK.split(concern.text)) if asked & offered]
-    return bool(touched) and all(asked <= offered for asked in touched)

@@ -1,9 +1,9 @@
 """Learns the answers that people give, typed or chosen from the facts."""
 
 from collections.abc import Sequence
+from operator import attrgetter
 
-from deal_agent.playbook.likeness import same_question
-from deal_agent.playbook.model import Episode, Form
+from deal_agent.playbook.model import Form, Rule
 from deal_agent.playbook.scope import is_particular
 from deal_agent.playbook.store import Playbook
 from deal_agent.workspace import Workspace
@@ -12,7 +12,11 @@ from memory.facts import Fact
 from memory.playbook import WITHDRAWN
 from memory.search.words import words
 
-_ONLY_FOR_ONE_DEAL = ("price", "legal", "competitor", "authority", "timeline")
+THEIR_OWN = ("competitor", "authority")
+"""The kinds of concern that are the buyer's own business, and that few facts speak to."""
+
+_ONLY_FOR_ONE_DEAL = (*THEIR_OWN, "price", "legal", "timeline")
+_SAY_NOTHING = "Say nothing of the buyer's other suppliers or their own approvals."
 
 
 def observe_answer(
@@ -23,6 +27,7 @@ def observe_answer(
     *,
     meets: bool,
     in_part: bool,
+    left_out: bool,
 ) -> None:
     """A person answered `concern` from these facts, or from none. That takes back their earlier choice."""
     book, ids = Playbook(workspace), tuple(fact.id for fact in facts)
@@ -34,11 +39,13 @@ def observe_answer(
         for rule in book.citing(last.id):
             book.weigh(undone, rule, "weakened")
     for fact in (each for each in facts if each.answers):
-        observe_typed_answer(workspace, book, fact)
-    if not facts or any(fact.deal_id or fact.answers for fact in facts):
-        return
-    text = " ".join(fact.text for fact in facts)
+        observe_typed_answer(workspace, book, fact, in_part=in_part)
     category = concern.category if isinstance(concern, Objection) else None
+    if any(fact.deal_id or fact.answers for fact in facts) or not (
+        facts or (left_out and category in THEIR_OWN)
+    ):
+        return
+    text = " ".join(fact.text for fact in facts) or _SAY_NOTHING
     said = concern.mentions if isinstance(concern, Objection) else (concern,)
     episode = book.record(
         "answer",
@@ -50,14 +57,22 @@ def observe_answer(
         evidence=said,
         facts=ids,
     )
-    form = Form(kind="answer", text=text, phrase=text, category=category, meets=meets, in_part=in_part)
-    alike = (r for r in book.of_kind("answer") if (r.meets, r.in_part) == (meets, in_part))
-    book.teach(episode, form, next((r for r in alike if any(e.facts == ids for e in r.episodes)), None))
+    form = Form(
+        kind="answer",
+        text=text,
+        phrase=text,
+        category=category,
+        meets=meets,
+        in_part=in_part,
+        left_out=left_out,
+    )
+    same = (rule for rule in _alike(book, form) if any(each.facts == ids for each in rule.episodes))
+    book.teach(episode, form, next(same, None))
 
 
-def observe_typed_answer(workspace: Workspace, book: Playbook, fact: Fact) -> None:
+def observe_typed_answer(workspace: Workspace, book: Playbook, fact: Fact, *, in_part: bool = False) -> None:
     if fact.retired_on is None and not book.has_observed(fact.id):
-        _learn(workspace, book, fact)
+        _learn(workspace, book, fact, in_part=in_part)
     if fact.retired_on is None or book.has_observed(origin := WITHDRAWN + fact.id):
         return
     if given := book.episodes(origin=fact.id):
@@ -69,7 +84,7 @@ def observe_typed_answer(workspace: Workspace, book: Playbook, fact: Fact) -> No
             book.weigh(episode, rule, "weakened")
 
 
-def _learn(workspace: Workspace, book: Playbook, fact: Fact) -> None:
+def _learn(workspace: Workspace, book: Playbook, fact: Fact, *, in_part: bool) -> None:
     memory, asked = workspace.memory, fact.answers or ""
     found = memory.readings.find(asked) or memory.corrections.find(asked)
     deal_id = fact.deal_id or (found[0] if found else None)
@@ -99,17 +114,15 @@ def _learn(workspace: Workspace, book: Playbook, fact: Fact) -> None:
         phrase=fact.text,
         category=category,
         meets=bool(fact.meets),
+        in_part=in_part,
         needs_approval=fact.deal_id is not None,
     )
-    _absorb(book, episode, form)
+    book.teach(
+        episode, form, next((r for r in _alike(book, form) if words(r.phrase) == words(fact.text)), None)
+    )
 
 
-def _absorb(book: Playbook, episode: Episode, form: Form) -> None:
-    question = " ".join(said.quote for said in episode.evidence)
-    earlier = [rule for rule in book.of_kind("answer") if same_question(question, rule).is_close]
-    answer = words(form.phrase)
-    same = next((r for r in earlier if r.meets == form.meets and words(r.phrase) == answer), None)
-    book.teach(episode, form, same)
-    for rule in earlier:
-        if rule.meets != form.meets and rule.in_force:
-            book.weigh(episode, rule, "weakened")
+def _alike(book: Playbook, form: Form) -> list[Rule]:
+    """The answers with the same verdict."""
+    verdict = attrgetter("meets", "in_part", "left_out")
+    return [rule for rule in book.of_kind("answer") if verdict(rule) == verdict(form)]

@@ -25,7 +25,7 @@ _SECTIONS: dict[RuleKind, str] = {
 
 def list_rules(workspace: Workspace, *, everything: bool = False) -> RuleList:
     """Those in force, by kind and then oldest first; with `everything`, weakened and retired ones too."""
-    written = (rule for rule in _current(workspace).rules if not rule.only_points_to_facts)
+    written = (rule for rule in _current(workspace).rules if not rule.was_only_chosen)
     rules = [rule for rule in written if everything or rule.in_force]
     return RuleList(rules=tuple(sorted(rules, key=lambda rule: list(_SECTIONS).index(rule.kind))))
 

@@ -89,6 +89,8 @@ class Form(Record):
     """False for an answer that is an honest no."""
     in_part: bool = False
     """That no comes with the nearest thing that we do offer."""
+    left_out: bool = False
+    """The answer is to tell the customer nothing."""
     condition: str = ""
     """Words that narrow it, which code cannot check."""
     topics: tuple[Category, ...] = ()
@@ -152,9 +154,10 @@ class Rule(Form):
         return self.needs_approval and not self.approved
 
     @property
-    def only_points_to_facts(self) -> bool:
+    def was_only_chosen(self) -> bool:
         """It is an answer that was chosen and not written, so it is no rule to read."""
-        return self.kind == "answer" and not self.approved and all(e.facts for e in self.cited("answer"))
+        is_chosen = self.left_out or all(each.facts for each in self.cited("answer"))
+        return self.kind == "answer" and is_chosen and not self.approved
 
     @property
     def taught_in(self) -> set[str | None]:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from deal_agent.facts.concerns import Concern
+from deal_agent.facts.telling import telling_terms
 from deal_agent.playbook.episodes import catch_up
-from deal_agent.playbook.likeness import same_question
 from deal_agent.playbook.model import Recalled, Rule
 from deal_agent.playbook.phrases import telling
 from deal_agent.playbook.store import Playbook
@@ -14,7 +14,7 @@ from deal_agent.workspace import Workspace
 from memory import DealState
 from memory.search.topics import CATEGORY_NAMES, categories_named
 
-_FOR_EACH_OBJECTION = 2
+_FOR_EACH_OBJECTION, _WORDS_IN_COMMON = 2, 2
 
 
 def recalled(rule: Rule, match: str, *, concern: str | None = None, doubt: str | None = None) -> Recalled:
@@ -65,14 +65,19 @@ def triggered(rule: Rule, concern: Concern, *, answered_by: str = "") -> Recalle
 
 def tactics_for(concern: Concern, rules: Sequence[Rule], deal_id: str) -> list[Recalled]:
     """What settled a similar concern in another deal: the closest first, then the best supported."""
-    found = []
+    found, said = [], telling_terms(concern.text)
     for rule in rules:
         if rule.kind != "tactic" or rule.taught_in == {deal_id}:
             continue
-        likeness = same_question(concern.text, rule)
-        if likeness.is_related or (rule.category == concern.category and is_a_move(rule)):
-            match = str(likeness) if likeness.is_related else f"Both concerns are about {rule.category}."
-            found.append((not likeness.is_related, -rule.strength, recalled(rule, match, concern=concern.id)))
+        earlier = (e.quote for each in rule.cited("resolved") for e in each.evidence if e.kind == "objection")
+        is_like = len(said & telling_terms(" ".join([rule.phrase, *earlier]))) >= _WORDS_IN_COMMON
+        if is_like or (rule.category == concern.category and is_a_move(rule)):
+            match = (
+                "An earlier concern was put in like words."
+                if is_like
+                else f"Both concerns are about {rule.category}."
+            )
+            found.append((not is_like, -rule.strength, recalled(rule, match, concern=concern.id)))
     return [each for *_, each in sorted(found, key=lambda each: each[:2])][:_FOR_EACH_OBJECTION]
 
 

@@ -2,85 +2,30 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from deal_agent.answers.library import Precedent
-from deal_agent.deals.descriptions import who
 from deal_agent.deals.sharing import hint_on, never_shared
 from deal_agent.documents.gate import Gate
+from deal_agent.playbook.answers import THEIR_OWN
 from deal_agent.proposal import prose
 from deal_agent.proposal.dossier import Dossier
-from deal_agent.proposal.replies import Reply
+from deal_agent.proposal.library_todos import review_todos, with_precedent
+from deal_agent.proposal.replies import Reply, what_was_said
 from deal_agent.remedies import Action, Argument, Remedy
-from deal_agent.text.format import long_day
 from deal_agent.todos import Todo
 from memory.facts import Fact
 
-_THEIR_OWN = ("competitor", "authority")
 _QUESTIONS = {
     "meets": "Does this meet it?",
     "falls short": "Does this fall short of it?",
     "cannot": "Is this a no?",
 }
-_STATUSES = {"meets": "Met", "falls short": "Partly met", "cannot": "Not met"}
 
 
 def answer_todos(replies: Sequence[Reply], dossier: Dossier, gate: Gate) -> Iterator[Todo]:
     yield from (_doubt(reply) for reply in replies if reply.topic.doubtful and reply.topic.kind == "open")
-    asked = [(r, todo) for r in replies if not r.topic.doubtful and (todo := _answer(r, dossier, gate))]
-    known = {
-        reply.topic.id: precedent
-        for reply, _ in asked
-        if reply.place in ("table", "notes")
-        and (precedent := dossier.guidance.precedents.get(reply.topic.id))
-    }
-    if len(sure := [(r, p) for r, _ in asked if (p := known.get(r.topic.id)) and p.is_sure]) > 1:
-        yield _all_as_before(sure)
-    for reply, todo in asked:
-        yield _as_before(todo, known[reply.topic.id]) if reply.topic.id in known else todo
-
-
-def _all_as_before(known: Sequence[tuple[Reply, Precedent]]) -> Todo:
-    """Skipping it leads on to the same answers one by one."""
-    lines = [
-        f"{number}. {what_was_said(reply)} {_STATUSES[each.answer.verdict]}: “{each.answer.text}”"
-        for number, (reply, each) in enumerate(known, 1)
-    ]
-    pairs = tuple(f"{reply.topic.id}={precedent.answer.id}" for reply, precedent in known)
-    all_but_one = (
-        Remedy(f"All but number {at + 1}", Action.REUSE_ANSWERS, {"pairs": pairs[:at] + pairs[at + 1 :]})
-        for at in range(len(pairs))
-    )
-    return Todo(
-        kind="library",
-        subject="answers",
-        text="\n".join(
-            [f"{len(known)} concerns were answered in earlier deals. Do the same answers hold?", *lines]
-        ),
-        choices=(Remedy("They all hold", Action.REUSE_ANSWERS, {"pairs": pairs}), *all_but_one),
-    )
-
-
-def _as_before(todo: Todo, precedent: Precedent) -> Todo:
-    answer = precedent.answer
-    review = "It is due for review." if answer.is_due else f"Review it by {long_day(answer.review_on)}."
-    by = f"{answer.accepted_by or 'A person'} answered a like concern on {long_day(answer.accepted_on)}."
-    label, text = f"As before ({answer.verdict}): {answer.text}", f"{todo.text} {by} {review}"
-    use = Remedy(label, Action.REUSE_ANSWERS, {"pairs": (f"{todo.subject}={answer.id}",)})
-    if answer.is_quoted:
-        # As any choice of facts, so that its heading is settled in the same decision.
-        switch = {} if answer.verdict == "meets" else {answer.verdict.replace(" ", "_"): True}
-        use = Remedy(label, Action.ANSWER, {"gap": todo.subject, "text": " ".join(answer.facts), **switch})
-    first, *others = todo.choices
-    if precedent.is_doubted and first.arguments != use.arguments:
-        choices, text = [first, use, *others], f"{text} This one may ask for more."
-    else:
-        choices = [use, first, *others]
-    return todo.model_copy(
-        update={
-            "text": text,
-            "choices": tuple(each for each in choices if each is use or each.arguments != use.arguments),
-            "suggested": todo.suggested and choices[0].arguments == first.arguments,
-        }
-    )
+    yield from review_todos(replies, dossier)
+    for reply in replies:
+        if not reply.topic.doubtful and (todo := _answer(reply, dossier, gate)):
+            yield with_precedent(todo, reply, dossier)
 
 
 def _doubt(reply: Reply) -> Todo:
@@ -115,7 +60,7 @@ def _answer(reply: Reply, dossier: Dossier, gate: Gate) -> Todo | None:
         subject=topic.id,
         text=f"{what_was_said(reply)} {question}{nearest if shown else ''}",
         # What was settled aloud, a buyer expects to see confirmed in writing.
-        blocking=reply.place == "table" or (topic.kind == "resolved" and topic.category not in _THEIR_OWN),
+        blocking=reply.place == "table" or (topic.kind == "resolved" and topic.category not in THEIR_OWN),
         choices=(
             *_safest_first(reply, _ways_to_answer(reply, shown, others)),
             *_sharing(reply, dossier, gate),
@@ -180,11 +125,3 @@ def _out_of_reach(reply: Reply, dossier: Dossier) -> Todo:
             Remedy("Type an answer", Action.ANSWER, gap, asks=("text",)),
         ),
     )
-
-
-def what_was_said(reply: Reply) -> str:
-    objection = reply.topic.objection
-    said = reply.topic.said or (objection.mentions if objection else ())
-    if not said:
-        return f"You noted: “{reply.topic.words}”"
-    return f"{who(said[-1])} said: " + " and ".join(f"“{each.quote}”" for each in said[-2:])

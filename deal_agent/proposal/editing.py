@@ -82,7 +82,7 @@ def name_requirement(workspace: Workspace, deal: str, key: str, text: str) -> Ou
     draft = _Draft(workspace, deal)
     if all(topic.id != key for topic in draft.dossier.topics):
         raise InputError(f'{draft.deal.name} has no objection or need "{key}".', draft.see_the_keys)
-    return draft.save(heading_key(key), _heading(text))
+    return draft.save(heading_key(key), heading_edit(text))
 
 
 def answer_under(
@@ -95,13 +95,18 @@ def answer_under(
     all_deals: bool = False,
 ) -> Answered:
     """Answer a concern and name it, as one decision. A heading that the critic faults leaves the answer."""
-    edit = _heading(heading) if heading and ruling != "left out" else None
+    edit = heading_edit(heading) if heading and ruling != "left out" else None
     answered = answer_concern(workspace, concern, text, ruling, all_deals=all_deals)
-    if edit and is_stock(edit.text):
-        record_edit(workspace, workspace.memory.deals.get(answered.deal), heading_key(answered.gap), edit)
-    elif edit:
-        _Draft(workspace, answered.deal).keep(heading_key(answered.gap), edit)
+    if edit:
+        keep_heading(workspace, answered, edit)
     return answered
+
+
+def keep_heading(workspace: Workspace, answered: Answered, edit: Edit) -> None:
+    if is_stock(edit.text):
+        record_edit(workspace, workspace.memory.deals.get(answered.deal), heading_key(answered.gap), edit)
+    else:
+        _Draft(workspace, answered.deal).keep(heading_key(answered.gap), edit)
 
 
 def row_of(workspace: Workspace, deal: str, concern: str) -> tuple[str, ...]:
@@ -110,7 +115,7 @@ def row_of(workspace: Workspace, deal: str, concern: str) -> tuple[str, ...]:
     return next((each.cells for each in blocks if each.kind == "row" and concern in each.covers), ())
 
 
-def _heading(text: str) -> Edit:
+def heading_edit(text: str) -> Edit:
     return Edit(action="set", text=typed_line(text, "A heading", _LONGEST_LINE))
 
 

@@ -64,6 +64,8 @@ def _heading_of(choice: Remedy, reply: Reply, dossier: Dossier) -> str | None:
     """None where nothing is printed, or where words that are still to be typed may suggest a better one."""
     if choice.action is not Action.ANSWER or choice.arguments.get("leave_out"):
         return None
+    if "heading" in choice.arguments:
+        return str(choice.arguments["heading"])
     known = dossier.facts_by_id
     named = [known[each] for each in str(choice.arguments.get("text", "")).split() if each in known]
     heading = dossier.heading_for(reply.topic, named or reply.stated)

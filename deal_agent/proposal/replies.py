@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from deal_agent.deals.descriptions import who
 from deal_agent.documents.model import GapKind
 from deal_agent.facts.matching import Verdict
 from deal_agent.proposal.dossier import Dossier
@@ -69,6 +70,14 @@ def replies_to(dossier: Dossier) -> list[Reply]:
         for topic in topics
         if topic.kind != "need" or topic.match.decided or not _holds(topic, sizes)
     ]
+
+
+def what_was_said(reply: Reply) -> str:
+    objection = reply.topic.objection
+    said = reply.topic.said or (objection.mentions if objection else ())
+    if not said:
+        return f"You noted: “{reply.topic.words}”"
+    return f"{who(said[-1])} said: " + " and ".join(f"“{each.quote}”" for each in said[-2:])
 
 
 def _reply(topic: Topic, dossier: Dossier) -> Reply:

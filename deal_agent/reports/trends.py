@@ -66,7 +66,7 @@ def _answers_by_quote(workspace: Workspace) -> dict[Span, LibraryAnswer]:
         said.span: answer
         for rule, answer in whole_library(workspace)
         for episode in rule.cited("answer")
-        if episode.effect != "weakened"
+        if episode.effect != "weakened" and not rule.left_out
         for said in episode.evidence
     }
 

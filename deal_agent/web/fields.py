@@ -45,7 +45,8 @@ class Fields:
         return None if name not in self or self[name] == self[f"was-{name}"] else self[name]
 
     def typed(self) -> dict[str, str]:
-        return {name: self[name] for name in self._form}
+        """The values of boxes that share a name are joined."""
+        return {name: " ".join(self.many(name)) for name in self._form}
 
     def lines(self, name: str) -> list[str]:
         return [line.strip() for line in self[name].splitlines() if line.strip()]

@@ -102,6 +102,7 @@ PUSH_STEPS = {
 ASKS = {
     "text": "Your words",
     "words": "The words to share",
+    "strike": "The numbers of the lines to strike",
     "summary": "Heading",
     "max_discount": "Largest discount",
     "max_net": "Days to pay",

@@ -4,6 +4,7 @@ from deal_agent import playbook
 from deal_agent.admin.forget import forget_call
 from deal_agent.answers.decisions import answer_concern
 from deal_agent.brief import brief
+from deal_agent.checking import carry_out
 from deal_agent.config import Config
 from deal_agent.facts.approving import retire_facts
 from deal_agent.playbook.store import Playbook
@@ -37,14 +38,17 @@ def still_asked(workspace, deal):
     return [question.grade for question in questions if not question.reused]
 
 
-def test_an_answer_for_all_deals_is_not_asked_again(workspace, new_deal):
+def test_an_answer_for_all_deals_is_in_the_next_draft_and_waits_only_to_be_accepted(workspace, new_deal):
     first, second = new_deal("Acme", ASKS), new_deal("Birch", ASKS_AGAIN)
     assert still_asked(workspace, "Birch") == ["ASK_HUMAN"]
     answer_concern(workspace, first["Offline use"], "Offline use is not supported.", "cannot", all_deals=True)
     assert still_asked(workspace, "Birch") == []
     proposal = propose(workspace, "Birch")
-    assert (proposal.answers[0].objection, proposal.status) == (second["Signal"], "READY")
+    assert (proposal.answers[0].objection, proposal.status) == (second["Signal"], "DRAFT")
     assert only_rule(workspace).id in proposal.document.block(proposal.answers[0].block).sources
+    (todo,) = [each for each in proposal.todos if each.blocking]
+    carry_out(workspace, todo.choices[0])
+    assert propose(workspace, "Birch").status == "READY"
 
 
 def test_an_answer_for_one_deal_is_suggested_until_a_person_approves_it(workspace, new_deal):
@@ -57,7 +61,7 @@ def test_an_answer_for_one_deal_is_suggested_until_a_person_approves_it(workspac
     assert not any(each in proposal.model_dump_json() for each in ("Acme", "Priya", "basement"))
     playbook.approve_rule(workspace, question.rule)
     approved = propose(workspace, "Birch")
-    assert (approved.answers[0].text, approved.status) == (ANSWER, "READY")
+    assert (ANSWER in approved.customer_markdown, approved.answers[0].status) == (True, "suggested")
     assert ANSWER not in propose(workspace, "Birch", ProposeOptions(memory=False)).markdown
 
 

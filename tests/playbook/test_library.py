@@ -6,11 +6,14 @@ from deal_agent import playbook
 from deal_agent.admin.forget import forget_deal
 from deal_agent.answers import library
 from deal_agent.answers.decisions import answer_concern
-from deal_agent.checking import accept_suggestions, carry_out, list_todos
+from deal_agent.checking import accept_suggestions, carry_out, decide_todos, list_todos
+from deal_agent.checking.desk import desk_for
 from deal_agent.errors import InputError
 from deal_agent.facts import record_fact
 from deal_agent.facts.approving import retire_facts
 from deal_agent.proposal import propose
+from deal_agent.proposal.editing import name_requirement
+from deal_agent.proposal.reusing import reuse_answers
 from deal_agent.reader.embedding import load_matcher
 from deal_agent.reader.inference import load_inference
 from deal_agent.remedies import Action
@@ -100,11 +103,54 @@ def test_an_earlier_yes_is_no_yes_to_a_harder_need(workspace, new_deal, first):
     assert (left.subject, left.choices[0].arguments.get("cannot")) == (harder, True)
 
 
-def test_all_but_one_can_be_accepted_together(workspace, new_deal, first):
+def test_struck_lines_are_asked_one_by_one_and_no_longer_suggested(workspace, new_deal, first):
+    second = new_deal("Birch", SECOND)
+    list(decide_todos(workspace, "Birch", ["library:answers=2:1, 3"]))
+    accept_suggestions(workspace, "Birch")
+    left = todos_of(workspace, "Birch", "answer")
+    assert left.keys() == {second["Cold"], second["Offline"]}
+    assert [each.choices[0].arguments.get("to_confirm") for each in left.values()] == [True, True]
+    assert todos_of(workspace, "Birch", "library") == {}
+
+
+def test_a_line_that_is_not_there_strikes_and_accepts_nothing(workspace, new_deal, first):
     new_deal("Birch", SECOND)
-    every, but_the_first, *_ = todos_of(workspace, "Birch", "library")["answers"].choices
-    carry_out(workspace, but_the_first)
-    assert list(todos_of(workspace, "Birch", "answer")) == [every.arguments["pairs"][0].partition("=")[0]]
+    with pytest.raises(InputError):
+        list(decide_todos(workspace, "Birch", ["library:answers=2:1 4"]))
+    assert len(desk_for(workspace, "Birch").review) == 3
+
+
+@pytest.mark.parametrize(
+    ("heading", "travels"),
+    [("Working when disconnected", True), ("Tablets in the basement", False), ("Offline for Acme", False)],
+)
+def test_a_heading_comes_along_unless_it_has_the_first_buyers_words(
+    workspace, new_deal, first, heading, travels
+):
+    name_requirement(workspace, "Acme", first["Offline"], heading)
+    new_deal("Birch", SECOND)
+    carry_out(workspace, todos_of(workspace, "Birch", "library")["answers"].choices[0])
+    assert (heading in propose(workspace, "Birch").model_dump_json()) == travels
+
+
+def test_a_typed_answer_that_names_the_first_buyers_town_stays_with_them(workspace, new_deal, first):
+    answer_concern(workspace, first["Cold"], "The scanners work in freezers at -40 °C, as in Dundee.")
+    new_deal("Birch", SECOND)
+    assert "Dundee" not in propose(workspace, "Birch").model_dump_json()
+
+
+def test_a_typed_answer_that_partly_meets_a_need_is_kept_as_that(workspace, first):
+    answer_concern(workspace, first["Offline"], OFFLINE, "falls short")
+    assert verdicts(workspace)[OFFLINE] == "falls short"
+
+
+def test_saying_nothing_of_a_buyers_approvals_is_offered_again(workspace, new_deal, first):
+    board = new_deal("Cedar", "Lena: {authority Board|My board has to agree.}")["Board"]
+    answer_concern(workspace, board, ruling="left out")
+    new_deal("Birch", SECOND + "    Omar Reyes: {competitor Rival|We are talking to Initech as well.}")
+    assert [line.status for line in desk_for(workspace, "Birch").review][-1] == "Left out"
+    carry_out(workspace, todos_of(workspace, "Birch", "library")["answers"].choices[0])
+    assert todos_of(workspace, "Birch", "answer") == {}
 
 
 @pytest.mark.downloads
@@ -145,7 +191,7 @@ def test_it_is_searched_by_what_was_asked_and_can_be_reworded(workspace, new_dea
     (found,) = library.list_answers(workspace, "android").answers
     library.edit_answer(workspace, found.id, "The app is for iPhones; Android phones use the browser.")
     phones = new_deal("Birch", SECOND)["Phones"]
-    (answered,) = library.reuse_answers(workspace, [f"{phones}={found.id}"])
+    (answered,) = reuse_answers(workspace, [f"{phones}={found.id}"])
     assert (answered.ruling, "browser" in answered.fact.text) == ("falls short", True)
     assert "browser" not in propose(workspace, "Acme").customer_markdown
 
@@ -153,7 +199,7 @@ def test_it_is_searched_by_what_was_asked_and_can_be_reworded(workspace, new_dea
 def test_a_bad_pair_accepts_nothing(workspace, new_deal, first):
     second, (answer,) = new_deal("Birch", SECOND), library.list_answers(workspace, "freezers").answers
     with pytest.raises(InputError):
-        library.reuse_answers(workspace, [f"{second['Cold']}={answer.id}", f"{second['Phones']}=r-none"])
+        reuse_answers(workspace, [f"{second['Cold']}={answer.id}", f"{second['Phones']}=r-none"])
     assert second["Cold"] in todos_of(workspace, "Birch", "answer")
 
 

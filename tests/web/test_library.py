@@ -2,10 +2,12 @@
 
 import pytest
 
+from deal_agent.answers.decisions import answer_concern
 from deal_agent.answers.library import list_answers
 from deal_agent.catalogue.editing import add_item
 from deal_agent.catalogue.listing import list_prices
 from deal_agent.facts.approving import list_facts
+from tests.support import add_call
 from tests.web.deals import PRICES, SHEET
 
 
@@ -97,3 +99,24 @@ def test_an_accepted_answer_is_reworded_and_retired(rep, acme, workspace):
     assert [each.text for each in list_answers(workspace).answers] == ["Tablets work offline for a week."]
     rep.press("Retire")
     assert list_answers(workspace).answers == ()
+
+
+def answered_before(workspace):
+    """The path of a second deal, which raises what Acme was answered on."""
+    certification, offline, _ = workspace.memory.reflect(workspace.memory.deals.get("Acme")).objections
+    answer_concern(workspace, certification.id, "Our SOC 2 Type II report is dated March.")
+    answer_concern(workspace, offline.id, "The tablets work offline.")
+    script = """
+        Omar Reyes: {security Audit|We need the SOC 2 Type II report.}
+        Omar Reyes: {technical Signal|Do the tablets work offline?}
+    """
+    add_call(workspace, "Birch", "2026-02-16", script)
+    return f"/deals/{workspace.memory.deals.get('Birch').id}"
+
+
+@pytest.mark.slow
+def test_earlier_answers_are_reviewed_together_and_a_ticked_one_is_struck(rep, acme, workspace):
+    rep.open(f"{answered_before(workspace)}/sending")
+    rep.press("Accept those that hold", {"1 It does not hold": True})
+    assert [each.deals for each in list_answers(workspace).answers] == [2, 1]
+    assert not rep.page.select(".reviewed")

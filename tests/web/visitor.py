@@ -117,7 +117,7 @@ class Visitor:
 
 def _value_of(field, typed):
     if field.get("type") == "checkbox":
-        return "on" if (field.has_attr("checked") if typed is None else typed) else None
+        return field.get("value", "on") if (field.has_attr("checked") if typed is None else typed) else None
     if typed is not None:
         return str(typed)
     if field.name == "select":

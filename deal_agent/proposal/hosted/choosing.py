@@ -36,7 +36,7 @@ async def choose_answers(workspace: Workspace, job: Job, ruled: Ruled, options: 
 
 def questions_for(workspace: Workspace, dossier: Dossier) -> Questions:
     """Not what a person, a model or arithmetic has answered already."""
-    as_before = {key for key, precedent in dossier.guidance.precedents.items() if precedent.is_sure}
+    as_before = {key for key, precedent in dossier.guidance.precedents.items() if precedent.holds}
     topics = [
         topic
         for reply in replies_to(dossier)

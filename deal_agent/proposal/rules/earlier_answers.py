@@ -1,24 +1,31 @@
-"""Finds, for each concern, the answer that a person accepted for its like in another deal."""
+"""Finds, for each concern, the answer that a person accepted for its like in another deal.
 
+The matcher ranks the sheet and the library's answers together, each with the questions that it has answered.
+"""
+
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from deal_agent.answers.library import LibraryAnswer, Precedent, standing_answers
-from deal_agent.facts.matching import Match, margins, match_facts, near_miss
-from deal_agent.playbook.likeness import Likeness, same_question
-from deal_agent.playbook.model import Recalled, Rule
+from deal_agent.answers.library import LibraryAnswer, Precedent, standing_answers, struck_answers
+from deal_agent.facts.matching import Match, match_facts, near_miss
+from deal_agent.facts.ranking import Candidate
+from deal_agent.facts.satisfying import bears_on_it, satisfies
+from deal_agent.facts.telling import named_terms, telling_terms
+from deal_agent.playbook.answers import THEIR_OWN
+from deal_agent.playbook.model import Citation, Recalled, Rule
 from deal_agent.playbook.recall import recalled
+from deal_agent.playbook.scope import names_the_buyer
 from deal_agent.proposal.dossier import Dossier
+from deal_agent.proposal.edits import edits_of, heading_key
+from deal_agent.proposal.headings import is_stock
 from deal_agent.proposal.topics import Topic
 from deal_agent.workspace import Workspace
-from memory.facts import Fact
+from memory.facts import Fact, FactStore
+from memory.search.words import terms
 
-_AS_HARD, _HARDER = 0.3, 1.0
-"""How far a need's score may lie below that of the need which the answer was accepted for: where the
-inference model doubts that it is met, and where it does not."""
-_CLEAR = 0.5
-"""The score from which the old need's does not matter."""
-_EVEN_ODDS = 0.5
+_LATEST_QUESTIONS = 3
+_WHY = "It is on the same subject as an earlier concern."
 
 
 @dataclass(frozen=True)
@@ -38,22 +45,39 @@ class _Known:
     answer: LibraryAnswer
     facts: Sequence[Fact]
     """As this deal would state it."""
+    given: Sequence[Citation]
+    """The last few times, in other deals. Their words are for a local model to read, and are never shown."""
 
     @property
-    def may_travel(self) -> bool:
-        return not self.rule.awaits_approval
+    def asked(self) -> str:
+        return " ".join(said.quote for each in self.given for said in each.evidence)
 
 
 def earlier_answers(workspace: Workspace, dossier: Dossier, rules: Sequence[Rule]) -> list[Earlier]:
     """At most one for each concern that waits for an answer."""
-    elsewhere = [rule for rule in rules if rule.taught_in - {None} != {dossier.state.deal.id}]
-    found = (_known(rule, answer, dossier) for rule, answer in standing_answers(workspace, elsewhere))
-    known = [each for each in found if each.facts]
-    waiting = [topic for topic in dossier.topics if not (topic.doubtful or topic.match.decided)]
+    known, waiting = _known(workspace, dossier, rules), [t for t in dossier.topics if not t.match.decided]
     if not (known and waiting):
         return []
-    matches = _matches(workspace, dossier, waiting, known)
-    return list(filter(None, (_earlier(workspace, topic, known, matches[topic.id]) for topic in waiting)))
+    leading: dict[Fact, list[_Known]] = defaultdict(list)
+    for each in (each for each in known if each.facts):
+        leading[each.facts[0]].append(each)
+    silence = next((each for each in known if each.rule.left_out), None)
+    sheet = (f"{fact.text} {fact.section or ''}" for fact in dossier.on_offer if not fact.answers)
+    ours, struck = set(terms(" ".join(sheet))), struck_answers(workspace, dossier.state.deal)
+    offers = []
+    for topic, likely in zip(waiting, _likely(workspace, dossier, waiting, leading), strict=True):
+        concern = topic.match.concern
+        theirs = set(terms(concern.in_full().text))
+        found, holds = _best(topic, likely, leading, ours | theirs)
+        if found is None and _is_their_own(topic):
+            found, holds = silence, True
+        if found is None:
+            continue
+        is_struck = any((each, found.answer.id) in struck for each in (concern.id, *concern.aliases))
+        heading = _heading(workspace, found, ours, theirs)
+        precedent = Precedent(found.answer, found.facts, holds and not is_struck, heading)
+        offers.append(_offer(_without(topic, found) if is_struck else topic, found.rule, precedent))
+    return offers
 
 
 def with_answers(dossier: Dossier, found: Sequence[Earlier]) -> Dossier:
@@ -62,114 +86,128 @@ def with_answers(dossier: Dossier, found: Sequence[Earlier]) -> Dossier:
     return replace(dossier, topics=[topics.get(t.id, t) for t in dossier.topics], facts=list(facts.values()))
 
 
-def _known(rule: Rule, answer: LibraryAnswer, dossier: Dossier) -> _Known:
-    if not answer.is_quoted:
-        words = Fact(id=f"{rule.id}-words", text=answer.text, approver=answer.accepted_by)
-        return _Known(rule, answer, [words])
-    facts = [fact for each in answer.facts if (fact := dossier.facts_by_id.get(each)) and not fact.internal]
-    return _Known(rule, answer, facts if len(facts) == len(answer.facts) else ())
+def _known(workspace: Workspace, dossier: Dossier, rules: Sequence[Rule]) -> list[_Known]:
+    """The latest first."""
+    found, here = [], dossier.state.deal.id
+    shareable = {fact.id: fact for fact in dossier.facts if not fact.internal}
+    for rule, answer in standing_answers(workspace, rules)[::-1]:
+        given = [each for each in rule.cited("answer") if each.effect != "weakened" and each.deal_id != here]
+        if not given or (answer.is_quoted and not shareable.keys() >= set(answer.facts)):
+            continue
+        typed = (
+            []
+            if rule.left_out
+            else [Fact(id=f"{rule.id}-words", text=answer.text, approver=answer.accepted_by)]
+        )
+        facts = [shareable[each] for each in answer.facts] if answer.is_quoted else typed
+        found.append(_Known(rule, answer, facts, given[-_LATEST_QUESTIONS:]))
+    return sorted(found, key=lambda each: each.answer.accepted_on, reverse=True)
 
 
-def _matches(
-    workspace: Workspace, dossier: Dossier, topics: Sequence[Topic], known: Sequence[_Known]
-) -> dict[str, dict[Fact, Match]]:
-    """For each concern, its best fact with the match. For a gap, the typed answers also compete."""
-    found = [topic.match for topic in topics]
-    typed = [each.facts[0] for each in known if not each.answer.is_quoted]
-    if typed and (gaps := [each.concern for each in found if each.gap]):
-        found = [*match_facts(workspace, gaps, [*dossier.facts, *typed]), *found]
-    return {t.id: {f: m for m in found if m.concern.id == t.id and (f := _first_fact(m))} for t in topics}
+def _likely(
+    workspace: Workspace, dossier: Dossier, topics: Sequence[Topic], leading: Mapping[Fact, Sequence[_Known]]
+) -> list[list[Candidate]]:
+    """For each concern, the facts on its subject that an answer leads with."""
+    asked = {fact: " ".join(each.asked for each in answers) for fact, answers in leading.items()}
+    # An answer that was typed for every deal is also one of the facts.
+    words = {fact.text for fact in leading}
+    facts = [*leading, *(fact for fact in dossier.facts if fact.text not in words)]
+    matches = match_facts(workspace, [topic.match.concern for topic in topics], facts, asked)
+    found = []
+    for topic, match in zip(topics, matches, strict=True):
+        # Among the sheet's facts, the one that fits with no help from other buyers' words stays first.
+        own = topic.match.likely[:1] if match.likely and match.likely[0].fact in dossier.facts else ()
+        found.append([each for each in (*own, *match.likely) if each.fact in leading])
+    return found
 
 
-def _first_fact(match: Match) -> Fact | None:
-    """A fact that has answered one buyer needs less evidence that it is on the next one's subject."""
-    return next(iter(match.facts or (match.candidates if match.confidence < _EVEN_ODDS else ())), None)
-
-
-def _earlier(
-    workspace: Workspace, topic: Topic, known: Sequence[_Known], best: Mapping[Fact, Match]
-) -> Earlier | None:
-    """A typed answer is for its own deal until a person says otherwise. Until then it is only suggested, as
-    is one that was asked for in other words."""
-    concern = topic.match.concern
-    question = concern.text or topic.words
-    alike = [(same_question(question, k.rule, on_the_subject=k.facts[0] in best), k) for k in reversed(known)]
-    related = [
-        (likeness, each)
-        for likeness, each in alike
-        if likeness.is_related or (each.answer.is_quoted and each.facts[0] in best)
-        if not (each.rule.meets and near_miss(concern, each.facts))
+def _best(
+    topic: Topic, likely: Sequence[Candidate], leading: Mapping[Fact, Sequence[_Known]], sayable: set[str]
+) -> tuple[_Known | None, bool]:
+    """The answer to offer, and whether it holds. One fact may have met one need and missed another."""
+    usable = [
+        each
+        for each in (leading[likely[0].fact] if likely else ())
+        if not (each.rule.meets and near_miss(topic.match.concern, each.facts))
+        # A typed answer may name the earlier buyer's town or system, which is not for this one to read.
+        if named_terms(each.answer.text) & set(terms(each.asked)) <= sayable
     ]
-    if not related:
-        return None
-    likeness, found = max(related, key=lambda each: _standing(each[0], each[1], best))
-    holds = (likeness.is_close or found.facts[0] in best) and _holds(workspace, topic, found, likeness, best)
-    is_doubted = found.rule.meets and not holds and workspace.matcher is not None
-    precedent = Precedent(found.answer, holds and not found.answer.is_due, is_doubted)
-    if not (found.may_travel and holds and likeness.is_close):
-        return _suggested(topic, found, likeness, precedent)
-    rule, old = found.rule, topic.match
-    # A person who typed it for every deal, or approved it, has accepted it for this one.
-    stands = rule if rule.only_points_to_facts else rule.model_copy(update={"status": "active"})
-    recall = recalled(stands, str(likeness), concern=topic.id)
-    facts = [
-        fact if found.answer.is_quoted else fact.model_copy(update={"answers": topic.id, "meets": rule.meets})
-        for fact in found.facts
-    ]
-    match = Match(
-        old.concern,
-        tuple(facts),
-        found.answer.verdict,
-        f"A person accepted this in another deal ({rule.id}).",
-        decided=recall.grade == "ACT" and precedent.is_sure,
-        candidates=tuple(dict.fromkeys([*old.facts, *old.candidates])),
-    )
-    recall = recall.model_copy(update={"effect": "Reused the answer."})
-    return Earlier(rule, recall, replace(topic, match=match, chosen_by=None), precedent, facts)
+    if best := next((each for each in usable if _holds(each, likely[0], topic)), None):
+        # Where people have typed both a yes and a no, one of them may be out of date.
+        typed = {
+            each.rule.meets for near in likely for each in leading[near.fact] if not each.answer.is_quoted
+        }
+        return best, best.answer.is_quoted or len(typed) == 1
+    return next(iter(usable), None), False
 
 
-def _standing(likeness: Likeness, known: _Known, best: Mapping[Fact, Match]) -> tuple[float, ...]:
-    match, rule = best.get(known.facts[0]), known.rule
-    return likeness.is_close, match is not None, _agrees(known, match), rule.approved, rule.strength
+def _is_their_own(topic: Topic) -> bool:
+    return topic.category in THEIR_OWN and topic.kind == "open" and not (topic.doubtful or topic.match.facts)
 
 
-def _agrees(known: _Known, match: Match | None) -> bool:
-    return match is not None and (match.verdict == "meets") == known.rule.meets
-
-
-def _holds(
-    workspace: Workspace, topic: Topic, known: _Known, likeness: Likeness, best: Mapping[Fact, Match]
-) -> bool:
-    """Whether the old verdict is right for this need, which may ask for more than the old one, or less.
-
-    The inference model orders two needs far better than it decides either, and a person decided the old one.
-    """
-    match = topic.match
-    if not known.rule.meets and match.verdict == "meets" and match.facts[0] not in known.facts:
+def _holds(known: _Known, candidate: Candidate, topic: Topic) -> bool:
+    own = topic.match
+    if known.rule.meets:
+        return satisfies(candidate, own.concern, met_before=known.asked)
+    if own.verdict == "meets" and own.facts[0].text != candidate.fact.text:
         return False
-    scores = margins(workspace, known.answer.text, [match.concern.text or topic.words, likeness.earlier])
-    if scores is None:
-        return likeness.is_close or _agrees(known, best.get(known.facts[0]))
-    now, before = scores if known.rule.meets else (-each for each in scores)
-    return now >= _CLEAR or before - now <= (_HARDER if now >= 0 else _AS_HARD if likeness.is_close else 0)
+    # Any fact fails to meet a need that it has nothing to do with.
+    is_unmet = bool(near_miss(own.concern, known.facts)) or not satisfies(candidate, own.concern)
+    return is_unmet and bears_on_it(candidate)
 
 
-def _suggested(topic: Topic, known: _Known, likeness: Likeness, precedent: Precedent) -> Earlier:
-    rule = known.rule
-    doubt = (
-        "The question may not be quite the same." if known.may_travel else "It was given for another deal."
-    )
+def _without(topic: Topic, struck: _Known) -> Topic:
+    """The matcher must not suggest what a person has just turned down."""
+    if topic.match.verdict != struck.answer.verdict or topic.match.facts[:1] != tuple(struck.facts[:1]):
+        return topic
+    return replace(topic, match=replace(topic.match, verdict="unknown"), chosen_by=None)
+
+
+def _heading(workspace: Workspace, known: _Known, ours: set[str], theirs: set[str]) -> str | None:
+    """The one that it was last accepted under, unless that holds anything of the earlier buyer's.
+
+    `ours` are the terms of the sheet, and `theirs` those of this concern.
+    """
+    last, memory = known.given[-1], workspace.memory
+    if not (known.facts and last.deal_id and last.about):
+        return None
+    deal = memory.deals.get(last.deal_id)
+    concern = last.about if last.facts else FactStore(workspace.database).get(last.about).answers
+    edit = edits_of(workspace, deal).get(heading_key(concern or ""))
+    if edit is None or is_stock(edit.text):
+        return edit.text if edit else None
+    state, used = memory.reflect(deal), set(terms(edit.text))
+    spoken = telling_terms(" ".join(turn.text for call in state.calls for turn in call.turns))
+    particulars = named_terms(edit.text) | {term for term in used if not term.isalpha()}
+    is_neutral = particulars <= theirs and used & spoken <= {*ours, *theirs, *terms(known.answer.text)}
+    return edit.text if is_neutral and not names_the_buyer(edit.text, state) else None
+
+
+def _offer(topic: Topic, rule: Rule, precedent: Precedent) -> Earlier:
+    """A typed answer is for its own deal until a person says otherwise. Until then it is only suggested."""
+    answer, old = precedent.answer, topic.match
+    if precedent.holds and answer.verdict != "left out" and not (rule.awaits_approval or topic.doubtful):
+        own = {} if answer.is_quoted else {"answers": topic.id, "meets": rule.meets}
+        facts = tuple(fact.model_copy(update=own) for fact in precedent.facts)
+        reason = f"A person accepted this in another deal ({rule.id})."
+        candidates = tuple(dict.fromkeys([*old.facts, *old.candidates]))
+        match = Match(old.concern, facts, answer.verdict, reason, candidates=candidates)
+        # A person who typed it for every deal has approved it.
+        stands = rule if rule.was_only_chosen else rule.model_copy(update={"status": "active"})
+        recall = recalled(stands, _WHY, concern=topic.id).model_copy(update={"effect": "Reused the answer."})
+        return Earlier(rule, recall, replace(topic, match=match, chosen_by=None), precedent, facts)
+    doubt = "It was given for another deal." if precedent.holds else "The question may not be quite the same."
+    kept_back = "" if answer.is_quoted else ", which the customer's copy leaves out"
     recall = Recalled(
         rule=rule.id,
         text=rule.text,
         grade="ACT_AND_FLAG",
-        match=str(likeness),
+        match=_WHY,
         assumption=doubt,
         concern=topic.id,
-        effect="Suggested the answer"
-        + ("." if known.answer.is_quoted else ", which the customer's copy leaves out."),
+        effect=f"Suggested the answer{kept_back}.",
     )
-    if topic.match.gap:
+    if old.gap:
         reason = f"Answered before: “{rule.phrase}” ({rule.id}). {doubt}"
-        topic = replace(topic, match=replace(topic.match, reason=reason))
+        topic = replace(topic, match=replace(old, reason=reason))
     return Earlier(rule, recall, topic, precedent)

@@ -18,7 +18,7 @@ from memory.facts import Fact
 
 Status = Literal["Met", "Partly met", "Not met", "To be confirmed"]
 
-_STATUSES: dict[Verdict, Status] = {"meets": "Met", "falls short": "Partly met", "cannot": "Not met"}
+STATUSES: dict[Verdict, Status] = {"meets": "Met", "falls short": "Partly met", "cannot": "Not met"}
 SHORTFALLS = ("Partly met", "Not met")
 _REQUIREMENT, _HOW = 0, 2
 
@@ -57,7 +57,7 @@ def rows_for(page: Builder, dossier: Dossier, replies: Sequence[Reply]) -> list[
 def _row_of(page: Builder, dossier: Dossier, group: Sequence[Reply]) -> Row:
     first = group[0]
     facts = first.stated if all(page.may_state(fact.id) for fact in first.stated) else []
-    status = _STATUSES.get(first.verdict) if first.accepted and len(facts) == len(first.stated) else None
+    status = STATUSES.get(first.verdict) if first.accepted and len(facts) == len(first.stated) else None
     typed = dict.fromkeys(filter(None, (typed_heading(reply.topic, dossier.edits) for reply in group)))
     # The rep's own words outrank a heading that they only let stand.
     telling = [each for each in typed if not is_stock(each)] or [e for e in typed if e not in AREAS.values()][
