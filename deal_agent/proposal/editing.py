@@ -51,6 +51,8 @@ def hide(workspace: Workspace, deal: str, key: str) -> Outline:
     draft = _Draft(workspace, deal)
     if key in ("price", "options"):
         raise InputError(f"A proposal cannot hide its {key}; take out whatever is not being offered.")
+    if key == "reply":
+        raise InputError("An open point must say who will answer it, and by when; answer it or leave it out.")
     if key in draft.edits and draft.edits[key].action == "add":
         return undo_edit(workspace, deal, key)
     draft.section_of(key)

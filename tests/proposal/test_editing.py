@@ -206,3 +206,10 @@ def test_erasing_a_call_erases_the_edits_that_quote_it_and_lists_those_that_may(
     [kept] = editing.show_outline(workspace, "Acme").edits
     assert [(each.kind, each.id) for each in forgotten.typed] == [("edit", kept)]
     assert "wards" not in read(workspace)
+
+
+def test_who_will_answer_an_open_point_and_when_cannot_be_hidden(workspace, acme):
+    assert any(block.key == "reply" for block in propose(workspace, "Acme").document.blocks)
+
+    with pytest.raises(InputError):
+        editing.hide(workspace, "Acme", "reply")
