@@ -11,7 +11,7 @@ from deal_agent.playbook.interpreting import suggest_rules
 from deal_agent.playbook.model import Change, Effect, Episode, Form, Learned
 from deal_agent.playbook.options import RuleOptions, forms_from
 from deal_agent.playbook.store import Playbook
-from deal_agent.playbook.todos import notices_for, todos_for
+from deal_agent.playbook.todos import may_be_a_limit, notices_for, todos_for
 from deal_agent.remedies import Action, Remedy
 from deal_agent.text.format import one_line
 from deal_agent.text.typed import typed
@@ -130,8 +130,9 @@ def _teach(
         episode = book.record("feedback", text, deal_id=home, by=workspace.actor)
         changes = []
         for form in feedback.forms:
+            is_clear = not (form.needs_approval or may_be_a_limit(form, workspace.today()))
             for change in _absorb(book, episode, form):
-                if approving and change.effect != "weakened" and not form.needs_approval:
+                if approving and change.effect != "weakened" and is_clear:
                     _weigh(workspace, book, change.rule.id, "approved", "Approved.")
                 changes.append(Change(effect=change.effect, rule=book.rule(change.rule.id)))
         for permission, deal_id in feedback.permissions:

@@ -1,13 +1,14 @@
 """What a person should know, or still decide, about a rule."""
 
-from collections.abc import Iterator
+import datetime as dt
+from collections.abc import Iterator, Sequence
 
 from deal_agent.facts import approved_facts
 from deal_agent.playbook import phrases
-from deal_agent.playbook.commercial import Value, holds_a_figure, value_choices
+from deal_agent.playbook.commercial import Value, holds_a_figure, shape_of, value_choices
 from deal_agent.playbook.conflicts import is_stricter
 from deal_agent.playbook.listing import enforced_as
-from deal_agent.playbook.model import Change, Rule
+from deal_agent.playbook.model import Change, Form, Rule
 from deal_agent.playbook.store import Playbook
 from deal_agent.remedies import Action, Remedy
 from deal_agent.todos import Todo
@@ -47,12 +48,28 @@ def todos_for(workspace: Workspace, book: Playbook, change: Change) -> Iterator[
             yield unbacked_todo(rule)
     elif rule.kind == "guidance":
         if holds_a_figure(rule.text, workspace.today()):
-            text = f"{rule.id} holds a figure, but limits nothing. Did you mean a limit?"
-            scope = {"deal": workspace.memory.deals.get(rule.deal_id).name} if rule.deal_id else {}
-            limits = value_choices(rule.text, workspace.today(), Action.ADD_RULE, _LIMITS, **scope)
-            yield Todo(kind="rule", subject=rule.id, text=text, choices=tuple(limits))
+            yield _limit_todo(workspace, rule)
     else:
         yield from map(_still_holds, _stricter_than(rule, book, rule.deal_id))
+
+
+def undecided_limits(workspace: Workspace, rules: Sequence[Rule]) -> Iterator[Todo]:
+    """What a person said that may limit an offer, and does not yet. No proposal is READY without it."""
+    limits, today = [rule.limit for rule in rules if rule.limit], workspace.today()
+    for rule in (each for each in rules if each.cited("feedback") and not each.approved):
+        if rule.limit and rule.awaits_approval:
+            yield approval_todo(rule).model_copy(update={"blocking": True})
+        elif may_be_a_limit(rule, today):
+            shape = shape_of(rule.text, today)
+            places = range(len(shape.figures))
+            if not any(shape.term(each.subject, at).value == each.value for each in limits for at in places):
+                yield _limit_todo(workspace, rule).model_copy(update={"blocking": True})
+
+
+def may_be_a_limit(form: Form, today: dt.date) -> bool:
+    """It is guidance, and holds a figure of a kind that a limit takes."""
+    choices = value_choices(form.text, today, Action.ADD_RULE, _LIMITS) if form.kind == "guidance" else ()
+    return any(not each.asks for each in choices)
 
 
 def approval_todo(rule: Rule) -> Todo:
@@ -73,6 +90,17 @@ def unbacked_todo(rule: Rule) -> Todo:
         text=f"{rule.id} says to mention “{rule.phrase}”, and no approved fact says that. What may we say?",
         blocking=True,
         choices=(Remedy("Approve a statement", Action.ADD_FACTS, asks=("text",)), _retire(rule)),
+    )
+
+
+def _limit_todo(workspace: Workspace, rule: Rule) -> Todo:
+    scope = {"deal": workspace.memory.deals.get(rule.deal_id).name} if rule.deal_id else {}
+    limits = value_choices(rule.text, workspace.today(), Action.ADD_RULE, _LIMITS, **scope)
+    return Todo(
+        kind="rule",
+        subject=rule.id,
+        text=f"{rule.id}, “{rule.text}”, holds a figure, but limits nothing. Did you mean a limit?",
+        choices=(*limits, Remedy("It is only guidance", Action.APPROVE_RULE, {"rule_id": rule.id})),
     )
 
 

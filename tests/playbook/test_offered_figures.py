@@ -1,7 +1,7 @@
 import pytest
 
 from deal_agent import playbook
-from deal_agent.checking import carry_out
+from deal_agent.checking import carry_out, list_todos
 from deal_agent.errors import InputError
 from deal_agent.proposal import ProposeOptions, propose
 
@@ -29,3 +29,15 @@ def test_an_instruction_that_is_stopped_offers_its_figures_as_values(workspace, 
         {"deal": "Acme", "discount": "7"},
         {"deal": "Acme", "term": "18"},
     ]
+
+
+@pytest.mark.parametrize("choice", [0, -1], ids=["as a limit", "as guidance"])
+def test_a_figure_that_limits_nothing_holds_proposals_back_until_it_is_decided(workspace, new_deal, choice):
+    def blocking():
+        return [each for each in list_todos(workspace, "Acme").todos if each.kind == "rule" and each.blocking]
+
+    new_deal("Acme")
+    playbook.add_rule(workspace, "Finance gets twitchy past fifteen percent")
+    (todo,) = blocking()
+    carry_out(workspace, todo.choices[choice])
+    assert blocking() == []

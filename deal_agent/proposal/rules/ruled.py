@@ -11,6 +11,7 @@ from deal_agent.playbook.episodes import catch_up
 from deal_agent.playbook.limits import rules_for
 from deal_agent.playbook.model import Form, Recalled, Rule
 from deal_agent.playbook.recall import everywhere, tactics_for
+from deal_agent.playbook.todos import undecided_limits
 from deal_agent.pricing.model import Schedule
 from deal_agent.proposal.dossier import Dossier, facts_for, gather
 from deal_agent.proposal.options import Addition, Advice, Guidance, ProposeOptions
@@ -70,7 +71,7 @@ def apply_rules(workspace: Workspace, state: DealState, options: ProposeOptions)
         sources=[*asked, *added.sources],
         additions=list(added.sentences.values()),
         finish=partial(bans.finish, causes=_causes(offer, added.sentences, earlier)),
-        todos=[*offer.todos, *added.todos],
+        todos=[*offer.todos, *added.todos, *undecided_limits(workspace, offer.rules)],
         precedents={each.topic.id: each.precedent for each in earlier},
         topic_order=_topic_order(offer, rules),
     )
