@@ -87,6 +87,13 @@ class Sheet:
         lengths = np.cumsum([len(quotes[at].split()) for at in nearest])
         return " ".join(quotes[at] for at in sorted({nearest[0], *nearest[lengths <= _WORDS_READ]}))
 
+    def nearest_facts(self, concern: Concern) -> list[Fact]:
+        """By meaning alone, to the concern with its replies. None without an embedder."""
+        if self._embed is None or self.vectors is None:
+            return []
+        closeness = self.vectors @ self._embed([" ".join([concern.text, *concern.context])])[0]
+        return [self.facts[at] for at in np.argsort(-closeness, kind="stable")]
+
     def _words(self, concern: Concern) -> list[Sequence[float]]:
         said = telling_terms(concern.text)
         context = telling_terms(" ".join(concern.context)) - said

@@ -7,7 +7,7 @@ from typing import Literal
 from deal_agent.facts.clauses import affirmed
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.features import Sheet
-from deal_agent.facts.near_misses.shortfalls import Verdict, shortfall
+from deal_agent.facts.near_misses.shortfalls import Verdict, figure_beyond, shortfall
 from deal_agent.facts.ranking import Candidate, rank, read_best, rerank
 from deal_agent.facts.satisfying import satisfies
 from deal_agent.facts.sections import overview_of
@@ -38,6 +38,10 @@ PLAUSIBLE, RELEVANT = 0.4, 2.0
 NEARLY_AS_GOOD = 0.25
 """A further fact is shown only with this share of the best one's odds."""
 SURE = 0.7
+
+_OF_ITS_OWN = 1.0
+"""The odds from which one remark of a concern has a subject of its own."""
+_REMARKS_RANKED = 4
 
 _GAPS: dict[Verdict, Gap] = {
     "falls short": "cannot",
@@ -129,11 +133,41 @@ def match_with(
     reads = read_best(sheet, heard, unsettled, model) if model else [[] for _ in concerns]
     matches = []
     for concern, ranked, read in zip(concerns, rankings, reads, strict=True):
+        apart = _ranked_apart(sheet, concern)
         best = rerank(read) if read else _public(ranked)
         match = _recorded(concern, facts) or _judged(concern, best, ranked, sheet)
-        offered = dict.fromkeys([*match.facts, *(each.fact for each in (*best, *_public(ranked)))])
-        matches.append(replace(match, candidates=tuple(offered)[:MOST_CANDIDATES]))
+        if match.verdict == "meets" and not match.decided and (doubt := _doubt(match, apart, sheet)):
+            match = replace(match, facts=match.facts[:1], verdict="unknown", reason=doubt, likely=())
+        in_order = (*best[:2], *(each[0] for each in apart), *best, *_public(ranked))
+        offered = list(dict.fromkeys([*match.facts, *(each.fact for each in in_order)]))
+        matches.append(replace(match, candidates=_shortlist(offered, sheet.nearest_facts(concern.in_full()))))
     return matches
+
+
+def _shortlist(offered: Sequence[Fact], nearest: Sequence[Fact]) -> tuple[Fact, ...]:
+    """The last place goes by meaning alone, since the ranker's errors are alike: a wrong category, say."""
+    head, rest = offered[: MOST_CANDIDATES - 1], offered[MOST_CANDIDATES - 1 :]
+    allowed = {fact.id for fact in rest}
+    return (*head, *[*(fact for fact in nearest if fact.id in allowed), *rest][:1])
+
+
+def _ranked_apart(sheet: Sheet, concern: Concern) -> list[list[Candidate]]:
+    """The facts for each of its remarks alone, the most pointed first. They may not all be about one thing."""
+    remarks = concern.in_full().quotes[-_REMARKS_RANKED:]
+    alone = (replace(concern, quotes=(each,), context=(), vectors=()) for each in remarks if len(remarks) > 1)
+    return sorted(
+        filter(None, (_public(rank(sheet, each)) for each in alone)), key=lambda each: -each[0].odds
+    )
+
+
+def _doubt(match: Match, apart: Sequence[Sequence[Candidate]], sheet: Sheet) -> str | None:
+    """Why a fact that seems to meet the concern may not meet all of it, from the rest of the sheet."""
+    for best, *others in apart:
+        near = [each.fact for each in others if each.odds >= best.odds * NEARLY_AS_GOOD]
+        if best.odds >= _OF_ITS_OWN and match.facts[0] not in (best.fact, *near):
+            return f"Part of what they said seems to be about something else: {best.fact.id}."
+    stated = (fact for fact in sheet.facts if not (fact.internal or fact.is_price_row))
+    return figure_beyond(match.concern, match.facts, stated)
 
 
 def _public(ranked: Sequence[Candidate]) -> list[Candidate]:

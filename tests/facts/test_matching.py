@@ -332,3 +332,15 @@ def test_a_persons_answer_outranks_the_sheet(workspace, meets, gap):
     (match,) = match_facts(workspace, [asked], facts(*SHEET) + answer)
     assert (list(match.facts), match.gap, match.decided) == (answer, gap, True)
     assert (near_miss(asked, answer) is None) is meets
+
+
+def test_a_fact_for_one_remark_does_not_meet_another_that_was_linked_to_it(either):
+    remarks = ("We need a two-way connector for Xero.", "My staff will need on-site training.")
+    (match,) = match_facts(either, [replace(concern("technical", remarks[0]), quotes=remarks)], facts(*SHEET))
+    assert (match.gap, {each.text for each in match.candidates} >= {SHEET[4], SHEET[5]}) == ("unknown", True)
+
+
+@pytest.mark.downloads
+def test_a_figure_that_another_fact_misses_is_not_met_by_a_general_one(full):
+    sheet = facts(*SHEET, "We monitor fridges, freezers and cold rooms.", "Sensors measure down to -40°C.")
+    assert matched(full, "technical", "I need our freezer at minus eighty on the same system.", sheet).gap

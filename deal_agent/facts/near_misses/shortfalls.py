@@ -1,7 +1,7 @@
 """Runs each check on the facts that are offered as an answer. A check can only ever object."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -30,6 +30,16 @@ def shortfall(concern: Concern, facts: Sequence[Fact]) -> Shortfall | None:
     """The facts come best first, and there is at least one."""
     checks = (_standards, _figures, _refusal)
     return next((found for check in checks for found in check(concern, facts)), None)
+
+
+def figure_beyond(concern: Concern, offered: Sequence[Fact], sheet: Iterable[Fact]) -> str | None:
+    """The facts that are offered say nothing of a figure that is demanded, and every fact that does misses it."""
+    if any(compare(concern.text, affirmed(fact.text)) for fact in offered):
+        return None
+    found = [each for fact in sheet for each in compare(concern.text, affirmed(fact.text))]
+    met = {each.wanted for each in found if each.met}
+    missed = next((each for each in found if each.wanted not in met), None)
+    return f"They ask for {missed.wanted}, and another fact gives {missed.offered}." if missed else None
 
 
 def _held(facts: Sequence[Fact]) -> str:
