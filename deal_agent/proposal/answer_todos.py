@@ -9,6 +9,7 @@ from deal_agent.proposal import prose
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.library_todos import review_todos, with_precedent
 from deal_agent.proposal.replies import Reply, what_was_said
+from deal_agent.reader.protocol import SURE
 from deal_agent.remedies import Action, Argument, Remedy
 from deal_agent.todos import Todo
 from memory.facts import Fact
@@ -34,6 +35,8 @@ def _doubt(reply: Reply) -> Todo:
         kind="objection",
         subject=reply.topic.id,
         text=f"{what_was_said(reply)} Is this an objection? It is left out until you say so.",
+        # One that the reader is sure of is doubtful only until someone says whose side its speaker is on.
+        blocking=reply.topic.is_pressed or any(each.confidence >= SURE for each in reply.topic.said),
         choices=(
             Remedy("It is", Action.CONFIRM_OBJECTION, objection),
             Remedy("It is not", Action.DISMISS_OBJECTION, objection),
@@ -55,12 +58,13 @@ def _answer(reply: Reply, dossier: Dossier, gate: Gate) -> Todo | None:
     nearest = (
         f" {'' if best or topic.kind == 'resolved' else 'The nearest fact is '}“{prose.statements(shown)}”"
     )
+    # What was settled aloud, a buyer expects to see confirmed in writing.
+    is_owed = topic.category not in THEIR_OWN if topic.kind == "resolved" else topic.is_pressed
     return Todo(
         kind="answer",
         subject=topic.id,
         text=f"{what_was_said(reply)} {question}{nearest if shown else ''}",
-        # What was settled aloud, a buyer expects to see confirmed in writing.
-        blocking=reply.place == "table" or (topic.kind == "resolved" and topic.category not in THEIR_OWN),
+        blocking=reply.place == "table" or is_owed,
         choices=(
             *_safest_first(reply, _ways_to_answer(reply, shown, others)),
             *_sharing(reply, dossier, gate),

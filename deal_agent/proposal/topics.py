@@ -8,9 +8,13 @@ from deal_agent.answers.choices import Choice, choices_of
 from deal_agent.answers.decisions import Decision, decisions_of
 from deal_agent.facts.concerns import Concern
 from deal_agent.facts.matching import Match, match_facts, near_miss
+from deal_agent.facts.near_misses.amounts import amounts_in
+from deal_agent.facts.telling import telling_terms
 from deal_agent.workspace import Workspace
 from memory import Category, DealState, Evidence, Objection
 from memory.facts import Fact
+
+_WORDS_REPEATED = 3
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,8 @@ class Topic:
     objection: Objection | None = None
     left_out: bool = False
     """A person chose to tell the customer nothing about it."""
+    is_pressed: bool = False
+    """The buyer came back to it, so it is decided even if a reader took it for a wish, or doubted it."""
     chosen_by: str | None = None
     """The language model whose choice of facts `match` holds."""
     dispute: str | None = None
@@ -52,7 +58,7 @@ def find_topics(workspace: Workspace, state: DealState, facts: Sequence[Fact]) -
     decisions, by_id = decisions_of(workspace, state.deal), {fact.id: fact for fact in facts}
     choices, topics = choices_of(workspace, state.deal), []
     for subject, match in zip(subjects, matches, strict=True):
-        topic, names = _topic(subject, match), (subject.id, *match.concern.aliases)
+        topic, names = _topic(subject, match, state), (subject.id, *match.concern.aliases)
         if choice := choices.get(subject.id):
             topic = as_chosen(topic, choice, by_id)
         decided = [entry.value for entry in decisions if entry.subject in names]
@@ -85,11 +91,30 @@ def is_on_offer_to(topic: Topic, fact: Fact) -> bool:
     return not (fact.internal or fact.is_price_row) and fact.answers in (None, topic.id)
 
 
-def _topic(subject: Objection | Evidence, match: Match) -> Topic:
+def _topic(subject: Objection | Evidence, match: Match, state: DealState) -> Topic:
     if isinstance(subject, Evidence):
-        return Topic("need", match, (subject,), subject.doubtful)
+        return Topic("need", match, (subject,), subject.doubtful, is_pressed=_is_repeated(subject, state))
     said = tuple(mention for mention in subject.mentions if not mention.superseded)
-    return Topic("open" if subject.is_open else "resolved", match, said, subject.doubtful, subject)
+    is_pressed = len({(each.call, each.turn) for each in subject.mentions}) > 1
+    kind: Literal["open", "resolved"] = "open" if subject.is_open else "resolved"
+    return Topic(kind, match, said, subject.doubtful, subject, is_pressed=is_pressed)
+
+
+def _is_repeated(need: Evidence, state: DealState) -> bool:
+    """Needs are not linked, so the buyer's other turns are searched for its measure or most of its words."""
+    measures = {(each.dimension, each.value) for each in amounts_in(need.quote) if each.dimension != "count"}
+    words = telling_terms(need.quote)
+    others = (
+        turn.text
+        for call in state.calls
+        for number, turn in enumerate(call.turns)
+        if call.side_of(number) == "buyer" and (call.id, number) != (need.call, need.turn)
+    )
+    return any(
+        len(words & telling_terms(text)) >= max(_WORDS_REPEATED, len(words) / 2)
+        or (measures and measures & {(each.dimension, each.value) for each in amounts_in(text)})
+        for text in others
+    )
 
 
 def _as_decided(topic: Topic, decision: Decision, standing: Mapping[str, Fact]) -> Topic:

@@ -172,3 +172,23 @@ def test_a_requirement_that_was_settled_aloud_waits_to_be_confirmed_in_writing(w
     record_fact(workspace, "Our servers are in Frankfurt.")
 
     assert [each.blocking for each in list_todos(workspace, "Acme").todos if each.kind == "answer"] == [True]
+
+
+@pytest.mark.parametrize(
+    ("first", "again"),
+    [
+        ("{need|I want an engineer out in four hours.}", "Earl told me to say four hours again."),
+        ("{trust? Repairs|I want an engineer out that day.}", "{trust? Repairs|That day, as I said.}"),
+    ],
+)
+def test_a_demand_that_is_made_twice_must_be_decided(workspace, first, again):
+    def blocking():
+        asked = (
+            each for each in list_todos(workspace, "Birch").todos if each.kind in ("answer", "objection")
+        )
+        return [each.blocking for each in asked]
+
+    add_call(workspace, "Birch", "2026-01-12", f"Omar Reyes: {first}")
+    assert blocking() == [False]
+    add_call(workspace, "Birch", "2026-01-19", f"Omar Reyes: {again}")
+    assert blocking() == [True]
