@@ -152,7 +152,7 @@ def _shortlist(offered: Sequence[Fact], nearest: Sequence[Fact]) -> tuple[Fact, 
 
 
 def _ranked_apart(sheet: Sheet, concern: Concern) -> list[list[Candidate]]:
-    """The facts for each of its remarks alone, the most pointed first. They may not all be about one thing."""
+    """The facts for each of its remarks alone, the most pointed first. They may be about different things."""
     remarks = concern.in_full().quotes[-_REMARKS_RANKED:]
     alone = (replace(concern, quotes=(each,), context=(), vectors=()) for each in remarks if len(remarks) > 1)
     return sorted(

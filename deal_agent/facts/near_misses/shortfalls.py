@@ -33,7 +33,7 @@ def shortfall(concern: Concern, facts: Sequence[Fact]) -> Shortfall | None:
 
 
 def figure_beyond(concern: Concern, offered: Sequence[Fact], sheet: Iterable[Fact]) -> str | None:
-    """The facts that are offered say nothing of a figure that is demanded, and every fact that does misses it."""
+    """These facts say nothing of a figure that is demanded, and every fact that does misses it."""
     if any(compare(concern.text, affirmed(fact.text)) for fact in offered):
         return None
     found = [each for fact in sheet for each in compare(concern.text, affirmed(fact.text))]
