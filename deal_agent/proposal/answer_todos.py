@@ -22,8 +22,8 @@ _QUESTIONS = {
 
 
 def answer_todos(replies: Sequence[Reply], dossier: Dossier, gate: Gate) -> Iterator[Todo]:
-    yield from (_doubt(reply) for reply in replies if reply.topic.doubtful and reply.topic.kind == "open")
     yield from review_todos(replies, dossier)
+    yield from (_doubt(reply) for reply in replies if reply.topic.doubtful and reply.topic.kind == "open")
     for reply in replies:
         if not reply.topic.doubtful and (todo := _answer(reply, dossier, gate)):
             yield with_precedent(todo, reply, dossier)

@@ -12,6 +12,7 @@ from deal_agent.proposal.topics import Topic
 from deal_agent.reader.headings import topic_of
 from memory import Category
 from memory.facts import Fact
+from memory.search.words import terms
 
 if TYPE_CHECKING:
     from deal_agent.reader.arrays import Floats
@@ -76,6 +77,12 @@ def plainly_under(heading: str, facts: Sequence[Fact], embedders: Sequence["Embe
 
 def is_stock(heading: str) -> bool:
     return heading in _stock() or heading in AREAS.values()
+
+
+@cache
+def stock_terms() -> frozenset[str]:
+    """The words that requirements are commonly named with. They say nothing of any buyer."""
+    return frozenset(terms(" ".join([*_stock(), *_stock().values(), *AREAS.values()])))
 
 
 def typed_heading(topic: Topic, edits: Mapping[str, Edit]) -> str | None:

@@ -122,9 +122,14 @@ def test_a_line_that_is_not_there_strikes_and_accepts_nothing(workspace, new_dea
 
 @pytest.mark.parametrize(
     ("heading", "travels"),
-    [("Working when disconnected", True), ("Tablets in the basement", False), ("Offline for Acme", False)],
+    [
+        ("Offline access for tablets", True),
+        ("Offline after the breach", False),
+        ("Tablets in the basement", False),
+        ("Offline for Acme", False),
+    ],
 )
-def test_a_heading_comes_along_unless_it_has_the_first_buyers_words(
+def test_a_heading_comes_along_unless_it_may_tell_of_the_first_buyer(
     workspace, new_deal, first, heading, travels
 ):
     name_requirement(workspace, "Acme", first["Offline"], heading)

@@ -11,14 +11,13 @@ from deal_agent.answers.library import LibraryAnswer, Precedent, standing_answer
 from deal_agent.facts.matching import Match, match_facts, near_miss
 from deal_agent.facts.ranking import Candidate
 from deal_agent.facts.satisfying import bears_on_it, satisfies
-from deal_agent.facts.telling import named_terms, telling_terms
+from deal_agent.facts.telling import named_terms
 from deal_agent.playbook.answers import THEIR_OWN
 from deal_agent.playbook.model import Citation, Recalled, Rule
 from deal_agent.playbook.recall import recalled
-from deal_agent.playbook.scope import names_the_buyer
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.edits import edits_of, heading_key
-from deal_agent.proposal.headings import is_stock
+from deal_agent.proposal.headings import is_stock, stock_terms
 from deal_agent.proposal.topics import Topic
 from deal_agent.workspace import Workspace
 from memory.facts import Fact, FactStore
@@ -164,23 +163,20 @@ def _without(topic: Topic, struck: _Known) -> Topic:
 
 
 def _heading(workspace: Workspace, known: _Known, ours: set[str], theirs: set[str]) -> str | None:
-    """The one that it was last accepted under, unless that holds anything of the earlier buyer's.
-
-    `ours` are the terms of the sheet, and `theirs` those of this concern.
-    """
-    last, memory = known.given[-1], workspace.memory
+    """The one that it was last accepted under, if it has only the usual words, the sheet's (`ours`), the
+    answer's and this concern's (`theirs`). Any other may tell of the earlier buyer."""
+    last = known.given[-1]
     if not (known.facts and last.deal_id and last.about):
         return None
-    deal = memory.deals.get(last.deal_id)
     concern = last.about if last.facts else FactStore(workspace.database).get(last.about).answers
-    edit = edits_of(workspace, deal).get(heading_key(concern or ""))
+    edit = edits_of(workspace, workspace.memory.deals.get(last.deal_id)).get(heading_key(concern or ""))
     if edit is None or is_stock(edit.text):
         return edit.text if edit else None
-    state, used = memory.reflect(deal), set(terms(edit.text))
-    spoken = telling_terms(" ".join(turn.text for call in state.calls for turn in call.turns))
+    used = set(terms(edit.text))
+    # "Export to Sage" is no heading for a buyer who has Xero, though the sheet names both.
     particulars = named_terms(edit.text) | {term for term in used if not term.isalpha()}
-    is_neutral = particulars <= theirs and used & spoken <= {*ours, *theirs, *terms(known.answer.text)}
-    return edit.text if is_neutral and not names_the_buyer(edit.text, state) else None
+    is_neutral = particulars <= theirs and used <= {*stock_terms(), *ours, *theirs, *terms(known.answer.text)}
+    return edit.text if is_neutral else None
 
 
 def _offer(topic: Topic, rule: Rule, precedent: Precedent) -> Earlier:
