@@ -22,6 +22,7 @@ class Action(StrEnum):
     ADD_OBJECTION = auto()
     CONFIRM_OBJECTION = auto()
     RESOLVE_OBJECTION = auto()
+    REOPEN_OBJECTION = auto()
     DISMISS_OBJECTION = auto()
     MERGE_OBJECTIONS = auto()
     SPLIT_OBJECTION = auto()

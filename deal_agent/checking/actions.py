@@ -6,7 +6,7 @@ from typing import Any
 
 from deal_agent.answers.decisions import ruling_of
 from deal_agent.catalogue.editing import add_item, confirm_items, edit_item, map_columns, retire_items
-from deal_agent.deals.corrections import mark_objection, merge_objections
+from deal_agent.deals.corrections import mark_objection, merge_objections, split_objection
 from deal_agent.deals.links import unlink_remark
 from deal_agent.deals.sharing import share_quote
 from deal_agent.errors import InputError
@@ -53,6 +53,8 @@ _USE_CASES: dict[Action, Callable[..., object]] = {
     Action.CONFIRM_OBJECTION: lambda workspace, objection: mark_objection(workspace, objection, "confirmed"),
     Action.DISMISS_OBJECTION: lambda workspace, objection: mark_objection(workspace, objection, "dismissed"),
     Action.RESOLVE_OBJECTION: _resolve,
+    Action.REOPEN_OBJECTION: lambda workspace, objection: mark_objection(workspace, objection, "reopened"),
+    Action.SPLIT_OBJECTION: lambda workspace, ids: split_objection(workspace, ids),
     Action.MERGE_OBJECTIONS: lambda workspace, ids: merge_objections(workspace, ids),
     Action.UNLINK_REMARK: unlink_remark,
     Action.SHARE_QUOTE: lambda workspace, quote, words=None: share_quote(workspace, quote, words),

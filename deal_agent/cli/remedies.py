@@ -25,6 +25,7 @@ COMMANDS = {
     Action.ADD_OBJECTION: "objections add",
     Action.CONFIRM_OBJECTION: "objections confirm",
     Action.RESOLVE_OBJECTION: "objections resolve",
+    Action.REOPEN_OBJECTION: "objections reopen",
     Action.DISMISS_OBJECTION: "objections dismiss",
     Action.MERGE_OBJECTIONS: "objections merge",
     Action.SPLIT_OBJECTION: "objections split",

@@ -21,7 +21,7 @@ class Question(NamedTuple):
     """The objection that the remark is in. None for an acceptance."""
 
 
-def link_todos(workspace: Workspace, state: DealState) -> list[Todo]:
+def link_todos(state: DealState) -> list[Todo]:
     """None blocks, and none is a suggestion: until a person says, the objections stay apart and open."""
     return [_same(each, each.other) if each.other else _settled(each) for each in link_questions(state)]
 

@@ -9,6 +9,7 @@ from deal_agent.proposal import prose
 from deal_agent.proposal.dossier import Dossier
 from deal_agent.proposal.library_todos import review_todos, with_precedent
 from deal_agent.proposal.replies import Reply, what_was_said
+from deal_agent.proposal.topics import Topic
 from deal_agent.reader.protocol import SURE
 from deal_agent.remedies import Action, Argument, Remedy
 from deal_agent.todos import Todo
@@ -54,7 +55,7 @@ def _answer(reply: Reply, dossier: Dossier, gate: Gate) -> Todo | None:
     shown = best or others[:1]
     question = _QUESTIONS[reply.verdict] if best else "No fact is known to meet it."
     if topic.kind == "resolved":
-        question = f"They later accepted your answer. {'Was it this?' if shown else 'What was it?'}"
+        question = f"{_how_it_was_settled(topic)} {'Was this' if shown else 'What was'} your answer?"
     nearest = (
         f" {'' if best or topic.kind == 'resolved' else 'The nearest fact is '}“{prose.statements(shown)}”"
     )
@@ -68,6 +69,7 @@ def _answer(reply: Reply, dossier: Dossier, gate: Gate) -> Todo | None:
         choices=(
             *_safest_first(reply, _ways_to_answer(reply, shown, others)),
             *_sharing(reply, dossier, gate),
+            *_corrections(topic),
         ),
         suggested=reply.verdict == "meets" and bool(best) and all(fact.id in gate.facts for fact in best),
     )
@@ -97,8 +99,26 @@ def _ways_to_answer(reply: Reply, shown: Sequence[Fact], others: Sequence[Fact])
     yield answer("Type a no, or what we offer instead", "text", cannot=True)
     yield answer("Tell them that an answer will follow", to_confirm=True)
     yield answer("Leave it out", leave_out=True)
-    if reply.topic.kind == "open":
-        yield Remedy("It is no objection", Action.DISMISS_OBJECTION, {"objection": reply.topic.id})
+
+
+def _how_it_was_settled(topic: Topic) -> str:
+    steps = topic.objection.resolution if topic.objection else ()
+    acceptance = steps[-1].evidence if steps else None
+    return f"They settled it with “{acceptance.quote}”" if acceptance else "It is marked as settled."
+
+
+def _corrections(topic: Topic) -> Iterator[Remedy]:
+    """A reader made this row and gave it its status, so whoever answers it can say that either is wrong."""
+    if topic.objection is None:
+        return
+    if topic.kind == "open":
+        yield Remedy("It is no objection", Action.DISMISS_OBJECTION, {"objection": topic.id})
+    else:
+        yield Remedy("It is still open", Action.REOPEN_OBJECTION, {"objection": topic.id})
+    for ordinal, said in zip(("second", "third", "fourth"), topic.quoted[1:], strict=False):
+        is_later = said.call != topic.quoted[0].call
+        ids = tuple(m.id for m in topic.objection.mentions if m.call == said.call) if is_later else (said.id,)
+        yield Remedy(f"The {ordinal} quote is another concern", Action.SPLIT_OBJECTION, {"ids": ids})
 
 
 def _sharing(reply: Reply, dossier: Dossier, gate: Gate) -> Iterator[Remedy]:

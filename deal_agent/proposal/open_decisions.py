@@ -25,7 +25,7 @@ def todos_for(
     found = [
         *_set_up(dossier),
         *side_todos(workspace, dossier.state),
-        *link_todos(workspace, dossier.state),
+        *link_todos(dossier.state),
         *dossier.terms.todos,
         *dossier.pricing.todos,
         *dossier.schedule.todos,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
 from deal_agent.deals.descriptions import who
@@ -73,11 +74,12 @@ def replies_to(dossier: Dossier) -> list[Reply]:
 
 
 def what_was_said(reply: Reply) -> str:
-    objection = reply.topic.objection
-    said = reply.topic.said or (objection.mentions if objection else ())
-    if not said:
+    if not (said := reply.topic.quoted):
         return f"You noted: “{reply.topic.words}”"
-    return f"{who(said[-1])} said: " + " and ".join(f"“{each.quote}”" for each in said[-2:])
+    by_speaker = groupby(said, key=who)
+    return " ".join(
+        f"{name} said: " + " and ".join(f"“{each.quote}”" for each in theirs) for name, theirs in by_speaker
+    )
 
 
 def _reply(topic: Topic, dossier: Dossier) -> Reply:

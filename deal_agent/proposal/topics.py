@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import Literal
 
 from deal_agent.answers.choices import Choice, choices_of
@@ -15,6 +16,8 @@ from memory import Category, DealState, Evidence, Objection
 from memory.facts import Fact
 
 _WORDS_REPEATED = 3
+
+_LATER_CALLS = 3
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,13 @@ class Topic:
     def words(self) -> str:
         """The concern as it was last put."""
         return self.said[-1].quote if self.said else self.match.concern.summary
+
+    @property
+    def quoted(self) -> list[Evidence]:
+        """What a person is shown. A row may hold two concerns by mistake, so it has words from each call."""
+        said = self.said or (self.objection.mentions if self.objection else ())
+        firsts = [next(each) for _, each in groupby(said, key=lambda each: each.call)]
+        return [*firsts[:1], *firsts[1:][-_LATER_CALLS:]] if len(firsts) > 1 else [*said[:1], *said[1:][-1:]]
 
 
 def find_topics(workspace: Workspace, state: DealState, facts: Sequence[Fact]) -> list[Topic]:

@@ -44,7 +44,7 @@ def state_of(workspace, as_of=None):
 
 
 def todos(workspace):
-    return link_todos(workspace, state_of(workspace))
+    return link_todos(state_of(workspace))
 
 
 def rows(workspace):
@@ -183,3 +183,29 @@ def test_the_linker_is_told_which_concerns_stand_settled(workspace, monkeypatch)
 
     assert rows(workspace) == [(2, "resolved")]
     assert told == [False, True, False]
+
+
+def correct(workspace, action):
+    (choice,) = [c for t in list_todos(workspace, "Acme").todos for c in t.choices if c.action is action]
+    carry_out(workspace, choice)
+
+
+def test_a_wrong_link_is_shown_and_undone_where_the_concern_is_answered(workspace, linker):
+    linker(sure=True)
+    add_calls(workspace, RAISED, f"{AGAIN}\nOmar: {{security Again|He wrote to us about it.}}")
+    (asked,) = [each for each in list_todos(workspace, "Acme").todos if each.kind == "answer"]
+    assert all(words in asked.text for words in ("seven years", "five years"))
+
+    correct(workspace, Action.SPLIT_OBJECTION)
+    assert rows(workspace) == [(1, "open"), (2, "open")]
+
+
+def test_a_wrong_closing_is_shown_and_undone_where_the_concern_is_answered(workspace, linker):
+    linker(sure=True)
+    add_calls(workspace, RAISED, ACCEPTED)
+    (asked,) = [each for each in list_todos(workspace, "Acme").todos if each.kind == "answer"]
+    assert asked.blocking
+    assert "That will do." in asked.text
+
+    correct(workspace, Action.REOPEN_OBJECTION)
+    assert rows(workspace) == [(1, "open")]
