@@ -6,8 +6,10 @@ from dataclasses import replace
 
 from deal_agent.deals.colleagues import possible_colleagues, suspects
 from deal_agent.errors import InputError
+from deal_agent.reader.protocol import SURE
 from deal_agent.reader.sides import guess_sellers
 from deal_agent.remedies import Action, Remedy
+from deal_agent.text.format import listed
 from deal_agent.todos import Todo
 from deal_agent.workspace import Workspace
 from memory import Call, DealState, Observation, Reading, SideSource, Speaker
@@ -112,11 +114,33 @@ def with_doubts(reading: Reading, call: Call, doubted: Collection[str]) -> Readi
 def side_todos(workspace: Workspace, state: DealState) -> list[Todo]:
     """A question for each side that was only assumed."""
     doubted = people_in_doubt(state.calls)
-    return [
-        todo
-        for place, call in enumerate(state.calls)
-        for todo in side_todos_of(workspace, call, doubted, state.calls[:place], state.calls[place + 1 :])
-    ]
+    todos = []
+    for place, call in enumerate(state.calls):
+        if sides := _given_since(state, call):
+            todos.append(read_too_early(call, sides))
+        else:
+            todos += side_todos_of(workspace, call, doubted, state.calls[:place], state.calls[place + 1 :])
+    return todos
+
+
+def read_too_early(call: Call, sides: Mapping[str, Side]) -> Todo:
+    text = f"Call {call.number} was read before you gave the side of {listed(sides)}."
+    sided = giving_sides("Correct it too", call, sides)
+    choice = replace(sided, arguments={**sided.arguments, "reread": True})
+    return Todo(kind="side", subject=call.id, text=text, choices=(choice,))
+
+
+def _given_since(state: DealState, call: Call) -> dict[str, Side]:
+    """The sides that other calls have settled, where this call's reading says otherwise or still doubts."""
+    speakers = (s for each in state.calls for s in each.speakers.values() if not is_anonymous(s.person))
+    given = {s.person: s.side for s in speakers if s.side_source != "speech"}
+    sides = {}
+    for name, speaker in call.speakers.items():
+        if speaker.side_source == "speech" and (side := given.get(speaker.person)):
+            theirs = (each for each in state.evidence if (each.call, each.speaker) == (call.id, name))
+            if side != speaker.side or any(each.doubtful and each.confidence >= SURE for each in theirs):
+                sides[name] = side
+    return sides
 
 
 def side_todos_of(

@@ -2,7 +2,6 @@
 
 import datetime as dt
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from deal_agent.deals.calls import CallSummary, find_call, list_calls
 from deal_agent.deals.speakers import (
@@ -10,6 +9,7 @@ from deal_agent.deals.speakers import (
     giving_sides,
     people_in_doubt,
     people_named,
+    read_too_early,
     stated_sides,
     todos_if_no_buyer,
     with_doubts,
@@ -19,7 +19,6 @@ from deal_agent.errors import InputError
 from deal_agent.ingest.changes import Change, changes_made_by
 from deal_agent.ingest.reading import read_call
 from deal_agent.ingest.slips import about_empty_deal, if_in_future
-from deal_agent.text.format import listed
 from deal_agent.todos import Todo
 from deal_agent.workspace import Workspace
 from memory import Call, Record, Speaker
@@ -149,10 +148,7 @@ def _about_other_calls(
             and (side != speaker.side or speaker.person in settled)
         }
         if wrong:
-            text = f"Call {other.number} was read before you gave the side of {listed(wrong)}."
-            sided = giving_sides("Correct it too", other, wrong)
-            choice = replace(sided, arguments={**sided.arguments, "reread": True})
-            todos.append(Todo(kind="side", subject=other.id, text=text, choices=(choice,)))
+            todos.append(read_too_early(other, wrong))
     return todos
 
 

@@ -85,6 +85,21 @@ def test_the_doubt_follows_her_into_the_next_call(run, ingest, write):
     assert "Lena Fischer" not in objectors(run)
 
 
+@pytest.mark.parametrize(("side", "objects"), [("buyers", True), ("sellers", False)])
+def test_her_side_in_one_call_is_offered_for_the_others(run, ingest, write, workspace, side, objects):
+    first = ingest(WITH_LENA, *SAM, *BUYERS)["call"]
+    later = "Sam Ortega: Hello.\nLena Fischer: The price is too high for us.\nTom Becker: Yes.\n"
+    second = ingest(write(later), *SAM, "--date", "2026-11-20")["call"]
+    correct_call(workspace, first, **{side: ["Lena"]})
+
+    [todo] = open_questions(workspace)
+    correct_call(workspace, **todo.choices[0].arguments)
+
+    mentions = [m for each in run.json("objections", "-d", "Acme")["objections"] for m in each["mentions"]]
+    assert [m["doubtful"] for m in mentions if m["call"] == second] == [False] * objects
+    assert open_questions(workspace) == []
+
+
 @pytest.mark.parametrize(
     ("opening", "asked"),
     [
