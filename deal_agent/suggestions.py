@@ -32,5 +32,9 @@ class Suggested(Record, Generic[Value]):
     """The person who typed, corrected or confirmed it."""
 
     @property
+    def fact_ids(self) -> tuple[str, ...]:
+        return self.origin.facts if self.origin else ()
+
+    @property
     def is_confirmed(self) -> bool:
         return self.status == "confirmed"

@@ -35,6 +35,8 @@ class PriceDecision(Record):
     months: int | None = None
     weeks: int | None = None
     """A term that was given in weeks."""
+    lines: tuple[str, ...] = ()
+    """The ids of those that the rep's discount is on, where they said."""
     actor: str | None = None
     revision: int = 1
     """1 for a decision from before price lists were confirmed item by item, when the line alone was."""

@@ -125,6 +125,11 @@ class Prices(Base):
         return price.give_discount(self._workspace, deal, discount)
 
     @public_errors()
+    def set_coverage(self, deal: str, name: str, *on: str) -> Pricing:
+        """Say which lines a discount, or a fee that is a percentage of other lines, is on."""
+        return price.set_coverage(self._workspace, deal, name, on=on)
+
+    @public_errors()
     def approve_discount(self, deal: str, *, by: str | None = None) -> Pricing:
         return price.approve_discount(self._workspace, deal, by=by)
 

@@ -75,7 +75,7 @@ def add_and_read(
     usage = job.finish() if report.requests else None
     now = catalogue_for(workspace, scope)
     unread = [each for each in now.unread if each.origin.sheet in names]
-    asked = [unread_todo(each, deal) for each in unread if each.bears_on_all]
+    asked = [unread_todo(each, now, deal) for each in unread if each.bears_on_all]
     return SheetsAdded(
         sheets=added.sheets,
         notices=(*added.notices, *(report.notices if job.hosted else ())),

@@ -8,7 +8,7 @@ from itertools import filterfalse
 from typing import Any
 
 from deal_agent.catalogue.model import Tier, Unread
-from deal_agent.catalogue.sums import PERCENT, Sum, count_of, numbers_in, percent_of, with_plain_figures
+from deal_agent.catalogue.sums import PERCENT, Sum, count_of, numbers_in, percent_in, with_plain_figures
 from deal_agent.catalogue.tokens import money_in
 from deal_agent.suggestions import Origin, Suggested
 from deal_agent.text.qualifiers import is_internal_line
@@ -24,7 +24,7 @@ Digits = str
 
 def figures_in(text: str, *, bare: bool = False) -> set[Digits]:
     text = with_plain_figures(text)
-    percents = {_digits(percent_of(each)) for each in PERCENT.finditer(text)} - {""}
+    percents = {_digits(percent_in(each)) for each in PERCENT.finditer(text)} - {""}
     return digits_of(money_in(text, bare=bare)) | percents
 
 
@@ -38,7 +38,7 @@ def unaccounted(
     """The places with a figure that is neither in a value made from their facts, nor listed as unread."""
     known: defaultdict[str, set[Digits]] = defaultdict(set)
     for value in values:
-        for fact in value.origin.facts if value.origin else ():
+        for fact in value.fact_ids:
             known[fact].update(_numbers_of(value.value))
     for each in unread:
         for fact in each.origin.facts:

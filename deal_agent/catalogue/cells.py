@@ -1,10 +1,11 @@
 """Reads the price cells of a table as rates. Whatever is more than a sum goes to the reader of prose."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
 
-from deal_agent.catalogue.basis import Basis, basis_in, basis_under
+from deal_agent.catalogue.basis import Band, Basis, band_in, basis_in, basis_under
 from deal_agent.catalogue.claims import PLAINLY, SURE, claims_in, sentences_of
 from deal_agent.catalogue.columns import NO_VALUE, Column
 from deal_agent.catalogue.layout import Layout
@@ -14,7 +15,7 @@ from deal_agent.catalogue.rates import Rate
 from deal_agent.catalogue.rows import Row, is_a_note, rows_of
 from deal_agent.catalogue.sums import PERCENT, sign_in, sums_in
 from deal_agent.catalogue.tables import PriceTable
-from deal_agent.catalogue.vocabulary import FREE, same_unit
+from deal_agent.catalogue.vocabulary import FREE, naming_words, same_unit
 from deal_agent.suggestions import Origin
 
 _NOTHING_TO_PAY = re.compile(r"incl\w*\.?|nil|\D{0,4}0(?:[.,]0+)?\D{0,4}", re.IGNORECASE)
@@ -43,7 +44,7 @@ class CellReader:
         elif row.is_priced and any(map(_is_no_item, (row.name, row.table.columns[0].cells[row.index]))):
             self.passed_over.append(row.origin)
         elif kind.chance("minimum", "discount") > PLAINLY or (kind.is_("total") and not row.is_priced):
-            self._as_prose(f"{row.name}: {self._in_words(row)}", row.origin)
+            self._read_term(row, is_a_minimum=kind.is_("minimum"))
         elif not cells and (sums_in(row.name) or PERCENT.search(row.name)):  # a note that only sits in a row
             self._as_prose(row.name, row.origin)
         elif not cells or any(map(_is_more_than_a_sum, cells)):
@@ -54,6 +55,13 @@ class CellReader:
                     rate.basis = replace(rate.basis, unit=self.layout.figure)
         else:
             self._read_prices(row)
+
+    def _read_term(self, row: Row, *, is_a_minimum: bool) -> None:
+        """As an item that nobody asks for, a minimum would never be charged."""
+        kept, words = len(self.prose.rates), self._in_words(row)
+        if self._as_prose(f"{row.name}: {words}", row.origin) and is_a_minimum:
+            del self.prose.rates[kept:]
+            self._as_prose(f"Minimum charge: {words}", row.origin)
 
     def _as_prose(self, text: str, origin: Origin, name: str = "") -> list[Rate]:
         origins = (origin.model_copy(update={"words": each}) for each in sentences_of(text))
@@ -67,7 +75,9 @@ class CellReader:
             else cell
             for cell in row.cells("price")
         ]
-        units = (each if basis_in(each) else f"per {each}" for each in row.units if each not in row.notes)
+        # A bare "month" gives a period only where it stands alone.
+        said = (each for each in row.units if each not in row.notes)
+        units = (each if basis_in(f", {each}") else f"per {each}" for each in said)
         return ", ".join(dict.fromkeys([*cells, *units, *row.notes]))
 
     def _headings(self, row: Row) -> tuple[str, str, str]:
@@ -166,8 +176,15 @@ class CellReader:
         if not own.period:
             rate.take_usual(basis_under(self._headings(row)[1]).otherwise(layout.usual))
         rate.take_headings()
+        rate.only_for = None if rate.band else _range_among(row.notes, rate.basis.unit)
         if rate.band and layout.tiers_are_unclear:
             rate.doubts.append("The list explains its tiers in words that could not be read.")
+
+
+def _range_among(notes: Sequence[str], unit: str | None) -> Band | None:
+    """A note that only gives quantities, as in a column where most rows have none."""
+    bands = (band for band in map(band_in, notes) if band and not naming_words(band.rest) and not band.step)
+    return next((each for each in bands if each.unit in (None, "unit", unit)), None)
 
 
 def _is_no_item(label: str) -> bool:

@@ -9,8 +9,9 @@ from itertools import pairwise
 from deal_agent.catalogue.basis import Band, band_in, tidied
 from deal_agent.catalogue.features import Meaning, SpanKind
 from deal_agent.catalogue.meanings import Guess, meaning_of, remark_in, span_of
-from deal_agent.catalogue.sums import Notation
+from deal_agent.catalogue.sums import Notation, sums_in
 from deal_agent.catalogue.tokens import FigureType, Token, tokens_of
+from deal_agent.catalogue.vocabulary import content_words
 from deal_agent.text.prose import printed_sentences
 
 CHARGES: tuple[Meaning, ...] = ("price", "required", "overage", "guide", "of theirs")
@@ -22,7 +23,7 @@ PLAINLY = 0.85
 
 _MAY_BE_A_RULE = 0.4
 _MAY_MEAN_NOTHING = 0.1
-_AN_ASIDE = re.compile(r" \([^()$£€%]+\)")
+_AN_ASIDE = re.compile(r" \([^()%]+\)")
 _JOINT = re.compile(
     r"[,;] (?:(?:and|or|plus|then|but) )?| (?:and|or|plus|then|but|[+/]) (?!more|above|over|longer)"
 )
@@ -83,15 +84,27 @@ class Claim:
 
     def said(self, kind: SpanKind) -> str:
         """The words that name what it is for, or what it is a part of; empty where none do."""
-        # One scope may serve a whole sentence, but a name serves one sum.
-        own = range(self.start, self.end) if kind == "name" else range(len(self.text))
-        span = span_of(kind, self.tokens, self.figure.place if self.figure else len(self.tokens), own)
+        span = self._span(kind)
         if not span:
             return ""
         start, end = self.tokens[span.start].start, self.tokens[span.stop - 1].end
-        if kind == "name" and (aside := _AN_ASIDE.match(self.text, end, self.end)):
+        if kind == "name" and (aside := _AN_ASIDE.match(self.text, end, self.end)) and not sums_in(aside[0]):
             end = aside.end()
         return self.text[start:end]
+
+    def may_say(self, kind: SpanKind) -> bool:
+        return self._span(kind) != range(0)
+
+    def runs_on(self, kind: SpanKind) -> bool:
+        """Whether a word that may narrow them follows those words, as in "everything billed monthly"."""
+        following = self.tokens[span.stop :][:1] if (span := self._span(kind)) else ()
+        is_last = bool(span and self.figure and span.start > self.figure.place)
+        return is_last and any(not each.type and content_words(each.text) - {"only"} for each in following)
+
+    def _span(self, kind: SpanKind) -> range | None:
+        # One scope may serve a whole sentence, but a name serves one sum.
+        own = range(self.start, self.end) if kind == "name" else range(len(self.text))
+        return span_of(kind, self.tokens, self.figure.place if self.figure else len(self.tokens), own)
 
     def all(self, meaning: Meaning, *types: FigureType) -> list[Token]:
         found = (each for each in self.details if each.means == meaning)

@@ -6,7 +6,7 @@ from typing import Any
 from deal_agent.catalogue.ids import Ids
 from deal_agent.catalogue.items import Draft
 from deal_agent.catalogue.meanings import kind_of
-from deal_agent.catalogue.model import Clause, Group, Item, Offer, Stage, Unread
+from deal_agent.catalogue.model import Clause, Item, Offer, Stage, Unread
 from deal_agent.catalogue.scopes import Names
 from deal_agent.catalogue.vocabulary import PRICE
 from deal_agent.suggestions import Author, Origin, Suggested
@@ -37,7 +37,7 @@ class Collected:
 
     def made_from(self, origin: Origin) -> tuple[str, ...]:
         facts = set(origin.facts)
-        return tuple(id_ for id_, each in self.items.items() if each.origin and facts & {*each.origin.facts})
+        return tuple(id_ for id_, each in self.items.items() if facts & {*each.fact_ids})
 
     def is_among_prices(self, origin: Origin) -> bool:
         """Whether it is in a price table, or under a heading that speaks of prices or has some under it."""
@@ -63,7 +63,15 @@ class Collected:
                 item = item.model_copy(update={"role": "optional", "customary": True})
             self.items[id_] = Suggested(id=id_, value=item, by=rate.by, origin=draft.origin)
             if draft.doubts:
-                self.add_unread(draft.origin, items=(id_,), why=" ".join(draft.doubts))
+                why = " ".join(draft.doubts)
+                self.add_unread(draft.origin, items=(id_,), why=why, may_recur=draft.may_recur)
+            elif band := rate.only_for:
+                self.add_unread(
+                    draft.origin,
+                    items=(id_,),
+                    why="That row is not for the quantity that is being sold.",
+                    unless_within=(band.low or 0, band.high),
+                )
 
     def _not_yet_listed(self, drafts: Sequence[Draft]) -> list[Draft]:
         """A second price for a listed item is a question, unless it is a deal's own."""
@@ -88,6 +96,10 @@ class Collected:
             update={"value": old.value.model_copy(update=changes)}
         )
 
+    def change_offer(self, place: int, **changes: object) -> None:
+        old = self.offers[place]
+        self.offers[place] = old.model_copy(update={"value": old.value.model_copy(update=changes)})
+
     def add_offer(self, words: str, offer: Offer, origin: Origin, by: Author = "rules") -> None:
         id_ = self._ids.new("x", words, offer.percent)
         self.offers.append(Suggested(id=id_, value=offer, by=by, origin=origin))
@@ -105,35 +117,22 @@ class Collected:
                 self.clauses[clause] = Suggested(id=id_, value=clause, by="rules", origin=origin)
 
     def add_unread(
-        self,
-        origin: Origin,
-        *,
-        items: tuple[str, ...] = (),
-        bears_on_all: bool = False,
-        why: str | None = None,
-        groups: tuple[Group, ...] = (),
-        perhaps_per: str | None = None,
+        self, origin: Origin, *, items: tuple[str, ...] = (), why: str | None = None, **more: Any
     ) -> None:
+        """`more` holds other fields of `Unread`."""
         known = self.unread.get((origin.words, items))
-        if known and bears_on_all and not known.bears_on_all:  # one sentence may hold a harmless figure too
-            changes = {"bears_on_all": True, "why": why, "groups": groups}
-            self.unread[origin.words, items] = known.model_copy(update=changes)
-        elif not known:
-            id_ = self._ids.new("u", origin.words, why, self._key if self.is_a_deals else None)
-            self.unread[origin.words, items] = Unread(
-                id=id_,
-                origin=origin,
-                items=items,
-                bears_on_all=bears_on_all,
-                why=why,
-                groups=groups,
-                perhaps_per=perhaps_per,
-                is_a_deals=self.is_a_deals,
-            )
+        # One sentence may hold a harmless figure too.
+        if known and (known.bears_on_all or not (more.get("bears_on_all") or known.is_no_charge)):
+            return
+        own = self._key if self.is_a_deals else None
+        id_ = known.id if known else self._ids.new("u", origin.words, why, own)
+        self.unread[origin.words, items] = Unread(
+            id=id_, origin=origin, items=items, why=why, is_a_deals=self.is_a_deals, **more
+        )
 
 
 def _also_from(value: Suggested[Any], origin: Origin) -> Suggested[Any]:
-    facts = dict.fromkeys((*(value.origin.facts if value.origin else ()), *origin.facts))
+    facts = dict.fromkeys((*value.fact_ids, *origin.facts))
     return value.model_copy(
         update={"origin": (value.origin or origin).model_copy(update={"facts": tuple(facts)})}
     )

@@ -163,4 +163,6 @@ def sum_in_cell(cell: str) -> Sum | None:
     if not numbers or cell[: numbers[0].start].lower().strip() not in ("", "from", "+"):
         return None
     after = cell[numbers[0].end :].strip(" *")
-    return numbers[0] if not after or (after[0] in "/(" or after.startswith(("per ", "each"))) else None
+    basis = basis_in(after)  # "650 monthly" is a price, and "1 month" is none
+    is_timed = not basis.rest and (basis.period == "once" or basis.is_implied)
+    return numbers[0] if not after or after.startswith(("/", "(", "per ", "each")) or is_timed else None

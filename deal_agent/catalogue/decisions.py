@@ -30,6 +30,7 @@ def decided(catalogue: Catalogue, history: Sequence[Entry[Decision]]) -> Catalog
         stages=stages,
         clauses=clauses,
         unread=tuple(each for each in unread if not each.items or on_sale.intersection(each.items)),
+        notes=catalogue.notes,
         todos=catalogue.todos,
     )
 

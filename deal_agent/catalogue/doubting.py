@@ -27,6 +27,8 @@ def doubt_reading(collected: Collected, drafts: Sequence[Draft], asides: Sequenc
         _doubt_remark(collected, aside)
     for draft in (each for each in drafts if _is_a_loose_price(each.rate)):
         _doubt_second_price(collected, draft)
+    for draft in (each for each in drafts if each.rate.may_be_net):
+        _doubt_offers_on(collected, draft)
     _doubt_fees(collected)
 
 
@@ -98,6 +100,13 @@ def _doubt_second_price(collected: Collected, draft: Draft) -> None:
     said = naming_words(rate.name)
     if repriced := tuple(each for each in named if said <= naming_words(others[each].name)):
         collected.add_unread(draft.origin, items=repriced, why="It may be another price for what is sold.")
+
+
+def _doubt_offers_on(collected: Collected, draft: Draft) -> None:
+    own = collected.made_from(draft.origin)
+    for place, offer in enumerate(each.value for each in collected.offers):
+        certain = collected.names.items if offer.certain is None else offer.certain
+        collected.change_offer(place, certain=tuple(e for e in certain if e not in own))
 
 
 def _doubt_fees(collected: Collected) -> None:

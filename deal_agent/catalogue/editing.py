@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any, get_args
 
@@ -10,6 +10,7 @@ from deal_agent.catalogue import records
 from deal_agent.catalogue.columns import ColumnRole
 from deal_agent.catalogue.model import Catalogue, Item, Unread
 from deal_agent.catalogue.records import Choices, Decision, Value
+from deal_agent.catalogue.scopes import Names
 from deal_agent.catalogue.store import SourceRead, catalogue_for, read_sources, suggested_by
 from deal_agent.catalogue.typed import ItemFields, currency_code, item_from, offer_from, one_of
 from deal_agent.errors import InputError
@@ -56,7 +57,11 @@ class Editor:
     def confirm(self, current: Suggested[Any]) -> None:
         """A listed value is confirmed for every deal, whichever deal it was confirmed in."""
         if not current.is_confirmed:
-            self.decide(current.id, current.value, for_the_deal=current.id in self._own)
+            self.correct(current.id, current.value)
+
+    def correct(self, id_: str, value: Value | None) -> None:
+        """For every deal, unless the value is this deal's own."""
+        self.decide(id_, value, for_the_deal=id_ in self._own)
 
     def decide(self, id_: str, value: Value | None, *, for_the_deal: bool = True) -> None:
         records.decisions(self._workspace).add(
@@ -160,6 +165,28 @@ def edit_item(
         editor.settle(settles)
         editor.decide(current.id, item_from(ItemFields(**fields), current.value, editor.catalogue))
         return editor.now([current.id])[0]
+
+
+def set_coverage(
+    workspace: Workspace, id_: str, on: Collection[str], not_on: Collection[str], deal: str | None = None
+) -> None:
+    """Say which of some items an offer, or a percentage of other lines, is on. It holds for every deal."""
+    with workspace.database.write():
+        editor = Editor(workspace, deal)
+        value, names = editor.find(id_).value, Names({e.id: e.value for e in editor.catalogue.items})
+
+        def changes(field: str, covered: Sequence[str], certain: Sequence[str] | None) -> dict[str, object]:
+            ids = (each for each in dict.fromkeys((*(covered or names.items), *on)) if each not in not_on)
+            # Words that were taken for plain, and were not, leave every other item in doubt.
+            return {field: tuple(ids), "certain": tuple(dict.fromkeys((*(certain or ()), *on, *not_on)))}
+
+        if isinstance(value, Item) and value.share:
+            share = value.share.model_copy(update=changes("of", value.share.of, value.share.certain))
+            return editor.correct(id_, value.model_copy(update={"share": share}) if share.of else None)
+        new = changes("items", value.items or names.ids_of(value.scope, ()), value.certain)
+        for offer in (each for each in editor.catalogue.offers if each.value.coverage == value.coverage):
+            editor.correct(offer.id, offer.value.model_copy(update=new) if new["items"] else None)
+        return None
 
 
 def map_columns(

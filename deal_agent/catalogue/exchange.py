@@ -161,6 +161,7 @@ def _rows(catalogue: Catalogue) -> list[list[str]]:
             "name": item.name,
             "role": item.role,
             "of": "; ".join(of),
+            "due": "end" * item.is_due_at_the_end,
         }
         share = [_share_cells(item.share)] if item.share else []
         rows += [

@@ -31,6 +31,7 @@ NameKind = Literal[
     "plan", "item", "recurring", "extra", "fee", "overage", "minimum", "discount", "total", "cost", "band"
 ]
 ScopeKind = Literal["everything", "recurring", "one-off", "each", "named"]
+Timing = Literal["start", "end"]
 Shape = Literal["sums", "numbers", "percents", "words", "codes"]
 HeaderKind = Literal[
     "price", "level", "fee", "option", "overage", "cost", "gross", "other", "discount", "name", "category",
@@ -98,6 +99,10 @@ def name_candidates(text: str) -> list[Candidate]:
 
 def scope_candidates(text: str) -> list[Candidate]:
     return labelled("scope", get_args(ScopeKind), _label_features(text))
+
+
+def timing_candidates(text: str) -> list[Candidate]:
+    return labelled("timing", get_args(Timing), _label_features(text))
 
 
 def header_candidates(header: str, shape: Shape) -> list[Candidate]:

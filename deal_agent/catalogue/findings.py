@@ -9,9 +9,11 @@ from typing import Literal
 from pydantic import BaseModel
 
 from deal_agent.catalogue.basis import Band, Basis, basis_in, length_in
-from deal_agent.catalogue.model import Period
+from deal_agent.catalogue.collecting import Collected
+from deal_agent.catalogue.model import Item, Offer, Period, Share
 from deal_agent.catalogue.rates import Rate
-from deal_agent.catalogue.sums import NUMBER, PERCENT, Notation, Sum, count_of, sums_in
+from deal_agent.catalogue.scopes import Coverage
+from deal_agent.catalogue.sums import NUMBER, PERCENT, Notation, Sum, count_of, percent_in, sums_in
 from deal_agent.catalogue.vocabulary import content_words
 from deal_agent.suggestions import Origin
 
@@ -76,7 +78,7 @@ def covers(findings: Sequence[Finding], sentence: str) -> bool:
     sums, percents = ({read(each, sentence) for each in figures} for read in (_sum, _percent))
     digits = {each.digits for each in sums if isinstance(each, Sum)}
     return all(each.digits in digits for each in sums_in(sentence)) and all(
-        Decimal(each[1].replace(",", ".")) in percents for each in PERCENT.finditer(sentence)
+        percent_in(each) in percents for each in PERCENT.finditer(sentence)
     )
 
 
@@ -97,10 +99,10 @@ def _sum(figure: str, sentence: str) -> Sum | None:
 def _percent(figure: str, sentence: str) -> Decimal | None:
     found = PERCENT.search(figure)
     is_there = found and found[1] in {each[1] for each in PERCENT.finditer(sentence)}
-    return Decimal(found[1].replace(",", ".")) if found and is_there else None
+    return percent_in(found) if found and is_there else None
 
 
-def months_of(finding: Finding) -> int | None:
+def _months(finding: Finding) -> int | None:
     length = length_in(finding.contract or "")
     return length[0] if length else None
 
@@ -127,7 +129,7 @@ def rates_of(findings: Sequence[Finding], sentence: str, origin: Origin, notatio
             "model",
         )
         rate.band = Band(low, high, _basis(finding).unit) if low or high else None
-        rate.term, rate.is_graduated = months_of(finding), finding.graduated
+        rate.term, rate.is_graduated = _months(finding), finding.graduated
         rate.min_quantity = least or Decimal(0)
         rate.min_charge = notation.amount(floor, currency) if floor else Decimal(0)
         rate.need = "required" if finding.required else None
@@ -145,3 +147,34 @@ def _doubts(finding: Finding, sentence: str) -> Iterator[str]:
     said = basis_in(sentence).period if len(sums_in(sentence)) == 1 else None
     if said not in (None, _basis(finding).period or "once"):
         yield "A hosted model and the local reader differ on how often it is paid."
+
+
+def take_percentages(findings: Sequence[Finding], origin: Origin, collected: Collected) -> None:
+    """A hosted model's discounts and surcharges. Code still says which lines each is for."""
+    for finding in findings:
+        if finding.kind not in ("discount", "surcharge") or not (found := PERCENT.search(finding.figure)):
+            continue
+        names, months = collected.names, _months(finding) or 0
+        usual = "everything" if finding.kind == "surcharge" else names.usual_scope(months)
+        covered = names.coverage(finding.applies_to, usual) if finding.applies_to else Coverage(usual)
+        if finding.kind == "surcharge" and finding.condition:
+            collected.add_unread(origin, bears_on_all=True, why="It does not say plainly when it applies.")
+        elif finding.kind == "surcharge":
+            of = names.ids_of(covered.scope, covered.items)
+            share = Share(percent=percent_in(found), of=of, period=finding.period, certain=covered.certain)
+            name = (finding.name or "").strip()
+            role = "required" if finding.required else "optional"
+            item = Item.model_validate({"name": name[:1].upper() + name[1:], "role": role, "share": share})
+            collected.add_item(item, origin, "model")
+        else:
+            least = count_of(finding.from_quantity) if finding.from_quantity else Decimal(0)
+            is_checked = (months or least) and not (finding.condition or finding.minimum_charge)
+            offer = Offer(
+                percent=min(percent_in(found), Decimal(100)),
+                **covered._asdict(),
+                scope_words=finding.applies_to or "",
+                min_term_months=months,
+                min_quantity=least,
+                condition=None if is_checked else origin.words.removesuffix("."),
+            )
+            collected.add_offer(origin.words.removesuffix("."), offer, origin, "model")

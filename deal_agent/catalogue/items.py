@@ -4,16 +4,22 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from deal_agent.catalogue.basis import Band, band_in
+from deal_agent.catalogue.basis import Band
 from deal_agent.catalogue.claims import SURE
-from deal_agent.catalogue.meanings import kind_of, remark_in
+from deal_agent.catalogue.meanings import kind_of, remark_in, timing_of
 from deal_agent.catalogue.model import Item, Price, Role, Tier
 from deal_agent.catalogue.rates import Rate
+from deal_agent.catalogue.tier_rows import with_bands_from_names
 from deal_agent.catalogue.tiers import tiered
-from deal_agent.catalogue.vocabulary import OVERAGE, is_a_person, is_the_deal, same_unit, singular
+from deal_agent.catalogue.vocabulary import (
+    OVERAGE,
+    SPANS_OF_TIME,
+    is_a_person,
+    is_the_deal,
+    same_unit,
+    singular,
+)
 from deal_agent.suggestions import Origin
-
-_SPANS_OF_TIME = ("day", "night", "hour", "week", "month", "year")
 
 
 @dataclass
@@ -25,11 +31,12 @@ class Draft:
     rate: Rate
     """The first that it was made from."""
     doubts: list[str]
+    may_recur: bool
 
 
 def items_from(rates: Sequence[Rate]) -> list[Draft]:
     groups: dict[tuple[object, ...], list[Rate]] = {}
-    for rate in _with_billing_as_terms(_with_bands_from_names(_with_the_deal_as_one_order(rates))):
+    for rate in _with_billing_as_terms(with_bands_from_names(_with_the_deal_as_one_order(rates))):
         period = rate.basis.period if rate.term is None else None
         unit = None if rate.band else rate.basis.unit
         groups.setdefault(
@@ -43,7 +50,7 @@ def items_from(rates: Sequence[Rate]) -> list[Draft]:
     beside: dict[str, list[Rate]] = {}
     for rate in (each for each in firsts if each.is_beside_its_row and not each.need):
         beside.setdefault(rate.name, []).append(rate)
-    general = [each for each in mains.values() if each.is_overage]
+    general = [each for each in mains.values() if each.is_overage or OVERAGE.match(each.name)]
     plans = _plans_among(firsts)
     taken: set[int] = set()
     drafts = []
@@ -64,21 +71,6 @@ def _with_the_deal_as_one_order(rates: Sequence[Rate]) -> Sequence[Rate]:
     return [
         replace(each, basis=replace(each.basis, unit=None)) if each.basis.unit == "order" else each
         for each in rates
-    ]
-
-
-def _with_bands_from_names(rates: Sequence[Rate]) -> list[Rate]:
-    """ "Onboarding (up to 50 agents)" and "Onboarding (over 50 agents)" are one item."""
-    bands = [band_in(rate.name) if not rate.band else None for rate in rates]
-    names: dict[str, set[str]] = {}
-    for rate, band in zip(rates, bands, strict=True):
-        counted = band.unit if band and band.unit and band.unit not in _SPANS_OF_TIME else ""
-        is_its_unit = rate.basis.unit != "unit" and same_unit(counted, rate.basis.unit or counted)
-        if band and len(counted) > 2 and is_its_unit:
-            names.setdefault(band.rest, set()).add(rate.name)
-    return [
-        replace(rate, name=band.rest, band=band) if band and len(names.get(band.rest, ())) > 1 else rate
-        for rate, band in zip(rates, bands, strict=True)
     ]
 
 
@@ -173,11 +165,8 @@ def _draft(
     prices = tuple(_price(each, extra, role, doubts) for each in alternatives.values())
     amounts = [price.tiers[0].amount or 0 for price in sorted(prices, key=lambda each: each.min_term_months)]
     may_recur = role == "plan" or kind_of(first.name).is_("recurring") or amounts[-1] < amounts[0]
-    if (
-        first.basis.period is None
-        and may_recur
-        and not {*(first.basis.unit or "").split()} & {*_SPANS_OF_TIME}
-    ):
+    may_recur &= first.basis.period is None and not {*(first.basis.unit or "").split()} & SPANS_OF_TIME
+    if may_recur:
         doubts.append("The list does not say how often it is charged.")
     if first.is_overage and role == "usage" and main and main.included:
         doubts.append(f"It is only for what goes beyond the {main.included[0]} that each includes.")
@@ -198,9 +187,12 @@ def _draft(
         for_each=bool(first.is_beside_its_row and first.need and main and _is_for_each(first, main, plans)),
         customary=first.need == "sometimes"
         or (role == "optional" and is_a_fee and not (first.need or is_an_extra)),
+        is_due_at_the_end=prices[0].period == "once"
+        and (first.is_due_at_the_end or timing_of(first.variant or name).chance("end") > SURE),
         section=" ".join(filter(None, first.headings)) or None,
     )
-    return Draft(item, _joined(rate.origin for rate in sources), first, list(dict.fromkeys(doubts)))
+    origin = _joined(rate.origin for rate in sources)
+    return Draft(item, origin, first, list(dict.fromkeys(doubts)), may_recur)
 
 
 def _is_for_each(fee: Rate, main: Rate, plans: set[int]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from deal_agent.catalogue.model import Clause, Item, Offer, Period, Price, Stage, Tier, Unread
+from deal_agent.catalogue.model import Clause, Item, Note, Offer, Period, Price, Stage, Tier, Unread
 from deal_agent.catalogue.records import ColumnsRead, Value
 from deal_agent.catalogue.scopes import some_named
 from deal_agent.catalogue.store import catalogue_for, read_sources
@@ -14,6 +14,8 @@ from deal_agent.text.money import format_money
 from deal_agent.todos import Todo
 from deal_agent.workspace import Workspace
 from memory import Record
+
+_A_GUESS = " (a deal is asked where that is unclear)"
 
 
 class ListedItem(Suggested[Item]):
@@ -31,6 +33,7 @@ class PriceList(Record):
     stages: tuple[Suggested[Stage], ...]
     clauses: tuple[Suggested[Clause], ...]
     unread: tuple[Unread, ...]
+    notes: tuple[Note, ...]
     todos: tuple[Todo, ...]
 
 
@@ -42,9 +45,9 @@ class SheetColumns(Record):
 def list_prices(workspace: Workspace, deal: str | None = None) -> PriceList:
     catalogue = catalogue_for(workspace, workspace.memory.deals.get(deal) if deal else None)
     asked = (
-        unread_todo(each, deal, blocking=each.bears_on_all)
+        unread_todo(each, catalogue, deal, blocking=each.bears_on_all)
         for each in catalogue.unread
-        if each.bears_on_all or each.items
+        if each.bears_on_all or (each.items and not each.unless_within)
     )
     return PriceList(
         **{
@@ -76,7 +79,7 @@ def _listed(item: Suggested[Item]) -> ListedItem:
         period=prices[0].period if prices else "once",
         currency=prices[0].currency if prices else None,
         prices=tuple(each for each in amounts if each is not None),
-        facts=item.origin.facts if item.origin else (),
+        facts=item.fact_ids,
     )
 
 
@@ -87,16 +90,21 @@ def in_words(value: Value, names: Mapping[str, str]) -> str:
             period = f", each {value.share.period}" if value.share.period not in (None, "once") else ""
             of = some_named(value.share.of, names) or "all lines"
             least = f", at least {format_number(value.share.min_charge)}" * bool(value.share.min_charge)
+            of += _A_GUESS * (value.share.certain is not None)
             return f"{format_number(value.share.percent)}% of {of}{period}{least}"
         beside = f", with {some_named(value.goes_with, names)}" if value.goes_with else ""
-        return "; or ".join(map(_price_in_words, value.prices)) + beside
+        return (
+            "; or ".join(map(_price_in_words, value.prices))
+            + beside
+            + ", at the end" * value.is_due_at_the_end
+        )
     parts: list[object]
     if isinstance(value, Offer):
         scope = some_named(value.items, names) or (
             "everything" if value.scope == "everything" else f"{value.scope} lines"
         )
         parts = [
-            f"{format_number(value.percent)}% off {scope}",
+            f"{format_number(value.percent)}% off {scope}" + _A_GUESS * (value.certain is not None),
             value.first_year_only and "in the first year",
             value.min_term_months and f"from {value.min_term_months} months",
             value.min_quantity and f"from a quantity of {format_number(value.min_quantity)}",

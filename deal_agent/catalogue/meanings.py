@@ -6,13 +6,24 @@ from functools import lru_cache
 from typing import Generic, TypeVar, get_args
 
 from deal_agent.catalogue import features
-from deal_agent.catalogue.features import HeaderKind, Meaning, NameKind, Remark, ScopeKind, Shape, SpanKind
+from deal_agent.catalogue.features import (
+    HeaderKind,
+    Meaning,
+    NameKind,
+    Remark,
+    ScopeKind,
+    Shape,
+    SpanKind,
+    Timing,
+)
 from deal_agent.catalogue.tokens import Token
 from deal_agent.reader.choices import Candidate, chances_of
 
 WEIGHTS = "prices"
 _LIKELY_ENOUGH = 0.3
 """For a span, whose chance is shared with those that are a word longer or shorter."""
+_SURELY_NONE = 0.92
+"""A discount that names no lines goes on all that recur, so a miss costs more than a question."""
 
 Label = TypeVar("Label", bound=str)
 
@@ -43,8 +54,11 @@ def meaning_of(tokens: Sequence[Token], place: int) -> Guess[Meaning]:
     )
 
 
-def span_of(kind: SpanKind, tokens: Sequence[Token], place: int, within: range) -> range:
-    """The tokens, among these characters, that say what a figure is for or is a part of, if any do."""
+def span_of(kind: SpanKind, tokens: Sequence[Token], place: int, within: range) -> range | None:
+    """The tokens, among these characters, that say what a figure is for or is a part of.
+
+    It is empty where none do, and None where some may and it is not plain which.
+    """
     spans = zip(
         features.spans_near(tokens, place), features.span_candidates(kind, tokens, place), strict=True
     )
@@ -55,7 +69,7 @@ def span_of(kind: SpanKind, tokens: Sequence[Token], place: int, within: range) 
     }
     chances = dict(zip(inside, chances_of(list(inside.values()), WEIGHTS), strict=True))
     best = max(chances, key=chances.__getitem__)
-    return best if chances[best] > _LIKELY_ENOUGH else range(0)
+    return best if chances[best] > (_LIKELY_ENOUGH if best else _SURELY_NONE) else None
 
 
 @lru_cache(maxsize=4096)
@@ -68,6 +82,11 @@ def remark_in(text: str) -> Guess[Remark]:
 def kind_of(name: str) -> Guess[NameKind]:
     """Of a row's name, or of the heading that rows stand under."""
     return _guess(get_args(NameKind), features.name_candidates(name))
+
+
+def timing_of(words: str) -> Guess[Timing]:
+    """When a one-off charge falls due, from its name or a note on it."""
+    return _guess(get_args(Timing), features.timing_candidates(words))
 
 
 def scope_of(phrase: str) -> Guess[ScopeKind]:

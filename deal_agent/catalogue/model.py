@@ -63,6 +63,8 @@ class Share(Record):
     """How often it is charged; None to follow each of those lines."""
     min_charge: Decimal = Decimal(0)
     """For each period."""
+    certain: tuple[str, ...] | None = None
+    """As for an offer."""
 
 
 class Item(Record):
@@ -83,6 +85,8 @@ class Item(Record):
     """It is charged once for each unit that is sold of the items in `goes_with`."""
     customary: bool = False
     """Many deals pay it, as with set-up or freight, but the list does not say that all do."""
+    is_due_at_the_end: bool = False
+    """It is paid once, when the contract ends, as the pickup of hired goods is."""
     section: str | None = None
     """The words that the list files it under. They help to find it, and are never printed."""
 
@@ -94,6 +98,10 @@ class Offer(Record):
     items: tuple[str, ...] = ()
     """Item ids; with none, the lines in `scope`."""
     scope: Literal["recurring", "one-off", "everything"] = "recurring"
+    scope_words: str = ""
+    """What the sheet says that it is on."""
+    certain: tuple[str, ...] | None = None
+    """Where its lines are only a guess, the ids that it is known to be on or not on. Any other is asked."""
     first_year_only: bool = False
     min_term_months: int = 0
     min_quantity: Decimal = Decimal(0)
@@ -104,6 +112,11 @@ class Offer(Record):
     min_spend: Decimal = Decimal(0)
     condition: str | None = None
     """Words that code cannot check, so that a person has to accept the offer."""
+
+    @property
+    def coverage(self) -> object:
+        """The same for offers that are on the same lines, as the steps of one ladder are."""
+        return self.scope_words, self.scope, self.items, self.certain
 
 
 class Stage(Record):
@@ -150,13 +163,6 @@ class Loose(Record):
     period: Period | None = None
 
 
-class Group(Record):
-    """Items that are sold alike."""
-
-    words: str
-    items: tuple[str, ...]
-
-
 class Unread(Record):
     """A sum or a percentage in a sheet that no value accounts for."""
 
@@ -168,15 +174,28 @@ class Unread(Record):
     """It may change any total. With neither, it matters only if the buyer asks for what it names."""
     why: str | None = None
     """What is in doubt, where some of it was read."""
-    unless_sold: str | None = None
-    """In readings that were stored earlier, an item whose sale makes it idle."""
     is_a_deals: bool = False
     """It is in a fact for one deal."""
     figures: tuple[Loose, ...] = ()
-    groups: tuple[Group, ...] = ()
-    """What its percentage may be of, where only that is unclear."""
     perhaps_per: str | None = None
     """What its item may be charged for each of, where it was taken to be charged once."""
+    may_recur: bool = False
+    """Its item was taken to be paid once, for want of a period."""
+    unless_within: tuple[Decimal, Decimal | None] | None = None
+    """The least and the most that its item's row is for. Only another quantity is in doubt."""
+    is_no_charge: bool = False
+    """Its figure is plainly of another kind, such as insurance cover."""
+
+
+class Note(Record):
+    """What a sheet says beside its prices. No reader is sure to catch every rule, so the rep is shown it."""
+
+    id: str
+    words: str
+    items: tuple[str, ...] = ()
+    """The items that it is about; with none, any."""
+    chance: float
+    """That it says anything about a price."""
 
 
 class Catalogue(Record):
@@ -187,5 +206,6 @@ class Catalogue(Record):
     stages: tuple[Suggested[Stage], ...] = ()
     clauses: tuple[Suggested[Clause], ...] = ()
     unread: tuple[Unread, ...] = ()
+    notes: tuple[Note, ...] = ()
     todos: tuple[Todo, ...] = ()
     """What has to be settled before a sheet can be read, such as which column is the selling price."""

@@ -16,6 +16,7 @@ from deal_agent.text.qualifiers import NOT_YET
 
 _A_CLAUSE = re.compile(r"(?:,(?!\d)|[;(]) ?|\. (?=[A-Z])| [–—-] | (?=(?:for|with|and|when|if|is|on|to)\b)")
 _A_UNIT = re.compile(r"^ ?an? (?=[a-z]+(?:\W*$| an? | per | each ))")  # as in "9 cents a page"
+_A_PAYER = re.compile(r"(?:Each|Every) (?:new )?(\w+(?: \w+(?<!s)(?<!ly)(?= \w+s ))?) ")  # up to its verb
 UNNAMED_FIGURE = "the agreed value"
 
 _MAY_BE_A_COST = 0.2
@@ -154,7 +155,8 @@ class Prose:
         if not (rate.basis.period or sums_in(origin.place or "") or ", row " in rate.siblings):
             rate.take_usual(basis_under(_heading_of(origin)))
         if claim.chance("required") > _MAY_BE_REQUIRED and not rate.need:
-            rate.need = "required" if claim.chance("required") > SURE else "sometimes"
+            is_sure = claim.chance("required") > SURE and not _describes_another(claim, said)
+            rate.need = "required" if is_sure else "sometimes"
             rate.only_with = claim.said("scope")
         elif any(remark_in(each).chance("optional") > SURE for each in (claim.before, claim.after)):
             rate.need = rate.need or "optional"
@@ -200,6 +202,12 @@ def _is_a_rate(claim: Claim) -> bool:
     return claim.chance(*CHARGES, "penalty") > 0.5 if is_listed else claim.chance(*CHARGES) > SURE
 
 
+def _describes_another(claim: Claim, name: str) -> bool:
+    """Whether the sum belongs to a noun that is not the name, as in "covers theft with a $500 excess"."""
+    noun = naming_words(basis_in(_A_CLAUSE.split(claim.after)[0]).rest)
+    return bool(noun and claim.before.split()[-1:] in (["a"], ["an"]) and not noun & naming_words(name))
+
+
 def basis_of(claim: Claim, name: str) -> Basis:
     """From the words that follow the sum, then from later ones that say nothing else, then from before it."""
     first, *later = _A_CLAUSE.split(claim.after.replace(name, "", 1) if name else claim.after)
@@ -209,7 +217,7 @@ def basis_of(claim: Claim, name: str) -> Basis:
         basis = basis.otherwise(stated) if not stated.rest else basis
     earlier = basis_in(claim.before.replace(name, ",") if name else claim.before)
     is_a_unit = earlier.unit in ("day", "hour") or f"per {earlier.unit}" in claim.before.lower()
-    payer = claim.chance("required") > SURE and re.match(r"(?:Each|Every) (?:new )?(\w+) ", claim.before)
+    payer = claim.chance("required") > SURE and _A_PAYER.match(claim.before)
     return basis.otherwise(Basis(earlier.period, earlier.unit if is_a_unit else None)).otherwise(
         basis_in(f"per {payer[1]}") if payer else Basis()
     )

@@ -7,7 +7,7 @@ from typing import Literal
 
 from deal_agent.catalogue.basis import Band, Basis, basis_in, holding, tidied
 from deal_agent.catalogue.claims import PLAINLY, SURE, Claim, claims_in, states_a_rule
-from deal_agent.catalogue.meanings import kind_of, remark_in
+from deal_agent.catalogue.meanings import kind_of, remark_in, timing_of
 from deal_agent.catalogue.sums import Notation
 from deal_agent.catalogue.vocabulary import naming_words, same_unit, singular
 from deal_agent.suggestions import Author, Origin
@@ -27,6 +27,8 @@ class Rate:
     origin: Origin
     by: Author = "rules"
     band: Band | None = None
+    only_for: Band | None = None
+    """The quantities that its name gives, where its row was not made a tier."""
     term: int | None = None
     is_graduated: bool = False
     is_a_percentage: bool = False
@@ -43,6 +45,9 @@ class Rate:
     is_beside_its_row: bool = False
     """It is charged on top of the row's main price, as a connection fee is."""
     is_overage: bool = False
+    is_due_at_the_end: bool = False
+    may_be_net: bool = False
+    """A note may mean that no discount is given on it."""
     min_quantity: Decimal = Decimal(0)
     min_charge: Decimal = Decimal(0)
     min_term: int = 0
@@ -92,6 +97,8 @@ class Rate:
             self.basis = self.basis.otherwise(basis if is_a_basis else holding(part))
         remark = remark_in(claim.words)
         self.is_graduated |= remark.is_("graduated")
+        self.may_be_net |= remark.chance("exception") > 1 - SURE
+        self.is_due_at_the_end |= timing_of(claim.words).chance("end") > PLAINLY
         if remark.is_("optional"):
             self.need = "optional"
         elif remark.chance("required", "sometimes") > SURE and self.need != "optional":

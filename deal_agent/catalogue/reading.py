@@ -9,12 +9,13 @@ from deal_agent.catalogue.claims import claims_in, sentences_of
 from deal_agent.catalogue.collecting import Collected
 from deal_agent.catalogue.columns import Column, sum_in_cell
 from deal_agent.catalogue.doubting import doubt_reading
-from deal_agent.catalogue.findings import Finding, rates_of
+from deal_agent.catalogue.findings import Finding, rates_of, take_percentages
 from deal_agent.catalogue.ids import Ids
 from deal_agent.catalogue.items import items_from
 from deal_agent.catalogue.loose import with_figures
 from deal_agent.catalogue.meanings import kind_of, remark_in
 from deal_agent.catalogue.model import Item, Stage
+from deal_agent.catalogue.notes import notes_of
 from deal_agent.catalogue.own_prices import take_own_price
 from deal_agent.catalogue.prose import Prose
 from deal_agent.catalogue.rates import Rate
@@ -23,7 +24,7 @@ from deal_agent.catalogue.sources import PriceSource, sentences_in, tables_and_p
 from deal_agent.catalogue.stages import lead_time_in, stages_in
 from deal_agent.catalogue.sums import Notation, UnclearError, sums_in
 from deal_agent.catalogue.tables import PriceTable, lone_cell, price_table
-from deal_agent.catalogue.terms import TermReader, clauses_in, take_percentages
+from deal_agent.catalogue.terms import TermReader, clauses_in
 from deal_agent.catalogue.vocabulary import naming_words
 from deal_agent.suggestions import Origin
 
@@ -89,6 +90,7 @@ class _Reader:
             stages=tuple(collected.stages),
             clauses=tuple(collected.clauses.values()),
             unread=tuple(with_figures(each, self.prose) for each in collected.unread.values()),
+            notes=notes_of(collected, self.prose.said, [row for each in readers for row in each.rows]),
             questions=tuple(self.questions.values()),
             tables=tuple(
                 ColumnsRead(place=table.place, columns=tuple((e.header, e.role) for e in table.columns))

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from deal_agent.catalogue.columns import ColumnRole
 from deal_agent.catalogue.findings import Finding
-from deal_agent.catalogue.model import Clause, Item, Offer, Stage, Unread
+from deal_agent.catalogue.model import Clause, Item, Note, Offer, Stage, Unread
 from deal_agent.catalogue.sums import Mark
 from deal_agent.suggestions import Suggested
 from deal_agent.workspace import Workspace
@@ -40,6 +40,7 @@ class Reading(Record):
     stages: tuple[Suggested[Stage], ...] = ()
     clauses: tuple[Suggested[Clause], ...] = ()
     unread: tuple[Unread, ...] = ()
+    notes: tuple[Note, ...] = ()
     questions: tuple[Question, ...] = ()
     tables: tuple[ColumnsRead, ...] = ()
 

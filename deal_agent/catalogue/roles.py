@@ -6,9 +6,10 @@ from deal_agent.catalogue.basis import band_in, basis_in, length_in
 from deal_agent.catalogue.claims import PLAINLY
 from deal_agent.catalogue.columns import Column, ColumnRole
 from deal_agent.catalogue.features import HeaderKind
-from deal_agent.catalogue.meanings import kind_of
+from deal_agent.catalogue.meanings import column_of, kind_of
 from deal_agent.catalogue.selling import MONEY, choose_prices
 from deal_agent.catalogue.sums import sign_pattern
+from deal_agent.catalogue.vocabulary import naming_words
 from deal_agent.text.qualifiers import is_internal_heading
 
 _COUNTS: dict[HeaderKind, ColumnRole] = {
@@ -49,9 +50,13 @@ def _role_alone(column: Column) -> ColumnRole:
         return "unused"
     if is_internal_heading(column.header):
         return "internal"
+    # A few remarks that start with a figure must not make a column of figures, which may go unused.
+    is_wordy = any(len(naming_words(basis_in(cell).rest)) > 1 and len(cell.split()) > 2 for cell in filled)
+    if is_wordy and column.shape != "words" and column_of(column.header, "words").chance("notes") > PLAINLY:
+        return "notes"
     is_a_price = column.shape == "sums" and not column.is_first and kind.is_(*MONEY)
     is_no_count = is_a_price or kind.chance("lead time", "term", "code", "notes") > PLAINLY
-    if column.mostly(sum(map(_is_a_band, filled))) and not is_no_count:
+    if column.mostly(sum(map(_is_a_band, filled))) and not (is_no_count or _name_things(filled)):
         return "quantities"
     if column.shape == "percents":
         return "discount" if kind.is_("discount") else "undecided" if kind.is_("price") else "unused"
@@ -103,6 +108,16 @@ def _is_a_band(cell: str) -> bool:
         and cell.find("(") < 1
         and len(basis_in(band.rest).rest.split()) <= 1
     )
+
+
+def _name_things(cells: Sequence[str]) -> bool:
+    """Whether they are "Sedan 1-9", "Sedan 10+" and "Van", and not "Bronze 1-9" and "Silver 10+"."""
+    bands = [band_in(sign_pattern().sub("", cell)) for cell in cells]
+    names = [
+        naming_words(basis_in(band.rest).rest if band else cell)
+        for band, cell in zip(bands, cells, strict=True)
+    ]
+    return all(names) and 1 < len(set(names)) < len(names)
 
 
 def carried_down(cells: Sequence[str]) -> list[str]:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
-from typing import Literal
+from typing import Literal, NamedTuple
 
+from deal_agent.catalogue.basis import basis_in
 from deal_agent.catalogue.meanings import kind_of, scope_of
-from deal_agent.catalogue.model import Group, Item
+from deal_agent.catalogue.model import Item
 from deal_agent.catalogue.vocabulary import naming_words
 from deal_agent.text.format import listed
 from memory.search.words import stem, stems, words
@@ -20,7 +21,15 @@ _GENERAL: dict[str, Scope] = {
 }
 _PARTS = re.compile(r",| and | or |&|/")
 _SURE_OF_ITS_KIND = 0.8
-_MOST_GROUPS, _MOST_NAMED = 4, 3
+_MOST_NAMED = 3
+
+
+class Coverage(NamedTuple):
+    """The lines that a percentage is on, as the fields of an offer hold them."""
+
+    scope: Scope
+    items: tuple[str, ...] = ()
+    certain: tuple[str, ...] | None = None
 
 
 class Names:
@@ -38,9 +47,15 @@ class Names:
 
     def called(self, phrase: str) -> tuple[str, ...]:
         """Those whose names hold the words of one of its parts."""
-        parts = [said for part in _PARTS.split(phrase) if (said := naming_words(part))]
+        parts = _parts_of(phrase)
         names = ((id_, naming_words(item.name)) for id_, item in self.items.items())
         return tuple(id_ for id_, name in names if any(said <= name for said in parts))
+
+    def tells_apart(self, text: str) -> bool:
+        """Whether one of its words is in the names or headings of some items, and not of all."""
+        own = [naming_words(each.name) | _filed_under(each) for each in self.items.values()]
+        said = (word for word in naming_words(basis_in(text).rest) if word.isalpha())
+        return any(0 < sum(word in each for each in own) < len(own) for word in said)
 
     def meant_by(self, phrase: str) -> tuple[Scope, tuple[str, ...]] | None:
         """What "subscriptions" or "desk and room fees" covers. None if any part of it matches nothing."""
@@ -50,21 +65,22 @@ class Names:
         general = _GENERAL.get(kind.best)
         if general and kind.chance(kind.best) > _SURE_OF_ITS_KIND:
             return general, ()
-        found = [self._matching(said) for part in _PARTS.split(phrase) if (said := naming_words(part))]
+        found = [self._matching(said) for said in _parts_of(phrase)]
         if all(found):
             return "everything", tuple(dict.fromkeys(sum(found, ())))
         return (general, ()) if general and kind.is_(kind.best) else None
 
-    def groups(self) -> tuple[Group, ...]:
-        """The largest sets of items that are counted in the same way."""
-        alike: dict[object, list[str]] = {}
-        for id_, item in self.items.items():
-            for price in item.prices[:1]:
-                alike.setdefault((price.unit, price.period), []).append(id_)
-                alike.setdefault(price.period == "once", []).append(id_)
-        sets = sorted(dict.fromkeys(map(tuple, alike.values())), key=len, reverse=True)
-        names = {id_: item.name for id_, item in self.items.items()}
-        return tuple(Group(words=some_named(ids, names), items=ids) for ids in sets[:_MOST_GROUPS])
+    def coverage(self, phrase: str, otherwise: Scope = "everything") -> Coverage:
+        """`meant_by`, with what is left in doubt. `otherwise` is the guess where the words match nothing."""
+        if (meant := self.meant_by(phrase)) is None:
+            found = (id_ for said in _parts_of(phrase) for id_ in self._matching(said))
+            return Coverage(otherwise, tuple(dict.fromkeys(found)), ())
+        scope, ids = meant
+        if ids:
+            doubtful = {id_ for said in _parts_of(phrase) for id_ in self._doubtful(said, ids)}
+        else:
+            doubtful = self._doubtful_in(scope, phrase)
+        return Coverage(scope, ids, tuple(e for e in self.items if e not in doubtful) if doubtful else None)
 
     def ids_of(self, scope: Scope, ids: tuple[str, ...]) -> tuple[str, ...]:
         """With none for everything."""
@@ -80,6 +96,34 @@ class Names:
         recurs = any(each.role == "plan" for each in sold) or (recurring and not has_goods)
         return "recurring" if months or recurs else "everything"
 
+    def _doubtful(self, said: frozenset[str], covered: tuple[str, ...]) -> set[str]:
+        """A name or a heading says what is in and what is out. One word of a name says only what is in,
+        since "Protection Plus" is a plan too, and a unit says neither, since parts go by the machine too."""
+        found = {id_: self.items[id_] for id_ in self._matching(said)}
+        if any(said in (naming_words(e.name), self._names[id_]) for id_, e in found.items()):
+            return set()
+        if all(said <= _filed_under(each) for each in found.values()):
+            return set()
+        by_unit = {id_ for id_, e in found.items() if not said & (naming_words(e.name) | _filed_under(e))}
+        if len(by_unit) == len(found):
+            are_alike = len(found) == 1 or all(each.role == "plan" for each in found.values())
+            return set() if are_alike or said <= stems("day hour") else by_unit
+        kinds = {(each.section, _recurs(each)) for each in found.values()}
+        others = ((id_, each) for id_, each in self.items.items() if id_ not in covered)
+        return by_unit | {
+            id_
+            for id_, each in others
+            if (each.section, _recurs(each)) in kinds and not kind_of(each.name).is_("fee")
+        }
+
+    def _doubtful_in(self, scope: Scope, phrase: str) -> set[str]:
+        """ "The subscription" is all that recurs, unless only some of that is called so."""
+        kind, covered = scope_of(phrase), set(self.ids_of(scope, ()) or self.items)
+        if naming_words(phrase) and kind.chance(kind.best) <= _SURE_OF_ITS_KIND:
+            return covered
+        called = covered.intersection(self.called(basis_in(phrase).rest))
+        return covered - called if called and scope == "recurring" else set()
+
     def _matching(self, said: frozenset[str]) -> tuple[str, ...]:
         """By what an item is, and only failing that by any word of its name."""
         by_kind = [id_ for id_, item in self.items.items() if said <= _kind_words(item)]
@@ -94,6 +138,18 @@ class Names:
 def some_named(ids: tuple[str, ...], names: Mapping[str, str]) -> str:
     more = len(ids) - _MOST_NAMED
     return listed([*(names.get(each, each) for each in ids[:_MOST_NAMED]), *[f"{more} more"] * (more > 0)])
+
+
+def _parts_of(phrase: str) -> list[frozenset[str]]:
+    return [said for part in _PARTS.split(phrase) if (said := naming_words(part))]
+
+
+def _recurs(item: Item) -> bool:
+    return any(each.period != "once" for each in item.prices)
+
+
+def _filed_under(item: Item) -> frozenset[str]:
+    return naming_words(f"{item.section or ''} {item.variant or ''} {'plan' * (item.role == 'plan')}")
 
 
 def _is_only_a_word(item: Item, text: str) -> bool:
@@ -112,5 +168,4 @@ def _own_words(item: Item) -> frozenset[str]:
 def _kind_words(item: Item) -> frozenset[str]:
     units = " ".join(price.unit or "" for price in item.prices)
     head = [stem(word) for word in words(re.split(r"[,(]| - ", item.name)[0])[-1:]]
-    plan = "plan" if item.role == "plan" else ""
-    return naming_words(f"{item.section or ''} {item.variant or ''} {units} {plan}") | {*head}
+    return _filed_under(item) | naming_words(units) | {*head}

@@ -54,6 +54,7 @@ def suggested_by(read: Sequence[SourceRead], deal: Deal | None) -> Catalogue:
         stages=(*stages, *own_stages),
         clauses=(*clauses, *own_clauses),
         unread=tuple(unread for each in readings for unread in each.unread),
+        notes=tuple(note for each in readings for note in each.notes),
         todos=tuple(
             sheet_todo(question, each.source.name or "", deal.name if deal and each.source.deal_id else None)
             for each in read

@@ -143,7 +143,13 @@ def sign_in(text: str) -> str | None:
     return max(signs, key=lambda sign: sign in currency_codes(), default=None)
 
 
-def percent_of(found: re.Match[str]) -> Decimal:
+def currency_meant(heard: str | None, words: str, ours: str | None) -> str | None:
+    """A bare "$" or "kr" is in the deal's own dollars or crowns, whichever it was first taken for."""
+    possible = _SIGNS.get(sign_in(words) or "", "").split()
+    return ours if {heard, ours} <= {*possible} and heard not in _currencies_named_in(words) else heard
+
+
+def percent_in(found: re.Match[str]) -> Decimal:
     return Decimal(found[1].replace(",", "."))
 
 

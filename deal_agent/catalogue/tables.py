@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from deal_agent.catalogue.claims import SURE
 from deal_agent.catalogue.columns import Column, ColumnRole, heading_of, sum_in_cell
 from deal_agent.catalogue.meanings import column_of
 from deal_agent.catalogue.roles import carried_down, columns_of
@@ -84,7 +85,7 @@ def _upright(table: Table) -> Table:
     turned = [
         TableRow(cells=(name, *(row.cells[place] for row in rows)), facts=facts, footnotes=footnotes)
         for place, name in enumerate(table.header[1:], 1)
-        if not column_of(name, "sums").is_("cost")
+        if column_of(name, "sums").chance("cost") < SURE
     ]
     header, blanks = ("Plan", *(row.cells[0] for row in rows)), ("",) * len(rows)
     notes = [

@@ -4,20 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from deal_agent.catalogue.basis import basis_in
+from deal_agent.catalogue.basis import basis_in, length_in
 from deal_agent.catalogue.claims import HARMLESS, PLAINLY, SURE, Claim, Figure, claims_in, states_a_rule
 from deal_agent.catalogue.collecting import Collected
-from deal_agent.catalogue.findings import Finding, months_of
 from deal_agent.catalogue.meanings import kind_of, remark_in, scope_of
 from deal_agent.catalogue.model import Clause, Item, Offer, Share
 from deal_agent.catalogue.prose import Aside
 from deal_agent.catalogue.rates import parted
-from deal_agent.catalogue.sums import PERCENT, Notation, count_of, percent_of
+from deal_agent.catalogue.scopes import Coverage
+from deal_agent.catalogue.sums import Notation
 from deal_agent.catalogue.vocabulary import TAX, content_words, naming_words
 from deal_agent.suggestions import Origin
 from deal_agent.text.qualifiers import NOT_YET
 
-_UNCLEAR_SCOPE = "It does not say plainly which lines it is for."
 _MAY_BE_REQUIRED = 0.3
 _MAY_MATTER = 0.4
 """Outside a price list, a figure holds up a total only if its chance of being harmless is below this."""
@@ -80,6 +79,7 @@ class TermReader:
                 aside.origin,
                 items=tuple(items) if matters else (),
                 bears_on_all=matters and not items,
+                is_no_charge=not matters and claim.chance("nothing") > SURE,
                 why=f'"{claim.words}" may change its price.' if matters and aside.is_in_its_row else None,
             )
 
@@ -90,28 +90,28 @@ class TermReader:
         length, spend = claim.first("threshold", "length"), claim.first("threshold", "sum")
         band = claim.band("count", self.notation)
         months, phrase = int(length.value) if length else 0, claim.said("scope") or _narrowed_to(claim)
+        own = tuple(self.collected.rows.get(aside.subject, ())) if is_a_waiver or aside.is_in_its_row else ()
         if phrase:
-            meant = names.meant_by(phrase)
-        elif is_a_waiver or aside.is_in_its_row:
-            own = tuple(self.collected.rows.get(aside.subject, ()))
-            meant = ("everything", own) if own else None
+            covered = names.coverage(phrase, names.usual_scope(months))
+            covered = covered._replace(certain=()) if claim.runs_on("scope") else covered
+        elif own:
+            covered = Coverage("everything", own)
         else:
-            meant = names.usual_scope(months), ()
+            is_unclear = is_a_waiver or aside.is_in_its_row or claim.may_say("scope")
+            is_unclear |= names.tells_apart(claim.words.replace(band.unit or "", "") if band else claim.words)
+            covered = Coverage(names.usual_scope(months), certain=() if is_unclear else None)
         is_checked = bool(months or spend or (band and band.low))
-        if not percent:
+        waives_the_unknown = is_a_waiver and covered.certain == () and not covered.items
+        if not percent or (waives_the_unknown and not (is_checked or self.collected.is_a_deals)):
             return None
-        if percent > 100 or (meant is None and (is_checked or self.collected.is_a_deals)):
-            return self.collected.add_unread(
-                aside.origin, bears_on_all=True, why=_UNCLEAR_SCOPE, groups=names.groups()
-            )
-        if meant is None and is_a_waiver:
-            return None
+        if percent > 100 or waives_the_unknown:
+            return self.collected.add_unread(aside.origin, bears_on_all=True)
         is_granted = (is_checked or self.collected.is_a_deals) and claim.chance("discount") > SURE
         is_granted &= not _has_a_stray_figure(claim)
         offer = Offer(
             percent=percent,
-            scope=meant[0] if meant else names.usual_scope(months),
-            items=meant[1] if meant else (),
+            **covered._asdict(),
+            scope_words=phrase,
             first_year_only=bool(content_words(claim.words) >= content_words("first year"))
             or "year one" in claim.words,
             min_term_months=months,
@@ -131,15 +131,16 @@ class TermReader:
         if claim.chance("price", "required") < SURE or aside.is_in_its_row or not names.items:
             return False
         name = parted(aside.subject if aside.is_a_rows_price else claim.said("name"))[0]
-        if not naming_words(name):
+        if not naming_words(name) or length_in(name):  # a term earns a discount far more often than a fee
             return False
         phrase, least = claim.said("scope"), claim.first("minimum", "sum")
-        meant = names.meant_by(phrase)
+        covered = names.coverage(phrase)
         billed = basis_in(claim.after.replace(phrase, " ") if phrase else claim.after)
-        of = names.ids_of(*meant) if meant else ()
+        of = names.ids_of(covered.scope, covered.items)
         share = Share(
             percent=claim.figure.token.value,
             of=of,
+            certain=() if not phrase and claim.may_say("scope") else covered.certain,
             period=None if billed.is_implied or not (least or billed.period == "year") else billed.period,
             min_charge=self.notation.read(least.sum)[0] if least and least.sum else Decimal(0),
         )
@@ -150,9 +151,7 @@ class TermReader:
         id_ = self._last_share = self.collected.add_item(item, aside.origin)
         self._read_exceptions(aside)
         self.collected.rows[aside.subject if aside.is_a_rows_price else name] = [id_]
-        if meant is None:
-            self.collected.add_unread(aside.origin, items=(id_,), why=_UNCLEAR_SCOPE, groups=names.groups())
-        elif max(claim.chance("required"), claim.chance("price")) < SURE:
+        if max(claim.chance("required"), claim.chance("price")) < SURE:
             why = f"It is taken as {item.role}, but the list does not say so plainly."
             self.collected.add_unread(aside.origin, items=of, bears_on_all=not of, why=why)
         return True
@@ -162,22 +161,17 @@ class TermReader:
         collected, names = self.collected, self.collected.names
         meant = names.meant_by(phrase) if phrase else None
         spared = set(names.ids_of(*meant) if meant else ())
-        if meant is None and (self._last_share or collected.offers):
-            shares = (self._last_share,) if self._last_share else ()
-            why = "It is unclear which lines this leaves out."
-            collected.add_unread(origin, items=shares, bears_on_all=not shares, why=why)
-        if spared and self._last_share and (share := collected.items[self._last_share].value.share):
-            of = tuple(each for each in share.of or names.items if each not in spared)
-            collected.change_item(
-                self._last_share, origin, share=share.model_copy(update={"of": of or share.of})
-            )
-        for place, offer in enumerate(collected.offers) if spared and not self._last_share else ():
-            covered = offer.value.items or names.ids_of(offer.value.scope, ()) or tuple(names.items)
-            if offer.value.percent < 100 and spared & {*covered} and {*covered} - spared:
-                items = tuple(each for each in covered if each not in spared)
-                collected.offers[place] = offer.model_copy(
-                    update={"value": offer.value.model_copy(update={"items": items})}
-                )
+        unclear: dict[str, object] = {"certain": ()} if meant is None else {}
+        if self._last_share and (share := collected.items[self._last_share].value.share):
+            of = tuple(each for each in share.of or names.items if each not in spared) if spared else ()
+            share = share.model_copy(update={"of": of or share.of, **unclear})
+            return collected.change_item(self._last_share, origin, share=share)
+        for place, offer in enumerate(each.value for each in collected.offers):
+            covered = offer.items or names.ids_of(offer.scope, ()) or tuple(names.items)
+            items = tuple(each for each in covered if each not in spared)
+            if offer.percent < 100 and (unclear or 0 < len(items) < len(covered)):
+                collected.change_offer(place, **unclear or {"items": items})
+        return None
 
     def _read_exceptions(self, aside: Aside) -> None:
         """Those that follow the percentage in its own sentence, as in "(not on delivery)"."""
@@ -208,6 +202,7 @@ class TermReader:
         is_sure = figure.meaning.chance("minimum") > SURE
         per = {id_: each.value.prices[0].unit or "" for id_, each in items.items() if each.value.prices}
         counted = [id_ for id_ in named or per if content_words(noun) & content_words(per.get(id_, ""))]
+        counted = counted or [id_ for id_ in self.collected.names.called(noun) if per.get(id_)]
         plans = [id_ for id_ in counted if items[id_].value.role == "plan"]
         if not self._change_prices(plans or counted, aside.origin, min_quantity=least) and is_sure:
             self.leave(aside, matters=self.collected.is_among_prices(aside.origin))
@@ -274,32 +269,3 @@ def _has_a_stray_figure(offer: Claim) -> bool:
     """One that an offer has no place for, such as the second in "for 3 months of a two-year term"."""
     lengths = [each for each in offer.details if each.token.type == "length"]
     return bool(lengths[1:]) or any(each.means in ("rule", "allowance") for each in offer.details)
-
-
-def take_percentages(findings: Sequence[Finding], origin: Origin, collected: Collected) -> None:
-    """A hosted model's discounts and surcharges. Code still says which lines each is for."""
-    for finding in findings:
-        if finding.kind not in ("discount", "surcharge") or not (found := PERCENT.search(finding.figure)):
-            continue
-        meant = collected.names.meant_by(finding.applies_to or "")
-        if meant is None or (finding.kind == "surcharge" and finding.condition):
-            collected.add_unread(origin, bears_on_all=True, why="It does not say plainly when it applies.")
-        elif finding.kind == "surcharge":
-            share = Share(percent=percent_of(found), of=collected.names.ids_of(*meant), period=finding.period)
-            name = (finding.name or "").strip()
-            role = "required" if finding.required else "optional"
-            item = Item.model_validate({"name": name[:1].upper() + name[1:], "role": role, "share": share})
-            collected.add_item(item, origin, "model")
-        else:
-            months = months_of(finding) or 0
-            least = count_of(finding.from_quantity) if finding.from_quantity else Decimal(0)
-            is_checked = (months or least) and not (finding.condition or finding.minimum_charge)
-            offer = Offer(
-                percent=min(percent_of(found), Decimal(100)),
-                items=meant[1],
-                scope=meant[0] if finding.applies_to else collected.names.usual_scope(months),
-                min_term_months=months,
-                min_quantity=least,
-                condition=None if is_checked else origin.words.removesuffix("."),
-            )
-            collected.add_offer(origin.words.removesuffix("."), offer, origin, "model")

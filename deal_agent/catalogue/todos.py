@@ -1,8 +1,8 @@
 """What the catalogue has to ask."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
-from deal_agent.catalogue.model import Loose, Unread
+from deal_agent.catalogue.model import Catalogue, Item, Loose, Unread
 from deal_agent.catalogue.records import Question
 from deal_agent.remedies import Action, Argument, Remedy
 from deal_agent.text.format import listed
@@ -11,7 +11,7 @@ from deal_agent.todos import Todo
 _LONGEST_QUOTE = 200
 
 
-def unread_todo(unread: Unread, deal: str | None = None, *, blocking: bool = True) -> Todo:
+def unread_todo(unread: Unread, catalogue: Catalogue, deal: str | None, *, blocking: bool = True) -> Todo:
     """What is in the general list is settled once, for every deal, unless a choice says otherwise."""
     origin, scope = unread.origin, _scope(deal if unread.is_a_deals else None)
     words = origin.words if len(origin.words) <= _LONGEST_QUOTE else f"{origin.words[:_LONGEST_QUOTE]}…"
@@ -19,23 +19,15 @@ def unread_todo(unread: Unread, deal: str | None = None, *, blocking: bool = Tru
     choices = [
         Remedy("The price list is right as it is", Action.RETIRE_ITEMS, {"ids": (unread.id,), **scope})
     ]
-    for figure in () if unread.groups else unread.figures:
-        choices += _made_from(figure, unread, deal)
-    for group in unread.groups:
-        of = {"of": "; ".join(group.items), "settles": unread.id}
-        if unread.items:
-            choices.append(
-                Remedy(f"It is on {group.words}", Action.EDIT_ITEM, {"id": unread.items[0], **of, **scope})
-            )
-        for figure in unread.figures if deal and not unread.items else ():
-            offer = {"name": "Discount", "price": figure.typed, "role": "discount", **of, **_scope(deal)}
-            choices.append(
-                Remedy(f"Take {figure.typed} off {group.words} in this deal", Action.ADD_ITEM, offer)
-            )
+    choices += [each for figure in unread.figures for each in _made_from(figure, unread, deal)]
+    for item in (each for each in catalogue.items if each.id in unread.items):
+        choices += other_tier_mode(item.value, {"id": item.id, **settles})
     if len(unread.items) == 1:
         edit = {"id": unread.items[0], **settles}
         if unit := unread.perhaps_per:
             choices.append(Remedy(f"Charge it for each {unit}", Action.EDIT_ITEM, {**edit, "unit": unit}))
+        for period in ("month", "year") if unread.may_recur else ():
+            choices.append(Remedy(f"Charge it every {period}", Action.EDIT_ITEM, {**edit, "period": period}))
         choices.append(Remedy("Correct the item's price", Action.EDIT_ITEM, edit, asks=("price",)))
     choices.append(
         Remedy("Add something else to the list", Action.ADD_ITEM, settles, ("name", "price", "role"))
@@ -43,6 +35,17 @@ def unread_todo(unread: Unread, deal: str | None = None, *, blocking: bool = Tru
     why = unread.why or "It was not read, and may change the price."
     text = f'{origin.sheet or "A fact"} says "{words}" {why}'
     return Todo(kind="unread", subject=unread.id, text=text, blocking=blocking, choices=tuple(choices))
+
+
+def other_tier_mode(item: Item, edit: Mapping[str, Argument]) -> Iterator[Remedy]:
+    """Nothing in a table of tiers shows which of the two ways it is meant."""
+    modes = {each.mode for each in item.prices if each.tiers[1:] and not each.tier_unit}
+    if "volume" in modes:
+        label = f"Charge each tier of {item.name} at its own rate"
+        yield Remedy(label, Action.EDIT_ITEM, {**edit, "mode": "graduated"})
+    elif "graduated" in modes:
+        label = f"Charge all of {item.name} at the tier that is reached"
+        yield Remedy(label, Action.EDIT_ITEM, {**edit, "mode": "volume"})
 
 
 def _made_from(figure: Loose, unread: Unread, deal: str | None) -> Iterator[Remedy]:
@@ -73,9 +76,7 @@ def _made_from(figure: Loose, unread: Unread, deal: str | None) -> Iterator[Reme
         yield add(f"Charge {name} at {price} on {whom}", "required", scope, **fields)
     for whom, scope in scopes if is_a_percentage and not figure.unit else ():
         yield add(f"Take {figure.typed} off {whom}", "discount", scope, of=basis["of"] or "")
-    if deal and not is_a_percentage and is_alone and figure.unit:
-        yield Remedy("Take a sum off this deal", Action.GIVE_DISCOUNT, {"deal": deal}, ("percent",))
-    elif deal and not is_a_percentage and is_alone:
+    if deal and not is_a_percentage and is_alone and not figure.unit:
         off: dict[str, Argument] = {"deal": deal, "percent": figure.typed}
         yield Remedy(f"Take {figure.typed} off this deal", Action.GIVE_DISCOUNT, off)
 

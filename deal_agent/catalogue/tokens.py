@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Literal
 
 from deal_agent.catalogue.basis import COUNT, LENGTH, count_in, months_of
-from deal_agent.catalogue.sums import PERCENT, Sum, numbers_in, percent_of
+from deal_agent.catalogue.sums import PERCENT, Sum, numbers_in, percent_in
 from deal_agent.catalogue.vocabulary import FREE, TAX
 
 FigureType = Literal["sum", "percent", "free", "tax", "length", "count"]
@@ -54,7 +54,7 @@ def _figures(text: str, bare: bool) -> Iterator[Token]:
     """Of two that overlap, the earlier here counts."""
     for each in money_in(text, bare=bare):
         yield Token(each.start, each.end, text[each.start : each.end], "sum", sum=each)
-    yield from (Token(*each.span(), each[0], "percent", percent_of(each)) for each in PERCENT.finditer(text))
+    yield from (Token(*each.span(), each[0], "percent", percent_in(each)) for each in PERCENT.finditer(text))
     yield from (Token(*each.span(), each[0], "free", Decimal(100)) for each in FREE.finditer(text))
     yield from (Token(*each.span(), each[0], "free", Decimal(50)) for each in _HALF.finditer(text))
     yield from (Token(*each.span(), each[0], "tax") for each in TAX.finditer(text))

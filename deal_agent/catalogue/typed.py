@@ -6,10 +6,11 @@ from dataclasses import dataclass, fields
 from decimal import Decimal
 from typing import Any, get_args
 
+from deal_agent.catalogue.features import Timing
 from deal_agent.catalogue.model import Catalogue, Clause, Item, Offer, Period, Price, Role, Share, Stage, Tier
 from deal_agent.catalogue.records import Value
 from deal_agent.catalogue.scopes import Names
-from deal_agent.catalogue.sums import PERCENT, Notation, UnclearError, amount_as_typed, numbers_in, percent_of
+from deal_agent.catalogue.sums import PERCENT, Notation, UnclearError, amount_as_typed, numbers_in, percent_in
 from deal_agent.errors import InputError
 from deal_agent.text.format import listed, one_line
 from deal_agent.text.sums import currency_codes
@@ -41,6 +42,8 @@ class ItemFields:
     min_term: str | None = None
     of: str | None = None
     """The ids or names of the items that a percentage is of, or that a fee goes with, parted by ";"."""
+    due: str | None = None
+    """When a one-off charge is paid: at the "start" or the "end" of the contract."""
 
 
 FIELDS = tuple(each.name for each in fields(ItemFields))
@@ -85,17 +88,20 @@ def item_from(fields: ItemFields, old: Item | None, catalogue: Catalogue) -> Ite
             "customary": False,
             "group": item.group or (group if role == "plan" else None),
         }
+    if fields.due is not None:
+        changes["is_due_at_the_end"] = one_of(fields.due or "start", get_args(Timing), "time to pay") == "end"
     of = None if fields.of is None else _ids(fields.of, catalogue)
     percent = PERCENT.fullmatch((fields.price or "").strip())
     is_of_theirs = (
         fields.unit if fields.unit is not None else any(each.is_a_percentage for each in item.prices)
     )
     if (percent and not is_of_theirs) or (item.share and fields.price is None):
-        share = {"percent": percent_of(percent)} if percent else {}
+        share = {"percent": percent_in(percent)} if percent else {}
         share |= {} if fields.min_charge is None else {"min_charge": _number(fields.min_charge or "0")}
         rest = {"of": of, "period": fields.period and one_of(fields.period, get_args(Period), "period")}
         given = {key: value for key, value in rest.items() if value not in (None, "")}
         earlier = item.share.model_dump() if item.share else {}
+        earlier |= {} if of in (None, earlier.get("of")) else {"certain": None}
         return item.model_copy(
             update={**changes, "prices": (), "share": Share.model_validate(earlier | share | given)}
         )
@@ -108,7 +114,7 @@ def offer_from(fields: ItemFields, catalogue: Catalogue) -> Offer:
     if not (percent := PERCENT.fullmatch((fields.price or "").strip())):
         raise InputError("A discount needs a percentage as its price, as in 10%.")
     offer = Offer(
-        percent=percent_of(percent),
+        percent=percent_in(percent),
         items=_ids(fields.of or "", catalogue),
         scope=Names({each.id: each.value for each in catalogue.items}).usual_scope(0),
         min_term_months=int(_number(fields.min_term or "0")),
@@ -209,7 +215,7 @@ def _tiers(typed: str) -> tuple[Tier, ...]:
         if amount.lower() == ON_REQUEST:
             tiers.append(Tier(up_to=up_to))
         elif "%" in typed and (percent := PERCENT.fullmatch(amount)):
-            tiers.append(Tier(up_to=up_to, amount=percent_of(percent) / 100))
+            tiers.append(Tier(up_to=up_to, amount=percent_in(percent) / 100))
         elif "%" in typed:
             raise InputError(f'"{amount}" is no percentage; give every tier as one, or none.')
         else:

@@ -15,7 +15,9 @@ FREE = any_phrase(
 )
 TAX = any_phrase(r"VAT, GST, HST, PST, SST, BTW, MwSt, MVA, TVA, IVA, moms, (?:sales )?tax(?:es)?")
 
-_PEOPLE = stems("user seat licence license person people employee staff member head")
+SPANS_OF_TIME = frozenset("day night hour week month year".split())
+
+_PEOPLE = stems("user seat licence license login person people employee staff member head")
 _ANYTHING = stems("unit piece pc pcs item each ea qty quantity no nos")
 _THE_DEAL = re.compile(r"(?:\w+ )?(?:client|customer|company|account|contract|engagement|project)")
 _SAY_NOTHING = stems("fee price pricing rate charge cost list standard total net")
@@ -38,9 +40,15 @@ def is_the_deal(unit: str) -> bool:
     return bool(_THE_DEAL.fullmatch(unit))
 
 
+def counts_alike(first: str | None, second: str | None) -> bool:
+    """Users, seats and employees are one unit."""
+    one, other = content_words(first or ""), content_words(second or "")
+    return bool(one & other or (one & _PEOPLE and other & _PEOPLE))
+
+
 def same_unit(first: str, second: str) -> bool:
-    one, other = content_words(first), content_words(second)
-    return bool(one & other or (one | other) & _ANYTHING or (one & _PEOPLE and other & _PEOPLE))
+    """As `counts_alike`, where a "unit" or a "piece" may also be anything."""
+    return counts_alike(first, second) or bool(content_words(f"{first} {second}") & _ANYTHING)
 
 
 def singular(noun: str) -> str:

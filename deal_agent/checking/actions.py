@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from deal_agent.answers.decisions import ruling_of
-from deal_agent.catalogue.editing import add_item, confirm_items, edit_item, map_columns, retire_items
+from deal_agent.catalogue.editing import add_item, edit_item, map_columns, retire_items
 from deal_agent.deals.corrections import mark_objection, merge_objections, split_objection
 from deal_agent.deals.links import unlink_remark
 from deal_agent.deals.sharing import share_quote
@@ -67,13 +67,13 @@ _USE_CASES: dict[Action, Callable[..., object]] = {
     Action.UNSHARE_FACTS: unshare_facts,
     Action.ADD_ITEM: add_item,
     Action.EDIT_ITEM: edit_item,
-    Action.CONFIRM_ITEMS: confirm_items,
     Action.RETIRE_ITEMS: retire_items,
     Action.MAP_COLUMNS: map_columns,
     Action.CONFIRM_PRICE: price.confirm_price,
     Action.ADD_LINE: price.add_line,
     Action.REMOVE_LINE: price.remove_line,
     Action.GIVE_DISCOUNT: price.give_discount,
+    Action.SET_COVERAGE: price.set_coverage,
     Action.APPROVE_DISCOUNT: price.approve_discount,
     Action.SET_CONTRACT_LENGTH: price.set_contract_length,
     Action.SET_TAX: price.set_tax,
@@ -102,6 +102,7 @@ _OPTIONAL = {Action.ANSWER: "heading", Action.REUSE_ANSWERS: "strike"}
 # One typed answer is the only element of these.
 _LISTS = {
     Action.SET_TERMS: ("quantity",),
+    Action.SET_COVERAGE: ("on",),
     Action.MAP_COLUMNS: ("price", "role"),
     Action.EDIT_CALL: ("sellers", "buyers"),
 }

@@ -37,6 +37,7 @@ MinQuantity = Annotated[str | None, _option("N", "The fewest units that are char
 MinCharge = Annotated[str | None, _option("AMOUNT", "The least that is charged in a period.")]
 MinTerm = Annotated[str | None, _option("MONTHS", "The shortest contract that it holds for.")]
 Of = Annotated[str | None, _option("NAMES", 'What a percentage is of, or a fee goes with, parted by ";".')]
+Due = Annotated[str | None, _option("WORD", "When a one-off charge is paid: at the start or the end.")]
 Settles = Annotated[str | None, _option("ID", "The unread sum that this accounts for.")]
 File = Annotated[Path, typer.Argument(metavar="FILE", help="Its name ends in .xlsx, .csv or .toml.")]
 
@@ -74,6 +75,7 @@ def add(
     min_charge: MinCharge = None,
     min_term: MinTerm = None,
     of: Of = None,
+    due: Due = None,
     settles: Settles = None,
     deal: ForDeal = None,
     as_json: options.Json = False,
@@ -105,6 +107,7 @@ def edit(
     min_charge: MinCharge = None,
     min_term: MinTerm = None,
     of: Of = None,
+    due: Due = None,
     settles: Settles = None,
     deal: ForDeal = None,
     as_json: options.Json = False,
@@ -273,8 +276,13 @@ def _show_list(result: "PriceList") -> None:
             else ", ".join(names.get(e, e) for e in sum_.items[:3]) or "no total"
         )
         unread.add_row(sum_.id, styled(sum_.origin.words), styled(bearing))
+    notes = table("Also said", "About")
+    for note in result.notes:
+        notes.add_row(
+            styled(note.words), styled(", ".join(names.get(e, e) for e in note.items[:3]) or "any line")
+        )
     if not result.items:
         show_text("No approved fact gives a price; `deal-agent facts add FILE` reads a price list.")
-    for rows in (items, terms, unread):
+    for rows in (items, terms, unread, notes):
         if rows.row_count:
             show(rows, "")

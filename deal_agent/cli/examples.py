@@ -72,6 +72,7 @@ EXAMPLES = {
     "price add": "Team --quantity 40 --deal Acme",
     "price remove": "Onboarding --deal Acme",
     "price discount": "10% --deal Acme",
+    "price apply": 'discount --on Team --on "AI Assist" --deal Acme',
     "price term": "24 --deal Acme",
     "price approve": '--deal Acme --by "Sam Ortiz"',
     "price tax": "20% --name VAT --deal Acme",

@@ -116,6 +116,26 @@ def discount(
 
 
 @app.command()
+def apply(
+    name: Name,
+    deal: options.Deal,
+    on: Annotated[
+        list[str] | None, typer.Option(metavar="LINE", help='The lines that it is on, parted by ";".')
+    ] = None,
+    not_on: Annotated[
+        list[str] | None, typer.Option(metavar="LINE", help="Those that it is not on, if not all the rest.")
+    ] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Say which lines a discount, or a percentage fee, is on."""
+    from deal_agent.pricing.decisions import set_coverage
+
+    with open_workspace() as workspace:
+        result = set_coverage(workspace, deal, name, on=on or (), not_on=not_on or ())
+    _show(result, as_json)
+
+
+@app.command()
 def term(
     length: Annotated[str, typer.Argument(metavar="MONTHS", help='As in 24, "2 years" or "16 weeks".')],
     deal: options.Deal,
@@ -181,6 +201,7 @@ def _show(pricing: "Pricing", as_json: bool) -> None:
 
 
 def _show_lines(pricing: "Pricing") -> None:
+    from deal_agent.pricing.confirmation import lines_of
     from deal_agent.pricing.wording import percentage
     from deal_agent.text.money import format_money
 
@@ -192,7 +213,7 @@ def _show_lines(pricing: "Pricing") -> None:
         rows.add_row(line.id, name, styled(line.working), styled(_sources(line.inputs)))
     for each in pricing.discounts:
         name = styled(each.description) + styled("\nneeds approval" * each.needs_approval, "yellow")
-        working = ", ".join(filter(None, (f"less {each.working}", each.condition)))
+        working = ", ".join(filter(None, (f"less {each.working}", lines_of(each, pricing), each.condition)))
         rows.add_row(each.id, name, styled(working), styled(_sources(each.inputs)))
     totals = {"One-off": pricing.one_off, "Each year": pricing.per_year}
     if pricing.term_months > 12:

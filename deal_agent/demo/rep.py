@@ -7,7 +7,7 @@ from deal_agent.checking import carry_out, list_todos
 from deal_agent.deals.objections import list_findings, list_objections
 from deal_agent.deals.sharing import share_quote
 from deal_agent.facts import approved_facts
-from deal_agent.pricing.alternative_decisions import add_option, name_recommended
+from deal_agent.pricing.alternative_decisions import add_option, confirm_option, name_recommended
 from deal_agent.pricing.decisions import show_price
 from deal_agent.proposal import editing
 from deal_agent.remedies import Action, Argument, Remedy
@@ -52,8 +52,8 @@ def decide_todos(workspace: Workspace) -> Iterator[Decided]:
             if choice := _choice_for(workspace, todo):
                 carry_out(workspace, choice)
                 yield Decided(question=todo.text, choice=choice.label)
-                if choice.action == Action.ADD_LINE:  # The lines have still to be confirmed.
-                    asked.remove(todo.id)
+                if choice.action in (Action.ADD_LINE, Action.SET_CONTRACT_LENGTH):
+                    asked.discard("line:all")  # The price has to be confirmed as it now is.
                 if choice.action not in (Action.ANSWER, Action.DISMISS_OBJECTION):
                     break
 
@@ -70,6 +70,7 @@ def finish_document(workspace: Workspace) -> Iterator[Decided]:
         name_recommended(workspace, DEAL, "Two years")
         add_option(workspace, DEAL, "One year", term=12)
         add_option(workspace, DEAL, "Three years", term=36)
+        confirm_option(workspace, DEAL, "Three years")  # It earns a larger discount.
         yield Decided(question="Are there other options?", choice="One year and three, beside the two years")
 
 

@@ -59,7 +59,7 @@ def add_option(
     alternative = Alternative(name=name, decisions=decisions, months=months)
     then = varied(quote, alternative)
     if discount:
-        arguments.check_credit(arguments.parse_discount(discount), then.pricing)
+        arguments.check_credit(arguments.parse_discount(discount, then.currency), then.pricing)
     then.refuse_breach({*(each.subject for each in decisions), *([TERM] if months else [])})
     if not then.pricing.lines or _sums(then.pricing) == _sums(quote.pricing):
         raise InputError("That option is empty, or the same as the deal's price; change an item or the term.")
@@ -90,10 +90,14 @@ def confirm_option(workspace: Workspace, deal: str, name: str) -> OptionList:
     more = [PriceDecision(subject=key) for key in own if key not in decided]
     asked = {each.key for each in quote.doubts}
     more += [PriceDecision(subject=SEEN + each.key) for each in then.doubts if each.key not in asked]
+    seen = [each.id for each in then.pricing.notes if each not in quote.pricing.notes]
+    seen += [e.subject for e in then.pricing.todos if e.kind == "unread" and e not in quote.pricing.todos]
+    more += [PriceDecision(subject=SEEN + each) for each in seen]
+    used = [key for key in own if key in quote.items and not quote.items[key].is_confirmed]
+    had = {each.id for each in quote.pricing.discounts}
+    used += [each.id for each in then.pricing.discounts if not (each.confirmed or each.id in had)]
     with workspace.database.write():
-        confirm_items(
-            workspace, [k for k in own if k in quote.items and not quote.items[k].is_confirmed], deal
-        )
+        confirm_items(workspace, used, deal)
         return _amend(workspace, quote, menu, alternative, more)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from deal_agent.limits import Changes
 from deal_agent.pricing import new_lines
+from deal_agent.pricing.confirmation import lines_of, notes_in_words
 from deal_agent.pricing.model import Pricing
 from deal_agent.pricing.order import Wanted
 from deal_agent.pricing.quote import Quote
@@ -88,38 +89,50 @@ def _todos(name: str, pricing: Pricing, own: Pricing) -> Iterator[Todo]:
     shared = {todo.id for todo in own.todos} | {"line:all"}
     waiting = [todo for todo in pricing.todos if todo.blocking and todo.id not in shared]
     doubts = [todo.text for todo in waiting if todo.kind != "approval"]
-    unconfirmed = {line.id for line in own.lines if not line.confirmed}
-    new = [line.description for line in pricing.lines if not (line.confirmed or line.id in unconfirmed)]
     which = {"name": name, "deal": pricing.deal}
 
-    def todo(texts: Sequence[str], first: Remedy, *, suggested: bool = False) -> Todo:
+    def todo(texts: Sequence[str], *choices: Remedy, suggested: bool = False) -> Todo:
         return Todo(
             kind="option",
             subject=name,
             text=f"In the option “{name}”: {' '.join(texts)}",
             blocking=True,
-            choices=(first, Remedy("Remove the option", Action.REMOVE_OPTION, which)),
+            choices=(*choices, Remedy("Remove the option", Action.REMOVE_OPTION, which)),
             suggested=suggested,
         )
 
     confirm = Remedy("It is right as it stands", Action.CONFIRM_OPTION, which)
-    if doubts:
+    # What a percentage is on is settled in the price list, and so for this option too.
+    unscoped = [each for each in waiting if each.choices[0].action is Action.SET_COVERAGE]
+    if unscoped:
+        answers = (e for e in unscoped[0].choices if e.action is Action.SET_COVERAGE and not e.asks)
+        yield todo([unscoped[0].text], *answers)
+    elif doubts:
         yield todo(doubts, confirm)
     elif waiting:
         yield todo(
             [each.text for each in waiting], Remedy("Record the approval", Action.APPROVE_OPTION, which)
         )
-    elif new:
-        lines = (f"{line.description}, {line.working}" for line in pricing.lines if line.description in new)
-        # A list may not say that two of its items are alternatives.
-        kinds = {(e.unit, e.period) for e in pricing.lines if e.description in new and e.period != "once"}
-        alike = [
-            e.description for e in pricing.lines if e.description not in new and (e.unit, e.period) in kinds
-        ]
-        beside = f", as well as {listed(alike)}" if alike else ""
-        yield todo(
-            [f"Is this right? {listed(lines)}{beside}."], confirm, suggested=pricing.complete and not alike
-        )
+    elif news := _unconfirmed_in(pricing, own):
+        text, is_plain = news
+        yield todo([text], confirm, suggested=pricing.complete and is_plain)
+
+
+def _unconfirmed_in(option: Pricing, own: Pricing) -> tuple[str, bool] | None:
+    """The question about what it adds, and whether that may be accepted unasked."""
+    unconfirmed = {line.id for line in own.lines if not line.confirmed}
+    new = [line for line in option.lines if not (line.confirmed or line.id in unconfirmed)]
+    earned = [e for e in option.discounts if not e.confirmed and all(e.id != d.id for d in own.discounts)]
+    notes = [each for each in option.notes if each not in own.notes]
+    if not (new or earned or notes):
+        return None
+    rows = [f"{line.description}, {line.working}" for line in new]
+    rows += [f"less {each.description}, {each.working}, {lines_of(each, option)}" for each in earned]
+    # A list may not say that two of its items are alternatives.
+    kinds = {(each.unit, each.period) for each in new if each.period != "once"}
+    alike = [e.description for e in option.lines if e not in new and (e.unit, e.period) in kinds]
+    beside = f", as well as {listed(alike)}" if alike else ""
+    return "Is this right?" + f" {listed(rows)}{beside}." * bool(rows) + notes_in_words(notes), not alike
 
 
 def _menus(workspace: Workspace) -> Entries[Menu]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-from deal_agent.pricing.discounts import Discounts, usually_discounted
+from deal_agent.pricing.discounts import Discounts, conceded_on
 from deal_agent.pricing.lines import Line
 from deal_agent.pricing.model import Discount, LineItem
 from deal_agent.pricing.money import ZERO, percent_of, to_cents
@@ -28,7 +28,7 @@ def vetted_lines(discounts: Discounts) -> tuple[LineItem, ...]:
 
 
 def vetted_discounts(discounts: Discounts) -> tuple[Discount, ...]:
-    allowed = _allowed(discounts, DISCOUNT, usually_discounted(discounts.lines))
+    allowed = _allowed(discounts, DISCOUNT, conceded_on(discounts.lines, discounts.order))
     return tuple(
         each.model_copy(update={"needs_approval": each.id == DISCOUNT and each.percent > allowed})
         for each in discounts.applied

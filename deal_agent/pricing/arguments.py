@@ -3,11 +3,12 @@
 import datetime as dt
 import difflib
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
 from babel.numbers import list_currencies
 
+from deal_agent.catalogue.sums import currency_meant
 from deal_agent.errors import InputError
 from deal_agent.limits import Changes, Concession
 from deal_agent.pricing.model import Pricing
@@ -57,7 +58,7 @@ def parse_price(typed: str) -> tuple[Decimal, str | None]:
     raise InputError(f'"{typed}" is not a price; write it as in 2500 or "2,500 EUR".')
 
 
-def parse_discount(typed: str) -> Concession:
+def parse_discount(typed: str, ours: str | None = None) -> Concession:
     text = " ".join(typed.split()).removesuffix(" off")
     if (percent := parse_percent(text)) is not None:
         return Concession(percent=percent)
@@ -66,7 +67,7 @@ def parse_discount(typed: str) -> Concession:
         if count and count.kind == "count" and count.value >= 1 and count.value == int(count.value):
             return Concession(free_months=int(count.value))
     if _number(text) is None and (money := _money(text)) and money[0]:
-        return Concession(sum_off=money[0], currency=money[1])
+        return Concession(sum_off=money[0], currency=currency_meant(money[1], text, ours))
     raise InputError(
         f'"{typed}" is not a discount; give a percentage from 0 to 100, a sum such as "500 USD", '
         '"2 months free", or an offer\'s id.'
@@ -113,6 +114,11 @@ def tax_named(name: str) -> tuple[str, Decimal | None] | None:
     """For a line that is typed as "Tax" or "VAT at 20%": what the tax is called, and its rate if given."""
     found = _TAX.fullmatch(name.strip())
     return (found[1], _number(found[2] or "")) if found else None
+
+
+def names_in(typed: Sequence[str]) -> list[str]:
+    """Several may be typed in one go, parted by ";"."""
+    return [name.strip() for each in typed for name in each.split(";") if name.strip()]
 
 
 def find_named(typed: str, known: Mapping[str, str], what: str, *remedies: Remedy) -> str:

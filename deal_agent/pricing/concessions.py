@@ -31,7 +31,7 @@ def about_concessions(
     state: DealState, catalogue: Catalogue, order: Order, pricing: Pricing, embedder: Embedder | None
 ) -> Iterator[Doubt]:
     """One for each turn that a model takes for an offer, or that names a price which is not ours."""
-    sums, percents = _known_sums(catalogue, order, pricing), _known_percents(catalogue, pricing)
+    sums = _known_sums(catalogue, order, pricing)
     promised = [each.span for each in state.observed("commitment") if each.side == "seller"]
     for call in state.calls if pricing.lines else ():
         spans, turns = list(_sellers_words(call)), dict[int, list[Span]]()
@@ -40,6 +40,7 @@ def about_concessions(
             text = call.text(span)
             figures = find_figures(text, call.date)
             cuts = {each.value for each in figures if each.kind == "percent"}
+            percents = _known_percents(catalogue, pricing, any(each.kind != "percent" for each in figures))
             is_a_new_sum = any(each.kind == "money" and each.value not in sums for each in figures)
             if is_an_offer:
                 is_open = not cuts or not cuts <= percents
@@ -110,11 +111,12 @@ def _known_sums(catalogue: Catalogue, order: Order, pricing: Pricing) -> set[Dec
     return listed | budget | pricing.model_copy(update={"offers": ()}).amounts
 
 
-def _known_percents(catalogue: Catalogue, pricing: Pricing) -> set[Decimal]:
-    """A seller who names one of these is reading out the list, or the price."""
+def _known_percents(catalogue: Catalogue, pricing: Pricing, gives_terms: bool) -> set[Decimal]:
+    """A seller who names one of these is reading out the list, or the price. An offer that this deal has not
+    earned is a promise, unless the length or the size that earns it is said too."""
     return {
         *(each.percent for each in pricing.discounts),
-        *(each.value.percent for each in catalogue.offers),
+        *(each.value.percent for each in catalogue.offers if gives_terms or each.value.condition),
         *(each.value.share.percent for each in catalogue.items if each.value.share),
         *(e.value.amount for e in catalogue.clauses if e.value.kind in _RATES and e.value.amount),
     }

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import cast, get_args
 
 from deal_agent.catalogue.editing import confirm_items
+from deal_agent.catalogue.editing import set_coverage as set_list_coverage
 from deal_agent.catalogue.ids import short_id
 from deal_agent.catalogue.model import Period
 from deal_agent.catalogue.typed import currency_code
@@ -50,7 +51,8 @@ def confirm_price(workspace: Workspace, deal: str, lines: Sequence[str] | None =
         if not named and quote.order.months and not quote.order.months_confirmed and pricing.per_year:
             _set_length(workspace, quote, quote.order.months, quote.order.weeks)
         decisions = [new_lines.at_list(quote, each) for each in at_list if not each.confirmed]
-        _store(workspace, quote, *decisions, *(PriceDecision(subject=SEEN + each.key) for each in settled))
+        seen = [*(each.key for each in settled), *(each.id for each in pricing.notes if not named)]
+        _store(workspace, quote, *decisions, *(PriceDecision(subject=SEEN + each) for each in seen))
     return show_price(workspace, deal)
 
 
@@ -153,7 +155,7 @@ def give_discount(workspace: Workspace, deal: str, percent: Typed) -> Pricing:
                 _set_length(workspace, quote, months, None)
             _store(workspace, quote, PriceDecision(subject=offer.id))
         return show_price(workspace, deal)
-    given = arguments.parse_discount(typed)
+    given = arguments.parse_discount(typed, quote.currency)
     arguments.check_credit(given, quote.pricing)
     decision = PriceDecision(
         subject=DISCOUNT, percent=given.percent, price=given.sum_off, months=given.free_months
@@ -165,6 +167,39 @@ def give_discount(workspace: Workspace, deal: str, percent: Typed) -> Pricing:
     if sum(each.todo.kind == "concession" for each in answered) > 1:  # Nothing says which this one is.
         answered = [each for each in answered if each.todo.kind != "concession"]
     return _decide(workspace, quote, decision, *(PriceDecision(subject=SEEN + each.key) for each in answered))
+
+
+def set_coverage(
+    workspace: Workspace, deal: str, name: str, *, on: Sequence[str] = (), not_on: Sequence[str] = ()
+) -> Pricing:
+    """Say which lines a discount, or a fee that is a percentage of other lines, is on. Either list may be
+    left to be the rest. What is said of the price list's own percentages holds for every deal."""
+    if not (on or not_on):
+        raise InputError("Name the lines that it is on, or those that it is not on.")
+    quote = _quote(workspace, deal)
+    pricing, given = quote.pricing, quote.decisions.get(DISCOUNT)
+    known = {key: each.value.name for key, each in quote.items.items() if each.value.share}
+    known |= {each.id: "" for each in quote.catalogue.offers} | {
+        e.id: e.description for e in pricing.discounts
+    }
+    subject = arguments.find_named(name, known, "discount or percentage fee")
+    sold = {each.id: each.description for each in pricing.lines if each.id not in (subject, MINIMUM)}
+    # An option's lines are not the deal's, and come by their ids.
+    inside, outside = (
+        [e if e in quote.items else arguments.find_named(e, sold, "line") for e in arguments.names_in(typed)]
+        for typed in (on, not_on)
+    )
+    inside = inside or [each for each in sold if each not in outside]
+    outside = [each for each in outside or sold if each not in inside]
+    if subject != DISCOUNT or given is None:
+        set_list_coverage(workspace, subject, inside, outside, deal)
+        return show_price(workspace, deal)
+    if not sold.keys() & {*inside}:
+        remove = quote.order.choice("Take the discount out", Action.REMOVE_LINE, name=DISCOUNT)
+        raise InputError("That leaves the discount on no line of this deal; name one.", remove)
+    decision = given.model_copy(update={"lines": tuple(inside)})
+    quote.after(decision).refuse_breach({DISCOUNT})
+    return _decide(workspace, quote, decision)
 
 
 def approve_discount(

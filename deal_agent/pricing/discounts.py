@@ -32,8 +32,10 @@ def is_big_enough(offer: Offer, lines: Sequence[Line]) -> bool:
     return size >= offer.min_quantity and spend >= offer.min_spend
 
 
-def usually_discounted(lines: Sequence[Line]) -> list[Line]:
-    """What recurs, with the goods where they are the greater part; failing both, what was chosen."""
+def conceded_on(lines: Sequence[Line], order: Order) -> list[Line]:
+    """Unless the rep said: what recurs, with the goods if they are the greater part; or what was chosen."""
+    if order.discounted:
+        return [line for line in lines if line.id in order.discounted]
     lines = [line for line in lines if line.id != MINIMUM]
     recurring = [line for line in lines if line.cost.yearly]
     chosen = [line for line in lines if not line.cost.yearly and not line.is_required]
@@ -161,14 +163,14 @@ class Discounts:
             description=name + " in the first year" * offer.value.first_year_only,
             percent=percent,
             amount=amount,
+            lines=tuple(line.id for line in lines),
+            confirmed=offer.is_confirmed or self.order.is_released,
             condition=offer_condition(offer.value, money),
             proviso=offer.value.condition,
             working=f"{basis} = {money(amount)}",
             basis=basis,
             sums=tuple(money.written),
-            inputs=Inputs(
-                facts=offer.origin.facts if offer.origin else (), set_by=self.order.decided_by.get(offer.id)
-            ),
+            inputs=Inputs(facts=offer.fact_ids, set_by=self.order.decided_by.get(offer.id)),
         )
 
     def _take(self, percent: Decimal, parts: dict[str, Cost]) -> None:
@@ -210,7 +212,7 @@ class Discounts:
         money, base = Sums(self.order.currency), self._net_of(lines).total
         amount = to_cents(base * percent / 100)
         basis = f"{percentage(percent)} of {money(base)}"
-        self._record(f"{percentage(percent)} discount", percent, amount, basis, money)
+        self._record(f"{percentage(percent)} discount", percent, amount, basis, money, lines)
         self._take(percent, {line.id: line.cost for line in lines})
 
     def _give_credit(self, given: Concession) -> None:
@@ -229,9 +231,8 @@ class Discounts:
             basis = f"{months} of {self.term.months} months"
             effect = f"Changed {counted(asked, 'free month')} to {months}." if months < asked else None
         else:
-            sum_off = min(
-                given.sum_off or ZERO, total_of(line.cost for line in self.lines).total - self.taken.total
-            )
+            whole = total_of(line.cost for line in self.lines).total - self.taken.total
+            sum_off = min(given.sum_off or ZERO, net.total if self.order.discounted else whole)
             amount, name = min(sum_off, most) if bound else sum_off, "One-time discount"
             basis = ""
             was = format_money(sum_off, self.order.currency)
@@ -241,7 +242,7 @@ class Discounts:
         if amount:
             self.credit = amount
             percent = percent_of(at_list - to_cents(net.total) + amount, at_list)
-            self._record(name, percent, amount, basis, money)
+            self._record(name, percent, amount, basis, money, lines)
 
     def _most_credit(
         self, lines: Sequence[Line], at_list: Decimal, net: Decimal
@@ -256,7 +257,7 @@ class Discounts:
 
     def _discountable(self) -> list[Line]:
         """A line that a rule says is never discounted is left out, where that leaves any."""
-        lines = usually_discounted(self.lines)
+        lines = conceded_on(self.lines, self.order)
         never = [
             each
             for each in self.limits.on(_named(lines), "largest discount")
@@ -271,13 +272,16 @@ class Discounts:
     def _net_of(self, lines: Sequence[Line]) -> Cost:
         return total_of(self.net[line.id] for line in lines)
 
-    def _record(self, name: str, percent: Decimal, amount: Decimal, basis: str, money: Sums) -> None:
+    def _record(
+        self, name: str, percent: Decimal, amount: Decimal, basis: str, money: Sums, lines: Sequence[Line]
+    ) -> None:
         self.applied.append(
             Discount(
                 id=DISCOUNT,
                 description=name,
                 percent=percent,
                 amount=amount,
+                lines=tuple(line.id for line in lines),
                 condition=None,
                 working=f"{basis} = {money(amount)}" if basis else f"{money(amount)} once",
                 basis=basis,

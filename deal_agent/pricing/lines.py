@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cached_property
 
 from deal_agent.catalogue.model import Catalogue, Clause, Item, Period, Price, Share, Tier
 from deal_agent.catalogue.sums import amount_as_typed
@@ -36,10 +37,6 @@ class Line:
         return max(self.shown.list_total or ZERO, self.cost.total)
 
 
-def facts_of(value: Suggested[Item] | Suggested[Clause]) -> tuple[str, ...]:
-    return value.origin.facts if value.origin else ()
-
-
 @dataclass
 class Lines:
     """The lines that could be priced, and what stands in the way of the others."""
@@ -63,6 +60,13 @@ class Lines:
             if clause.value.kind == "minimum charge" and not self.unknowns:
                 self._top_up(clause)
         self.priced.sort(key=lambda line: line.shown.period == "once")
+
+    @cached_property
+    def _due_at_the_end(self) -> set[str]:
+        """Within a year, it makes no difference."""
+        return {
+            each.id for each in self.catalogue.items if each.value.is_due_at_the_end and self.term.months > 12
+        }
 
     def _add(self, wanted: Wanted, item: Suggested[Item] | None) -> None:
         if wanted.own_price:
@@ -89,7 +93,7 @@ class Lines:
             self._note_overage(item, price, line)
         if line is None:
             return None
-        inputs = wanted.inputs.model_copy(update={"facts": facts_of(item)})
+        inputs = wanted.inputs.model_copy(update={"facts": item.fact_ids})
         return Line(
             line.shown.model_copy(update={"inputs": inputs}), line.cost, item.value.role == "required"
         )
@@ -107,7 +111,8 @@ class Lines:
             asked = cents_above(asked * TIMES_A_YEAR[wanted.per] / TIMES_A_YEAR[period])
         charged = charge(price, asked, money)
         amount = to_cents(charged.amount)
-        cost = self.term.cost(amount, period)
+        is_last = period == "once" and wanted.id in self._due_at_the_end
+        cost = Cost(last=amount) if is_last else self.term.cost(amount, period)
         working = charged.parts[0] if len(charged.parts) == 1 else " + ".join(charged.parts)
         if len(charged.parts) > 1 and period != "once":
             working = f"({working})"
@@ -117,7 +122,8 @@ class Lines:
         else:
             working += each_period(period)
         working += over_term(period, self.term)
-        total, remarks = money(cost.total), "".join(f" ({remark})" for remark in charged.remarks)
+        remarks = "".join(f" ({each})" for each in (*charged.remarks, *["at the end of the term"] * is_last))
+        total = money(cost.total)
         basis = "Paid once" if working == total else working
         working += " once" if working == total else f" = {total}"
         shown = LineItem(
@@ -151,10 +157,10 @@ class Lines:
         if share.period is None and base.percent(share.percent).total >= share.min_charge:
             period: Period = "year" if base.yearly else "once"
             cost, of, repeats = base.percent(share.percent).rounded(), base.total, ""
-            amount = cost.yearly or cost.once
+            amount = cost.yearly or cost.total
         else:
             period = share.period or "once"
-            of = to_cents(base.once + base.yearly / TIMES_A_YEAR.get(period, 1))
+            of = to_cents(base.once + base.last + base.yearly / TIMES_A_YEAR.get(period, 1))
             amount = max(to_cents(of * share.percent / 100), share.min_charge)
             cost = self.term.cost(amount, period)
             repeats = each_period(period) + over_term(period, self.term)
@@ -229,7 +235,7 @@ class Lines:
         short = to_cents(least - (whole.total if period == "once" else whole.yearly / TIMES_A_YEAR[period]))
         if short > 0:
             confirmed = all(each.shown.confirmed for each in lines)
-            wanted = Wanted(MINIMUM, confirmed=confirmed, inputs=Inputs(facts=facts_of(clause)))
+            wanted = Wanted(MINIMUM, confirmed=confirmed, inputs=Inputs(facts=clause.fact_ids))
             own = OwnPrice("Top-up to the minimum charge", short, period=period)
             self.priced.append(replace(self._typed(wanted, own, None), is_required=True))
 
@@ -299,7 +305,7 @@ def uncounted(item: Suggested[Item], price: Price | None, reason: Reason) -> Unc
         price=price_in_words(item.value, price, money),
         sums=tuple(money.written),
         reason=reason,
-        inputs=Inputs(facts=facts_of(item)),
+        inputs=Inputs(facts=item.fact_ids),
     )
 
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 from pydantic import computed_field
 
-from deal_agent.catalogue.model import Period
+from deal_agent.catalogue.model import Note, Period
 from deal_agent.limits import Enforced
 from deal_agent.remedies import Remedy
 from deal_agent.todos import Todo
@@ -90,6 +90,10 @@ class Discount(Record):
     """For a sum off or free months, how far below list the discounted lines end up."""
     amount: Decimal
     """What it takes off the total, or would take off if it is only on offer."""
+    lines: tuple[str, ...] = ()
+    """The ids of those that it is on."""
+    confirmed: bool = True
+    """False for an offer that was read from a sheet, until a person has confirmed it."""
     condition: str | None
     """What the buyer must agree to, worded from typed values."""
     proviso: str | None = None
@@ -149,9 +153,13 @@ class Pricing(Record):
     offers: tuple[Discount, ...] = ()
     """The list's discounts whose condition this deal does not yet meet. They are not in the totals."""
     uncounted: tuple[Uncounted, ...] = ()
+    notes: tuple[Note, ...] = ()
+    """What the sheets say beside these lines, until the price is confirmed. For the rep."""
     credit: Decimal = Decimal(0)
     """A sum off or free months. It comes off `first_year` and `total`, and leaves the yearly price alone."""
     one_off: Decimal | None = None
+    due_at_the_end: Decimal = Decimal(0)
+    """The part of `one_off` that is paid after the first year, when the contract ends."""
     per_year: Decimal | None = None
     """A year of the recurring lines, before any uplift."""
     first_year: Decimal | None = None
@@ -179,10 +187,11 @@ class Pricing(Record):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def confirmed(self) -> bool:
-        """The price is complete, a person confirmed each line, and no concession awaits approval."""
+        """The price is complete, a person confirmed all of it, and no concession awaits approval."""
         approved = not any(each.needs_approval for each in self.discounts)
         approved &= not any(line.needs_approval for line in self.lines)
-        return self.complete and approved and all(line.confirmed for line in self.lines)
+        is_open = any((each.kind, each.subject) == ("line", "all") for each in self.todos)
+        return self.complete and approved and not is_open and all(line.confirmed for line in self.lines)
 
     @property
     def amounts(self) -> set[Decimal]:

@@ -40,6 +40,8 @@ class Cost:
     """The recurring part, in the rest of it."""
     yearly: Decimal = ZERO
     """Twelve months at the opening rate, however long the contract is."""
+    last: Decimal = ZERO
+    """Paid once, when a contract of more than a year ends."""
 
     @property
     def first_year(self) -> Decimal:
@@ -47,7 +49,7 @@ class Cost:
 
     @property
     def total(self) -> Decimal:
-        return self.once + self.first + self.later
+        return self.once + self.first + self.later + self.last
 
     def __add__(self, other: "Cost") -> "Cost":
         return Cost(
@@ -55,18 +57,22 @@ class Cost:
             self.first + other.first,
             self.later + other.later,
             self.yearly + other.yearly,
+            self.last + other.last,
         )
 
     def __sub__(self, other: "Cost") -> "Cost":
         return self + other.percent(Decimal(-100))
 
     def percent(self, percent: Decimal) -> "Cost":
-        return Cost(*(part * percent / 100 for part in (self.once, self.first, self.later, self.yearly)))
+        parts = (self.once, self.first, self.later, self.yearly, self.last)
+        return Cost(*(part * percent / 100 for part in parts))
 
     def rounded(self) -> "Cost":
         """To cents, so that the first year and the total are each rounded once."""
         once, first_year = to_cents(self.once), to_cents(self.first_year)
-        return Cost(once, first_year - once, to_cents(self.total) - first_year, to_cents(self.yearly))
+        but_last = to_cents(self.total - self.last)
+        last = to_cents(self.total) - but_last
+        return Cost(once, first_year - once, but_last - first_year, to_cents(self.yearly), last)
 
 
 def total_of(costs: Iterable[Cost]) -> Cost:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from decimal import Decimal
 
+from deal_agent.catalogue.sums import currency_meant
 from deal_agent.errors import InputError
 from deal_agent.pricing import arguments
 from deal_agent.pricing.charges import needs_quantity
@@ -159,6 +160,7 @@ def tax_from_a_sum(
 
 def typed_sum(quote: Quote, typed: str) -> tuple[Decimal, str]:
     amount, currency = arguments.parse_price(typed)
+    currency = currency_meant(currency, typed, quote.currency)
     _check_currency(quote, currency)
     if not (currency := currency or quote.currency):
         raise InputError(f'In which currency? Write the price as in "{typed} USD" or "£{typed}".')

@@ -64,10 +64,16 @@ class Order:
     months_confirmed: bool = False
     payment_days: int | None = None
     concession: Concession | None = None
+    discounted: tuple[str, ...] = ()
+    """The lines that the concession is on, where the rep said."""
     accepted: frozenset[str] = frozenset()
     """The offers whose condition the buyer accepts."""
     removed: frozenset[str] = frozenset()
     """The offers, unread sums and top-up that a person set aside for this deal."""
+    seen: frozenset[str] = frozenset()
+    """The notes and doubts that a person has confirmed the price beside."""
+    is_released: bool = False
+    """Its lines were confirmed in a version that showed nothing else, and that confirmation stands."""
     approved: Mapping[str, Decimal] = field(default_factory=dict)
     """The percentage below list that is approved for a line or the discount, or the months for the term."""
     decided_by: Mapping[str, str | None] = field(default_factory=dict)

@@ -9,6 +9,7 @@ from typing import Self
 
 from deal_agent.catalogue.model import Catalogue, Item
 from deal_agent.catalogue.store import catalogue_for
+from deal_agent.catalogue.sums import currency_meant
 from deal_agent.errors import RefusedError
 from deal_agent.limits import Bound, Changes, Concession
 from deal_agent.playbook import bounds_for
@@ -39,7 +40,7 @@ from deal_agent.reader.orders.model import OrderModel, OrderReader
 from deal_agent.remedies import Action, Remedy
 from deal_agent.suggestions import Suggested
 from deal_agent.terms import terms_of
-from deal_agent.terms.model import Terms
+from deal_agent.terms.model import Budget, Terms
 from deal_agent.workspace import Workspace
 from memory import DealState, Evidence
 from memory.price_decisions import PriceDecision, PriceDecisions
@@ -147,8 +148,10 @@ class Quote:
 
     @cached_property
     def currency(self) -> str | None:
-        decided = [*(each.currency for each in self.chosen.values()), self.named_currency]
         listed = Counter(each.currency for item in self.catalogue.items for each in item.value.prices)
+        # A line at the list's price follows the list, if that turns out to be in another currency.
+        kept = (e for e in self.chosen.values() if e.price is not None or e.currency in listed or not listed)
+        decided = [*(each.currency for each in kept), self.named_currency]
         theirs = currency_heard(self.state, self.terms, listed)
         return next(filter(None, [*decided, theirs, *(each for each, _ in listed.most_common())]), None)
 
@@ -158,11 +161,10 @@ class Quote:
 
     @cached_property
     def suggestion(self) -> Suggestion:
-        left_out = (key.removeprefix(SEEN) for key in self.decisions if key.startswith(SEEN))
         return suggest_lines(
             self.hearing,
             {key: _how_many(each) for key, each in self.chosen.items()},
-            frozenset({*self._removed, *left_out} - self.chosen.keys()),
+            frozenset({*self._removed, *self._seen} - self.chosen.keys()),
         )
 
     @cached_property
@@ -197,12 +199,15 @@ class Quote:
             months_confirmed=is_confirmed,
             payment_days=self.changes.payment_days,
             concession=self.changes.discount or concession,
+            discounted=given.lines if given and not self.changes.discount else (),
             accepted=frozenset(each.id for each in self.catalogue.offers if self._standing(each.id)),
             removed=self._removed,
+            seen=self._seen,
+            is_released=bool(self.chosen) and all(each.is_released for each in self.chosen.values()),
             approved=approved,
             decided_by={key: each.actor for key, each in self.decisions.items()},
             tax=Tax(tax.description or "tax", tax.percent) if tax and tax.percent is not None else None,
-            budget=self.terms.budget,
+            budget=self._budget,
         )
 
     @cached_property
@@ -212,13 +217,13 @@ class Quote:
         doubts = [*self.suggestion.doubts, *doubts_about(so_far, self.order, self.hearing)]
         doubts += about_concessions(self.state, self.catalogue, self.order, so_far, self.embedder())
         is_confirmed = bool(so_far.lines) and all(line.confirmed for line in so_far.lines)
-        if is_confirmed and all(each.is_released for each in self.chosen.values()):
+        if is_confirmed and self.order.is_released:
             # The version that confirmed it kept no record of what was heard and set aside.
             doubts = [each for each in doubts if each.line in self.chosen]
         return [
             each
             for each in doubts
-            if SEEN + each.key not in self.decisions and each.todo.subject not in self._removed
+            if each.key not in self._seen and each.todo.subject not in self._removed
             if not each.otherwise or any(self._total_with(line) != so_far.total for line in each.otherwise)
         ]
 
@@ -250,6 +255,18 @@ class Quote:
     @cached_property
     def _removed(self) -> frozenset[str]:
         return frozenset(key for key, each in self.decisions.items() if each.action == "remove")
+
+    @cached_property
+    def _seen(self) -> frozenset[str]:
+        return frozenset(key.removeprefix(SEEN) for key in self.decisions if key.startswith(SEEN))
+
+    @property
+    def _budget(self) -> Suggested[Budget] | None:
+        budget = self.terms.budget
+        if not (budget and budget.origin and (said := budget.origin.evidence)):
+            return budget
+        currency = currency_meant(budget.value.currency, said.quote, self.currency)
+        return budget.model_copy(update={"value": budget.value.model_copy(update={"currency": currency})})
 
     def _standing(self, subject: str) -> PriceDecision | None:
         decision = self.decisions.get(subject)

@@ -122,7 +122,7 @@ def _timed(stage: Suggested[Stage], start: dt.date, calendar: Calendar) -> Sched
         start=start,
         end=calendar.add(start, days) if is_working else start + dt.timedelta(days=days),
         confirmed=stage.is_confirmed,
-        facts=stage.origin.facts if stage.origin else (),
+        facts=stage.fact_ids,
     )
 
 

@@ -9,14 +9,14 @@ from deal_agent.limits import Bound
 from deal_agent.pricing.approvals import approval_todos, vetted_discounts, vetted_lines
 from deal_agent.pricing.bounds import Limits, payment_within, term_within
 from deal_agent.pricing.budget import budget_fit, ways_to_fit
+from deal_agent.pricing.confirmation import confirmation, unseen_notes
+from deal_agent.pricing.coverage import coverage_todos
 from deal_agent.pricing.discounts import Discounts
 from deal_agent.pricing.lines import Lines
 from deal_agent.pricing.model import Pricing
 from deal_agent.pricing.money import ZERO, Term, to_cents, total_of
 from deal_agent.pricing.order import TERM, Order
 from deal_agent.remedies import Action, Remedy
-from deal_agent.text.format import counted
-from deal_agent.text.money import format_money
 from deal_agent.todos import Todo
 
 USUAL_TERM_MONTHS = 12
@@ -47,6 +47,7 @@ def _reckoned(catalogue: Catalogue, order: Order, bounds: Sequence[Bound]) -> Pr
         *order.doubts,
         *(each for each in lines.unknowns if all(e.subject != each.subject for e in order.doubts)),
         *_unread(catalogue, order),
+        *coverage_todos(discounts),
         *_too_short(catalogue, order, lines),
     ]
     pricing = Pricing(
@@ -59,26 +60,28 @@ def _reckoned(catalogue: Catalogue, order: Order, bounds: Sequence[Bound]) -> Pr
         discounts=vetted_discounts(discounts),
         offers=tuple(discounts.on_offer()),
         uncounted=tuple(lines.uncounted),
+        notes=unseen_notes(catalogue, order),
         complete=bool(lines.priced) and not unknowns,
         enforced=(*on_term, *on_payment, *lines.enforced, *discounts.enforced),
     )
     if not pricing.lines:
         open_ = [each for each in catalogue.unread if each.bears_on_all and each.id not in order.removed]
-        unread = [unread_in(order, each) for each in open_ if not catalogue.items]
+        unread = [unread_in(catalogue, order, each) for each in open_ if not catalogue.items]
         todos = unknowns or unread or [_what_is_sold(catalogue, order)]
         return pricing.model_copy(update={"todos": tuple(todos)})
     pricing = _with_tax(_with_totals(pricing, discounts), catalogue, order)
     # Part of a price says nothing about whether the whole fits.
     fit, about_budget = budget_fit(order, pricing) if pricing.complete else (None, [])
     approvals = approval_todos(order, pricing.lines, pricing.discounts)
-    todos = [*unknowns, *approvals, *about_budget, *_unconfirmed(catalogue, order, pricing)]
+    todos = [*unknowns, *approvals, *about_budget, *confirmation(catalogue, order, pricing)]
     return pricing.model_copy(update={"budget": fit, "todos": tuple(todos)})
 
 
 def _with_totals(pricing: Pricing, discounts: Discounts) -> Pricing:
     net, credit = total_of(line.cost for line in discounts.lines) - discounts.taken, discounts.credit
     totals = {
-        "one_off": net.once if net.yearly else net.once - credit,
+        "one_off": net.once + net.last - (ZERO if net.yearly else credit),
+        "due_at_the_end": net.last,
         "per_year": net.yearly,
         "first_year": net.first_year - credit,
         "total": net.total - credit,
@@ -141,50 +144,38 @@ def _too_short(catalogue: Catalogue, order: Order, lines: Lines) -> Iterator[Tod
 
 
 def _unread(catalogue: Catalogue, order: Order) -> Iterator[Todo]:
-    at_list = {each.id for each in order.lines if each.own_price is None}
-    for each in catalogue.unread:
-        is_settled = each.id in order.removed or each.unless_sold in at_list
-        if at_list and not is_settled and (each.bears_on_all or at_list & set(each.items)):
-            yield unread_in(order, each)
+    at_list = {each.id: each.quantity for each in order.lines if each.own_price is None}
+    settled = order.removed | order.seen
+    for each in (each for each in catalogue.unread if at_list and each.id not in settled):
+        if each.bears_on_all or any(_is_in_doubt(each, at_list[e]) for e in each.items if e in at_list):
+            yield unread_in(catalogue, order, each)
 
 
-def unread_in(order: Order, unread: Unread) -> Todo:
+def _is_in_doubt(unread: Unread, quantity: Decimal | None) -> bool:
+    if unread.unless_within is None:
+        return True
+    least, most = unread.unless_within
+    return quantity is not None and not least <= quantity <= (most or quantity)
+
+
+def unread_in(catalogue: Catalogue, order: Order, unread: Unread) -> Todo:
     """The catalogue's choices settle it for every deal, and these for this one alone."""
-    todo = unread_todo(unread, order.deal)
+    todo = unread_todo(unread, catalogue, order.deal)
+    other_rows = [
+        choice
+        for id_ in (unread.items if unread.unless_within else ())
+        for choice in (
+            order.choice("Change the number", Action.ADD_LINE, "quantity", name=id_),
+            order.choice("Put in another row", Action.ADD_LINE, "name", "quantity"),
+            order.choice("Take this one out", Action.REMOVE_LINE, name=id_),
+        )
+    ]
     here = (
         order.choice("It changes nothing in this deal", Action.REMOVE_LINE, name=unread.id),
         order.choice("Add a line for it to this deal", Action.ADD_LINE, "name", "amount"),
+        order.choice("Give a discount for it in this deal", Action.GIVE_DISCOUNT, "percent"),
     )
-    return todo.model_copy(update={"choices": (*todo.choices, *here)})
-
-
-def _unconfirmed(catalogue: Catalogue, order: Order, pricing: Pricing) -> Iterator[Todo]:
-    if all(line.confirmed for line in pricing.lines):
-        return
-    rows = [f"{each.description}, {each.working}" for each in pricing.lines]
-    rows += [f"less {each.description}, {each.working}" for each in pricing.discounts]
-    term = f" over {counted(pricing.term_months, 'month')}" if pricing.per_year else ""
-    term += ", a length that nobody gave" if term and not order.months else ""
-    total = format_money(pricing.total or ZERO, order.currency)
-    plans = {each.id for each in catalogue.items if each.value.role == "plan"}
-    second = order.choice("Put in a second plan", Action.ADD_LINE, "name", "quantity", beside=True)
-    yield Todo(
-        kind="line",
-        subject="all",
-        text=f"Are the suggested lines right? {'; '.join(rows)}. That comes to {total}{term}.",
-        blocking=True,
-        choices=(
-            order.choice("Confirm them", Action.CONFIRM_PRICE),
-            order.choice("Put in an item, or change a number", Action.ADD_LINE, "name", "quantity"),
-            order.choice("Take a line out", Action.REMOVE_LINE, "name"),
-            *[second] * (len(plans) > 1),
-            *[order.choice("Change the length", Action.SET_CONTRACT_LENGTH, "length")] * bool(term),
-            order.choice("Give a discount", Action.GIVE_DISCOUNT, "percent"),
-            order.choice("Put in a line at your own price", Action.ADD_LINE, "name", "amount"),
-        ),
-        # Confirming says that nothing is missing, which only a person can say while that is in doubt.
-        suggested=pricing.complete,
-    )
+    return todo.model_copy(update={"choices": (*other_rows, *todo.choices, *here)})
 
 
 def _what_is_sold(catalogue: Catalogue, order: Order) -> Todo:

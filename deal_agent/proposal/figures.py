@@ -1,7 +1,7 @@
 """The sentences that code makes from typed values, each as a source that names its inputs."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from math import ceil
 
@@ -64,14 +64,15 @@ def spans_of(pricing: Pricing) -> list[Span]:
     months, first, total = pricing.term_months, pricing.first_year, pricing.total
     if months <= 12 or not (pricing.per_year and first and total):
         return []
-    once = min(pricing.one_off or ZERO, first)
-    years, later = months // 12 - 1, total - first
+    last = pricing.due_at_the_end
+    once = min((pricing.one_off or ZERO) - last, first)
+    years, later = months // 12 - 1, total - first - last
     is_level = all(each.total == Term(months).cost(each.amount, each.period).total for each in pricing.lines)
     if months % 12 == 0 and (years == 1 or (is_level and to_cents(later / years) * years == later)):
         rest = [Span(f"Year {year + 2}", ZERO, to_cents(later / years)) for year in range(years)]
     else:
         rest = [Span(f"Months 13 to {months}" if months > 13 else "Month 13", ZERO, later)]
-    return [Span("Year 1", once, first - once), *rest]
+    return [Span("Year 1", once, first - once), *rest[:-1], replace(rest[-1], one_off=last)]
 
 
 def lines_by_kind(pricing: Pricing) -> dict[str, list[LineItem]]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from deal_agent.catalogue import features
-from deal_agent.catalogue.features import HeaderKind, Meaning, NameKind, Remark, ScopeKind, SpanKind
+from deal_agent.catalogue.features import HeaderKind, Meaning, NameKind, Remark, ScopeKind, SpanKind, Timing
 from deal_agent.catalogue.sums import sums_in
 from deal_agent.catalogue.tokens import Token, tokens_of
 from deal_agent.catalogue.vocabulary import PRICE
@@ -87,6 +87,11 @@ def _drawn(draw: random.Random, facts: Sequence[str]) -> list[Example]:
         examples.append(_labelled("name", text, features.name_candidates(text), NameKind, label))
     for label, text in (*_listed("scopes"), *(("named", each) for each in (*unseen[::8], *things[::5]))):
         examples.append(_labelled("scope", text, features.scope_candidates(text), ScopeKind, label))
+    ordinary = (*unseen[::4], *things[::2], *(text for label, text in _listed("names") if label != "fee"))
+    remarks = (text for _, text in _listed("remarks", parted_by="\n") if not _MARKUP.search(text))
+    timings = [*_listed("timings")] * _RETELLINGS
+    for label, text in (*timings, *(("start", each) for each in (*ordinary, *remarks))):
+        examples.append(_labelled("timing", text, features.timing_candidates(text), Timing, label))
     plain = ("price: sums", "price: sums", "cost: sums", "other: numbers", "notes: words", "name: words")
     guessed = [(draw.choice(plain), each) for each in unseen[::2]]
     for heading, text in (*_listed("headers"), *guessed, *(("price: sums", each) for each in things[::4])):

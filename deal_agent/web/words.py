@@ -113,6 +113,8 @@ ASKS = {
     "term": "Contract length",
     "length": "Contract length",
     "percent": "Discount",
+    "on": "The lines, parted by “;”",
+    "id": "Item",
     "rate": "Tax rate",
     "new_name": "New name",
     "override": "Your reason",

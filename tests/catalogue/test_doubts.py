@@ -23,7 +23,6 @@ def doubted(catalogue):
         ("", "Order 10 or more gateways and they are $260 each.", {"Gateway"}),
         ("", "Core is $34 on a two-year term.", {"Core"}),
         ("10+ at 270", "", {"Gateway"}),
-        ("", "Orders of 20 units or more are 8% off (kit only).", {"Core", "Gateway"}),
     ],
 )
 def test_words_that_may_change_a_listed_price_put_it_in_doubt(read, note, sentence, names):

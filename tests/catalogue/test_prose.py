@@ -77,7 +77,6 @@ def test_a_percentage_of_something_else_changes_nothing(beside_a_list, sentence)
         "Orders under $200 carry a $15 handling charge.",
         "A waiver is 12% of the hire charge unless you show proof of your own insurance.",
         "Every client pays a one-time fee equal to one month of charges.",
-        "Two-year contracts get 10% off the widgets.",
         "Prices may rise by up to 5% a year.",
         "Support comes to 15% on top.",
         "Licences are sold in blocks of 25.",

@@ -174,7 +174,7 @@ def test_a_percentage_replaces_what_was_earned_and_a_credit_adds_to_it(given, to
     ("values", "decided", "needs_approval"),
     [
         ([], {}, True),
-        ([], {"months": 24}, False),
+        ([], {"months": 24, "months_confirmed": True}, False),
         ([], {"approved": {"discount": Decimal(10)}}, False),
         ([], {"approved": {"discount": Decimal(9)}}, True),
         ([clause("largest discount", 15)], {}, True),

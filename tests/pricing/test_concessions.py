@@ -67,3 +67,7 @@ def test_one_discount_does_not_answer_two_offers(asked, workspace):
     carry_out(workspace, first.choices[0], {"percent": "2 months free"})
 
     assert len(asked()) == 2
+
+
+def test_a_listed_percentage_is_a_promise_where_what_earns_it_goes_unsaid(asked):
+    assert len(asked("Dana: I can give you 10% off.")) == 1

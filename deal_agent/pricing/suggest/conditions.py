@@ -41,9 +41,9 @@ def about_offers(pricing: Pricing, order: Order, hearing: Hearing) -> Iterator[D
 
 def about_unread_sums(pricing: Pricing, order: Order, hearing: Hearing) -> Iterator[Doubt]:
     for each in hearing.catalogue.unread:
-        is_open = not (each.items or each.bears_on_all or each.id in order.removed)
+        is_open = not (each.items or each.bears_on_all or each.is_no_charge or each.id in order.removed)
         if is_open and _is_echoed(_telling(each.origin.words, pricing), hearing):
-            yield Doubt(unread_in(order, each), each.id)
+            yield Doubt(unread_in(hearing.catalogue, order, each), each.id)
 
 
 def _is_partly_met(offer: Offer) -> bool:

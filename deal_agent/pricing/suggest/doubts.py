@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from babel.numbers import get_currency_name
 
+from deal_agent.catalogue.vocabulary import counts_alike
 from deal_agent.pricing.model import Pricing
 from deal_agent.pricing.order import TERM, Order
 from deal_agent.pricing.suggest.conditions import about_offers, about_unread_sums
-from deal_agent.pricing.suggest.hearing import SURE, Doubt, Hearing, counts_alike, heard_in
+from deal_agent.pricing.suggest.hearing import SURE, Doubt, Hearing, heard_in
 from deal_agent.pricing.totals import USUAL_TERM_MONTHS
 from deal_agent.reader.orders.offered import PERIODS
 from deal_agent.reader.orders.speech import stems_in

@@ -7,11 +7,12 @@ from functools import cached_property
 from itertools import pairwise
 
 from deal_agent.catalogue.model import Catalogue, Item, Price
+from deal_agent.catalogue.vocabulary import counts_alike
 from deal_agent.pricing.order import Wanted
 from deal_agent.reader.embedding import Embedder
 from deal_agent.reader.orders.model import HeardItem, HeardOrder, OrderModel, OrderReader
-from deal_agent.reader.orders.offered import PEOPLE, Offered
-from deal_agent.reader.orders.speech import Place, Sentence, Turn, sentences_in, stems_in
+from deal_agent.reader.orders.offered import Offered
+from deal_agent.reader.orders.speech import Place, Sentence, Turn, sentences_in
 from deal_agent.terms.model import Terms
 from deal_agent.todos import Todo
 from memory import DealState, Evidence, Span
@@ -122,12 +123,6 @@ class Hearing:
     def _price_of(self, item: Item) -> Price | None:
         in_the_currency = (each for each in item.prices if each.currency == self.currency)
         return next(in_the_currency, next(iter(item.prices), None))
-
-
-def counts_alike(first: str | None, second: str | None) -> bool:
-    """Users, seats and employees are one unit."""
-    one, other = stems_in(first or ""), stems_in(second or "")
-    return bool(one & other or (one & PEOPLE and other & PEOPLE))
 
 
 def heard_in(said: Evidence | None) -> str:

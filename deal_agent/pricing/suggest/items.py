@@ -3,7 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from deal_agent.pricing.suggest.hearing import SURE, Hearing, Listed, counts_alike
+from deal_agent.catalogue.vocabulary import counts_alike
+from deal_agent.pricing.suggest.hearing import SURE, Hearing, Listed
 from deal_agent.reader.orders.speech import stems_in
 from deal_agent.terms.model import Quantity
 

@@ -7,10 +7,12 @@ from itertools import pairwise
 from typing import cast
 
 from deal_agent.catalogue.model import Period
+from deal_agent.catalogue.vocabulary import counts_alike, is_a_person
 from deal_agent.pricing.charges import needs_quantity
-from deal_agent.pricing.suggest.hearing import SURE, Hearing, Listed, counts_alike
+from deal_agent.pricing.suggest.hearing import SURE, Hearing, Listed
 from deal_agent.reader.orders.model import Guess
 from deal_agent.reader.orders.offered import PERIODS
+from deal_agent.reader.orders.speech import Word
 from memory import Evidence
 
 _WORTH_OFFERING = 0.04
@@ -68,7 +70,8 @@ def count_for(hearing: Hearing, item: Listed) -> Count:
         best.value,
         hearing.evidence(best.place),
         # The model has met few fees on a buyer's own sum.
-        is_sure=best.chance >= SURE and not item.price.is_a_percentage,
+        is_sure=best.chance >= SURE
+        and not (item.price.is_a_percentage or _counts_its_takers(hearing, item, best)),
         others=tuple(each.value for each in rest if each.value),
         may_be_any=sum(each.chance for each in numbers) < SURE,
         per=_period_said(hearing, item, best) or per[0],
@@ -84,6 +87,18 @@ def _in_its_terms(guess: Guess, item: Listed) -> Guess:
     return guess.model_copy(update={"value": item.price.included or (None if is_by_size else guess.value)})
 
 
+def _counts_its_takers(hearing: Hearing, item: Listed, guess: Guess) -> bool:
+    """Thirty people may need one course or thirty, where the list does not say what its price is for."""
+    counted = " ".join(each.text for each in _words_from(hearing, guess)[1:2])
+    return item.unit is None and is_a_person(counted) and not is_a_person(item.item.name)
+
+
+def _words_from(hearing: Hearing, guess: Guess) -> Sequence[Word]:
+    """Its number, and the rest of the sentence."""
+    said = next((each.words for each in hearing.sentences if each.place == guess.place), ())
+    return next((said[at:] for at, word in enumerate(said) if word.number == guess.value), ())
+
+
 def _periods(hearing: Hearing, item: Listed) -> tuple[Period | None, Period | None]:
     """How often so many are used, and how often else if that is in doubt."""
     chances = dict(zip(cast(tuple[Period, ...], PERIODS), hearing.of(item).periods, strict=False))
@@ -97,8 +112,7 @@ def _period_said(hearing: Hearing, item: Listed, guess: Guess) -> Period | None:
     """The "a year" of "60,000 pages a year", where the list counts them by the month."""
     if not (item.recurs and item.price and (item.price.included or item.item.role == "usage")):
         return None
-    said = next((each.words for each in hearing.sentences if each.place == guess.place), ())
-    after = next((said[at:][:5] for at, word in enumerate(said) if word.number == guess.value), ())
+    after = _words_from(hearing, guess)[:5]
     periods = (b.stem for a, b in pairwise(after) if a.text.lower() in _SO_OFTEN and b.stem in PERIODS)
     return cast(Period | None, next(periods, None))
 

@@ -138,7 +138,7 @@ def _years(page: Builder, pricing: Pricing) -> None:
     if not (spans := figures.spans_of(pricing)):
         return
     money = in_a_table((each for s in spans for each in (s.one_off, s.recurring)), pricing.currency)
-    parts = ("One-off", "Recurring") if spans[0].one_off else ()
+    parts = ("One-off", "Recurring") if any(each.one_off for each in spans) else ()
     title = "By year, after discounts" if pricing.discounts else "By year"
     total = f"Before {figures.tax_name(pricing)}" if pricing.tax else "Total"
     page.labels(title, *parts, total, kind="figure columns")
