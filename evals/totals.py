@@ -151,7 +151,7 @@ def judged(case: Case, pricing: Pricing) -> Priced:
 def settle(bench: Bench, workspace: Workspace, case: Case) -> Settled:
     order, kinds, tried = KeyedOrder(bench, workspace, case.name, case), list[TodoKind](), list[Remedy]()
     pricing = show_price(workspace, case.name)
-    while len(kinds) < _MOST_DECISIONS and (chosen := _next_decision(order, pricing, tried)):
+    while len(kinds) < _MOST_DECISIONS and (chosen := _next_decision(order, case, pricing, tried)):
         kinds.append(chosen[0])
         tried.append(chosen[1])
         with suppress(DealAgentError):  # a refusal is a decision all the same
@@ -165,9 +165,12 @@ def settle(bench: Bench, workspace: Workspace, case: Case) -> Settled:
 
 
 def _next_decision(
-    order: KeyedOrder, pricing: Pricing, tried: Sequence[Remedy]
+    order: KeyedOrder, case: Case, pricing: Pricing, tried: Sequence[Remedy]
 ) -> tuple[TodoKind, Remedy] | None:
-    open_ = [] if pricing.complete else [e for e in pricing.todos if e.blocking and e.subject != "all"]
+    if outcome_of(pricing, case.currency, case.total) == "right":
+        return None
+    # The last question, which shows the whole price, has its own ways to put that right.
+    open_ = [each for each in pricing.todos if each.blocking and (each.subject == "all") == pricing.complete]
     # Lines cannot be put right until the list can be read.
     first = [each for each in open_ if each.kind == "column"]
     if not first and (correction := order.next_correction(pricing)):

@@ -11,14 +11,17 @@ from difflib import SequenceMatcher
 from itertools import combinations, islice, product
 
 from deal_agent.catalogue.model import Catalogue, Item
+from deal_agent.pricing.model import Pricing
 from deal_agent.pricing.order import Order, Wanted
 from deal_agent.pricing.totals import price
 from deal_agent.suggestions import Suggested
 from evals.judge.text import words_of
 from evals.keys import KeyedLine, OrderKey
 
-_LIKE_ENOUGH, _AS_LIKE = 0.5, 0.05
-_MOST_DAYS, _MOST_TRIES = 60, 4_000
+_LIKE_ENOUGH, _PLAINLY_LIKE, _AS_LIKE = 0.5, 0.9, 0.05
+_MOST_DAYS, _MOST_TRIES, _MOST_LINES = 60, 4_000, 12
+_MOST_COVERED = 200
+_A_CENT = Decimal("0.01")
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,26 @@ def numbers_in(working: str) -> list[Decimal]:
     return list(dict.fromkeys(map(Decimal, re.findall(r"\d+(?:\.\d+)?", re.sub(r",(?=\d{3})", "", working)))))
 
 
+def amounts_of(item: Item) -> set[Decimal]:
+    amounts = (each for price in item.prices for each in (price.base, *(tier.amount for tier in price.tiers)))
+    return set(filter(None, amounts))
+
+
 def is_in_the_working(item: Item, key: OrderKey) -> bool:
-    amounts = {each for price in item.prices for each in (price.base, *(tier.amount for tier in price.tiers))}
-    return bool((amounts - {0}) & set(numbers_in(key.working)))
+    return bool(amounts_of(item) & set(numbers_in(key.working)))
+
+
+def lines_covered(id_: str, key: OrderKey, catalogue: Catalogue, pricing: Pricing) -> list[tuple[str, ...]]:
+    """Those that a discount or a percentage fee is on, if some are. A key says it only by its total."""
+    signed = {each.id: each.value.share.percent for each in catalogue.items if each.value.share}
+    signed |= {each.id: -each.value.percent for each in catalogue.offers}
+    signed |= {each.id: -each.percent for each in pricing.discounts}
+    now = {each.id: each.total for each in pricing.lines} | {e.id: -e.amount for e in pricing.discounts}
+    wanted = (key.total or 0) - (pricing.total or 0) + now.get(id_, 0)
+    lines = [each for each in pricing.lines if each.id != id_][:_MOST_LINES]
+    sets = (each for size in range(1, len(lines) + 1) for each in combinations(lines, size))
+    right = (e for e in sets if abs(sum(line.total for line in e) * signed[id_] / 100 - wanted) < _A_CENT)
+    return [tuple(line.id for line in each) for each in islice(right, 1)]
 
 
 def lines_meant(key: OrderKey, catalogue: Catalogue) -> Meant:
@@ -46,17 +66,35 @@ def lines_meant(key: OrderKey, catalogue: Catalogue) -> Meant:
         for line, items in zip(key.lines, found, strict=True)
         if items
     ]
-    readings = islice(_readings(options, key, catalogue), _MOST_TRIES)
-    right = next((each for each in readings if _total(each, key, catalogue) == key.total), None)
+    tried = []
+    for each in islice(_readings(options, key, catalogue), _MOST_TRIES):
+        tried.append((each, pricing := _priced(each, key, catalogue)))
+        if pricing.total == key.total:
+            return each
+    # The rep knows the order even while the list has a percentage on the wrong lines.
+    covered = (
+        each
+        for each, pricing in tried[:_MOST_COVERED]
+        if any(lines_covered(discount.id, key, catalogue, pricing) for discount in pricing.discounts)
+    )
+    right = next(covered, None)
     return right or Meant(_merged([each[0] for each in options]), is_whole=all(found))
 
 
 def _items_named(name: str, items: Sequence[Suggested[Item]], key: OrderKey) -> list[Suggested[Item]]:
     """A row with several prices is several items. Those whose price is in the working come first."""
     scored = [(_likeness(name, each.value), each) for each in items]
+    if not any(score >= _PLAINLY_LIKE for score, _ in scored):  # the item may bear another of its row's names
+        scored = [(1.0, each) for each in items if _is_in_its_row(name, each, key)] or scored
     least = max(_LIKE_ENOUGH, max((score for score, _ in scored), default=0) - _AS_LIKE)
     alike = [(is_in_the_working(each.value, key), score, each) for score, each in scored if score >= least]
     return [each for *_, each in sorted(alike, key=lambda entry: entry[:2], reverse=True)]
+
+
+def _is_in_its_row(name: str, item: Suggested[Item], key: OrderKey) -> bool:
+    said = f"{item.origin.words} {item.origin.place}" if item.origin else ""
+    has_an_allowance = any(each.included for each in item.value.prices)  # what goes beyond it is no item
+    return name.casefold() in said.casefold() and is_in_the_working(item.value, key) and not has_an_allowance
 
 
 def _likeness(name: str, item: Item) -> float:
@@ -133,7 +171,7 @@ def _merged(lines: Sequence[Wanted]) -> tuple[Wanted, ...]:
     return tuple(merged.values())
 
 
-def _total(meant: Meant, key: OrderKey, catalogue: Catalogue) -> Decimal | None:
+def _priced(meant: Meant, key: OrderKey, catalogue: Catalogue) -> Pricing:
     sold = {each.id: each.quantity for each in meant.lines}
     required = [
         Wanted(
@@ -147,4 +185,4 @@ def _total(meant: Meant, key: OrderKey, catalogue: Catalogue) -> Decimal | None:
         if not each.value.goes_with or sold.keys() & {*each.value.goes_with}
     ]
     order = Order("", key.currency, (*meant.lines, *required), key.months, meant.weeks)
-    return price(catalogue, order).total
+    return price(catalogue, order)

@@ -1,6 +1,6 @@
-"""How the simulated rep settles a price. It gives lines, quantities and a length, and never types a price."""
+"""How the simulated rep settles a price. It knows the order and the sheet, and never types a price."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from typing import Literal
@@ -17,7 +17,7 @@ from deal_agent.todos import Todo
 from deal_agent.workspace import Workspace
 from evals.bench import Bench
 from evals.keys import OrderKey
-from evals.scorecard.lines import Meant, is_in_the_working, lines_meant, numbers_in
+from evals.scorecard.lines import Meant, amounts_of, is_in_the_working, lines_covered, lines_meant, numbers_in
 
 Outcome = Literal["right", "asked", "wrong"]
 
@@ -76,31 +76,58 @@ class KeyedOrder:
 
     def _typed(self, choice: Remedy) -> list[Remedy]:
         """With whatever it asks for filled in, in each way that the key allows."""
-        numbers = numbers_in(self._key.working)
-        known: dict[tuple[str, ...], list[str]] = {
-            ("currency",): [self._key.currency or ""],
-            ("length",): [str(self._key.months)] * bool(self._key.months),
-            ("percent",): [f"{each:f}" for each in numbers if f"{each:f}%" in self._key.working],
-            ("quantity",): [
-                f"{each:f}" for each in dict.fromkeys([Decimal(1), *numbers]) if each == int(each)
-            ],
-        }
         if not choice.asks:
             return [choice]
-        return [
-            replace(choice, arguments={**choice.arguments, choice.asks[0]: text}, asks=())
-            for text in known.get(choice.asks, ())
-        ]
+        answers = self._answers(choice) if len(choice.asks) == 1 else []
+        typed = [replace(choice, arguments={**choice.arguments, choice.asks[0]: e}, asks=()) for e in answers]
+        # Nobody gives a discount because it brings a total nearer to the truth.
+        return [e for e in typed if e.action is not Action.GIVE_DISCOUNT or self._is_right(*self._after(e))]
 
-    def _distance_after(self, choice: Remedy) -> tuple[bool, int, bool, Decimal, int]:
+    def _answers(self, choice: Remedy) -> Sequence[Argument]:
+        """What a rep knows of the order. No figure of the price list is among them."""
+        key, catalogue = self._key, self._catalogue(self._workspace)
+        numbers = numbers_in(key.working)
+        match choice.asks[0]:
+            case "currency":
+                return [key.currency or ""]
+            case "length":
+                return [str(key.months)] * bool(key.months)
+            case "percent":
+                offered = {each.value.percent for each in catalogue.offers}
+                return [
+                    f"{each:f}" for each in numbers if f"{each:f}%" in key.working and each not in offered
+                ]
+            case "quantity":
+                prices = {amount for each in catalogue.items for amount in amounts_of(each.value)}
+                counts = [Decimal(1), *(each.quantity for each in key.lines)]
+                counts += [each for each in numbers if each not in prices]
+                return [str(int(each)) for each in dict.fromkeys(counts) if each == int(each)]
+            case "on":
+                pricing = show_price(self._workspace, self._deal)
+                return lines_covered(str(choice.arguments["name"]), key, catalogue, pricing)
+        return []
+
+    def _after(self, choice: Remedy) -> tuple[Pricing | None, Catalogue]:
         """A real rep knows what each choice means for their own list. This one tries it on a copy."""
         with self._bench.copy(self._workspace) as trial:
             try:
                 carry_out(trial, choice)
             except DealAgentError:
-                return True, 0, True, Decimal(0), 0
-            pricing, items = show_price(trial, self._deal), self._catalogue(trial).items
-        is_right = (pricing.currency, pricing.total) == (self._key.currency, self._key.total)
+                return None, Catalogue()
+            return show_price(trial, self._deal), self._catalogue(trial)
+
+    def _is_right(self, pricing: Pricing | None, catalogue: Catalogue) -> bool:
+        """As it is, or once a discount is on the lines that it is meant for."""
+        if pricing is None or pricing.currency != self._key.currency:
+            return False
+        covered = (lines_covered(each.id, self._key, catalogue, pricing) for each in pricing.discounts)
+        return pricing.total == self._key.total or any(covered)
+
+    def _distance_after(self, choice: Remedy) -> tuple[bool, int, bool, Decimal, int]:
+        pricing, catalogue = self._after(choice)
+        if pricing is None:
+            return True, 0, True, Decimal(0), 0
+        items, is_right = catalogue.items, self._is_right(pricing, catalogue)
         priced = (e.value for e in items if any(p.currency == self._key.currency for p in e.value.prices))
         return (
             False,
