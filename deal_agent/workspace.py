@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from deal_agent.reader import Reader
     from deal_agent.reader.embedding import Embedder, EmbeddingModel
     from deal_agent.reader.entailment import EntailmentModel
-    from deal_agent.reader.inference import Judge
+    from deal_agent.reader.inference import InferenceModel, Judge
     from deal_agent.reader.orders.model import OrderReader
 
 Progress = Callable[[str], None]
@@ -60,7 +60,7 @@ class Workspace:
         """Told what is happening, in a few words, during slow work."""
         self.memory = Memory(
             database,
-            LearnedLinker(),
+            LearnedLinker(lambda: self._plain_inference),
             lambda: self._plain_embedder,
             lambda call: self.reader.terms_in(call),
             FirstLinker(),
@@ -164,10 +164,9 @@ class Workspace:
     @cached_property
     def inference(self) -> "Judge | None":
         """The model that doubts whether a fact meets a need. None where the embedder would be."""
-        from deal_agent.reader.inference import load_inference
         from deal_agent.reader.remembered import RememberedJudge
 
-        model = self._load_optional(load_inference)
+        model = self._plain_inference
         return model and RememberedJudge(model, ModelOutputs(self.database))
 
     @cached_property
@@ -192,6 +191,13 @@ class Workspace:
         from deal_agent.reader.embedding import load_embedder
 
         return self._load_optional(load_embedder)
+
+    @cached_property
+    def _plain_inference(self) -> "InferenceModel | None":
+        """For the linker, whose findings are stored as links."""
+        from deal_agent.reader.inference import load_inference
+
+        return self._load_optional(load_inference)
 
     @property
     def actor(self) -> str:

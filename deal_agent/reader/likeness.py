@@ -1,6 +1,7 @@
 """Measures how alike a remark is to each concern raised so far, as the linker's features."""
 
 import datetime as dt
+import re
 from collections import Counter
 from collections.abc import Container, Mapping, Sequence
 from functools import lru_cache
@@ -10,8 +11,8 @@ import numpy as np
 
 from deal_agent.reader import ngrams
 from deal_agent.reader.arrays import Floats, load_weights, softmax
-from deal_agent.reader.lexicon import names, stems
-from deal_agent.reader.replies import PROMPT_START
+from deal_agent.reader.lexicon import is_courtesy, names, stems
+from deal_agent.reader.replies import PROMPT_START, follows_a_promise
 from deal_agent.reader.vectors import lead_in, moves_in, topic_logits, unpack
 from memory import Call, Evidence
 from memory.figures import find_figures
@@ -21,7 +22,11 @@ Thread = Sequence[Evidence]
 FOLLOWING = 50  # words
 RECENT = 6
 """Of a long thread, only the first mention and this many of the last are compared."""
+BARE = 2  # words that say what a remark is about
 _MEASURES = 14
+_CONDITIONAL = re.compile(
+    r"\b(?:(?<!even )(?<!as )if|until|provided|assuming|subject to|(?:as|so) long as|and I['’]ll be)\b", re.I
+)
 
 
 class Words(NamedTuple):
@@ -46,6 +51,7 @@ def likeness(
     threads = list(map(_compared, threads))
     order = sorted(range(len(threads)), key=lambda index: _place(threads[index][-1]), reverse=True)
     moves = softmax(ngrams.predict("move", [remark.quote]))[0]
+    sureness = np.log(remark.confidence + 0.02) - np.log(1.02 - remark.confidence)
     situation = [
         np.log(len(threads)) - 1.5,
         min(sum(any(each.category == remark.category for each in thread) for thread in threads), 3) / 2,
@@ -54,7 +60,8 @@ def likeness(
         remark.start <= PROMPT_START,
         "?" in remark.quote,
         np.log1p(len(_stems(remark.quote))) - 1.5,
-        2 * remark.confidence - 1.5,
+        sureness,
+        *_hedges(remark, calls[remark.call]),
         *moves,
     ]
     rows = [
@@ -62,6 +69,7 @@ def likeness(
             *_ties(remark, thread, calls),
             index in settled,
             index == order[0],
+            sureness * (index == order[0]),
             *(moves * (index == order[0])),
             *situation,
         ]
@@ -98,6 +106,17 @@ def likeness_in_meaning(remark: Evidence, threads: Sequence[Thread]) -> Floats |
     is_latest = (np.arange(len(threads)) == latest)[:, None]
     by_move = np.tile(2 * moves, (len(threads), 1))
     return np.hstack([3 * _with_margins(rows), by_move, by_move * is_latest]).astype(np.float32)
+
+
+def _hedges(remark: Evidence, call: Call) -> tuple[bool, ...]:
+    """It may be mere politeness, set a condition, or be a bare "that works" to what was only promised."""
+    is_bare = len(_stems(remark.quote)) <= BARE
+    return is_courtesy(remark.quote), is_conditional(remark), is_bare and follows_a_promise(call, remark.span)
+
+
+def is_conditional(remark: Evidence) -> bool:
+    """ "Get it cleared and I'll be content" settles nothing yet."""
+    return bool(_CONDITIONAL.search(remark.quote))
 
 
 def names_something_else(remark: Evidence, thread: Thread) -> bool:

@@ -1,6 +1,5 @@
 """Gathers scored sentences into the buyer's objections, acceptances, pains, needs and promises."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -19,11 +18,10 @@ from deal_agent.reader.labels import (
     PROMISE,
     QUESTION,
 )
-from deal_agent.reader.lexicon import is_courtesy, stems
+from deal_agent.reader.lexicon import is_courtesy
 from deal_agent.reader.promises import commitment
 from deal_agent.reader.protocol import SURE
-from deal_agent.reader.replies import follows_a_promise
-from deal_agent.reader.scoring import POSSIBLE, Scored
+from deal_agent.reader.scoring import MAY_ACCEPT, POSSIBLE, Scored
 from deal_agent.reader.vectors import topic_logits, unpack, vectors_of, with_moves
 from memory import Call, Category, Kind, Observation, Span
 from memory.model import LIKELY
@@ -32,17 +30,12 @@ Run = Sequence[Scored]
 
 LONGEST_QUOTE = 4  # sentences
 LEAST_CONFIDENCE = 0.5
-BARE = 2  # words that say what a remark is about
 # Neighbouring sentences are two concerns when their chance of sharing a category is below this.
 SAME_CATEGORY = 0.15
 # Or when the second is less likely than this to continue the first. The linker may still join the two.
 SAME_CONCERN = 0.5
 WORDS_VOTE, MEANING_VOTE, LEAD_IN_VOTE = 0.3, 1.0, 0.5
 
-# "Get it cleared and I'll be content" settles nothing yet.
-_CONDITIONAL = re.compile(
-    r"\b(?:(?<!even )(?<!as )if|until|provided|assuming|subject to|(?:as|so) long as|and I['’]ll be)\b", re.I
-)
 _NOTES: dict[int, Kind] = {PAIN: "pain", NEED: "need", QUESTION: "question"}
 
 
@@ -70,27 +63,19 @@ def observe(call: Call, scored: Sequence[Scored], embedder: Embedder | None) -> 
 def _is_worth_keeping(call: Call, run: Run) -> bool:
     if run[0].kind == OBJECTION:
         return _confidence(run) >= POSSIBLE
-    span = _span(call, run)
-    if run[0].kind == ACCEPT and _is_provisional(call, span):
-        return False
-    return _confidence(run) >= LEAST_CONFIDENCE and not is_courtesy(call.text(span))
+    if run[0].kind == ACCEPT:
+        return _confidence(run) >= MAY_ACCEPT
+    return _confidence(run) >= LEAST_CONFIDENCE and not is_courtesy(call.text(_span(call, run)))
 
 
 def _without_grounds(runs: Sequence[Run]) -> list[Run]:
     """The reasons for an acceptance use the concern's words, and so can sound faintly like the concern."""
-    accepting = {run[0].sentence.turn for run in runs if run[0].kind == ACCEPT}
+    accepting = {run[0].sentence.turn for run in runs if run[0].kind == ACCEPT and _confidence(run) >= LIKELY}
     return [
         run
         for run in runs
         if run[0].kind != OBJECTION or run[0].sentence.turn not in accepting or _confidence(run) >= LIKELY
     ]
-
-
-def _is_provisional(call: Call, acceptance: Span) -> bool:
-    """It sets a condition, or is a bare "that works" to something that has only been promised."""
-    text = call.text(acceptance)
-    is_bare = len(stems(text)) <= BARE
-    return bool(_CONDITIONAL.search(text)) or (is_bare and follows_a_promise(call, acceptance))
 
 
 def _span(call: Call, run: Run) -> Span:

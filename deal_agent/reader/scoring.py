@@ -9,7 +9,7 @@ import numpy as np
 
 from deal_agent.reader import ngrams
 from deal_agent.reader.arrays import Floats, load_weights, sigmoid, softmax
-from deal_agent.reader.labels import KINDS, MOVES, OBJECTION, OPENS
+from deal_agent.reader.labels import ACCEPT, KINDS, MOVES, NONE, OBJECTION, OPENS
 from deal_agent.reader.lexicon import is_denial
 from deal_agent.reader.sentences import split_parts, split_sentences
 from deal_agent.reader.windows import Sentence, Speech
@@ -17,6 +17,8 @@ from memory.model import LIKELY
 
 POSSIBLE = 0.3
 """From this chance on, a sentence is recorded. Until `memory.LIKELY` it counts only beside a surer one."""
+MAY_ACCEPT = 0.2
+"""From this chance on, an acceptance is recorded. The linker weighs it against what had just been said."""
 SEAM = 0.6
 """From this chance on, a sentence is cut in two."""
 DENIED = 0.2  # Denials are rare in the data, and use every word that an objection does.
@@ -107,14 +109,19 @@ def score(model: Model, turns: Sequence[Speech]) -> list[Scored]:
         if is_denial(turns[turn].text[start:end]):
             objection *= DENIED
         kinds = softmax(each.kinds)
-        runner_up = int(np.where(np.arange(len(KINDS)) == OBJECTION, 0, kinds).argmax())
-        kind = OBJECTION if objection >= POSSIBLE else runner_up
         wary = objection / (objection + model.wariness * (1 - objection))
+        kind = OBJECTION if wary >= POSSIBLE else _other_kind(kinds)
         confidence = wary if kind == OBJECTION else float(kinds[kind])
         categories, moves = softmax(each.categories), softmax(each.moves)
         whole = Scored(each.sentence, kind, objection, confidence, categories, moves)
         scored += _items(whole, each.parts) if objection >= LIKELY else [whole]
     return scored
+
+
+def _other_kind(chances: Floats) -> int:
+    likeliest = int(np.where(np.arange(len(KINDS)) == OBJECTION, 0, chances).argmax())
+    is_unclaimed = likeliest == NONE or chances[likeliest] < LIKELY
+    return ACCEPT if is_unclaimed and chances[ACCEPT] >= MAY_ACCEPT else likeliest
 
 
 def _items(whole: Scored, parts: Sequence[Part]) -> list[Scored]:

@@ -1,116 +1,70 @@
 """Fits the linker on what the readers really found: which earlier concern does each remark belong to?"""
 
 import random
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from deal_agent.reader import LocalReading, Reader
 from deal_agent.reader.arrays import Floats
 from deal_agent.reader.embedding import Embedder
+from deal_agent.reader.inference import InferenceModel
 from deal_agent.reader.labels import CATEGORIES
 from deal_agent.reader.lexicon import stems
 from deal_agent.reader.likeness import likeness, likeness_in_meaning
+from deal_agent.reader.link_opinions import WEIGHTS as OPINIONS
+from deal_agent.reader.link_opinions import in_doubt, opinion_features, pair_of
+from deal_agent.reader.linking import link_logits, task_of
 from deal_agent.reader.ngrams import BUCKETS, bucket_of
-from deal_agent.training.calls import calls_of
 from deal_agent.training.corpus import Deal
-from deal_agent.training.examples import kind_and_category, mark_on
+from deal_agent.training.examples import kind_and_category
 from deal_agent.training.fit_ngrams import fit_linear
+from deal_agent.training.link_examples import replay
 from deal_agent.training.measure import ReadDeal
 from deal_agent.training.store import save_weights
-from memory import Evidence, Kind, Observation, Span
-from memory.readings import evidence_for
 
 HIDDEN, STEPS = 12, 250
 DECAY = {"join": 0.005, "settle": 0.01}  # Acceptances are few.
-# In use the linker builds on its own mistakes, so a second replay of each deal loses and strands mentions.
-MISSED, STRANDED = 0.15, 0.3
-
-_LINKED: dict[str | None, Kind] = {"objection": "objection", "accept": "acceptance"}
-
-
-class Choice(NamedTuple):
-    task: str
-    plain: Floats
-    meaning: Floats | None
-    right: list[bool]
-    """For each thread."""
+OPINION_STRENGTH, STATES_SCALE = 9, 0.013
+"""The model's many states are shrunk beside the linker's own logit, so that they are held back more."""
 
 
 def fit_linker(read: Sequence[ReadDeal]) -> None:
     """The plain networks learn from every reading, and the others from those that have vectors."""
     chance = random.Random(0)
-    choices = [choice for deal in read for slips in (None, chance) for choice in _replay(deal, slips)]
+    examples = defaultdict(list)
+    for choice in (choice for deal in read for slips in (None, chance) for choice in replay(deal, slips)):
+        remark, threads, calls, settled, right = choice
+        plain = likeness(remark, threads, calls, settled)
+        examples[task_of(remark), "plain"].append((plain, right))
+        if (meaning := likeness_in_meaning(remark, threads)) is not None:
+            examples[task_of(remark), "meaning"].append((np.hstack([plain, meaning]), right))
     weights: dict[str, Floats] = {}
-    for task in ("join", "settle"):
-        examples = [each for each in choices if each.task == task]
-        views = {
-            "plain": [(each.plain, each.right) for each in examples],
-            "meaning": [
-                (np.hstack([e.plain, e.meaning]), e.right) for e in examples if e.meaning is not None
-            ],
-        }
-        for view, labelled in views.items():
-            fitted = _fit(labelled, DECAY[task]).state_dict()
-            weights |= {f"{task}.{view}.{key}": value.numpy() for key, value in fitted.items()}
+    for (task, view), labelled in examples.items():
+        fitted = _fit(labelled, DECAY[task]).state_dict()
+        weights |= {f"{task}.{view}.{key}": value.numpy() for key, value in fitted.items()}
     save_weights("linker", weights)
 
 
-def as_labelled(deal: Deal, reader: Reader) -> ReadDeal:
-    """The labels as a reading, with whole quotes and no moves, as a hosted model would give it."""
-    calls, readings = calls_of(deal), []
-    for call, turns in zip(calls, deal.calls, strict=True):
-        seen = []
-        for index, mark in ((index, mark) for index, turn in enumerate(turns) for mark in turn.marks):
-            kind, name = kind_and_category(deal, mark)
-            if kind in _LINKED:
-                category = next((each for each in CATEGORIES if each == name), None)
-                span = Span(call.id, index, mark.start, mark.end)
-                seen.append(Observation(_LINKED[kind], span, category=category, confidence=0.9))
-        readings.append(LocalReading(reader.with_vectors(call, seen), []))
-    return ReadDeal(deal, calls, readings)
-
-
-def _replay(read: ReadDeal, slips: random.Random | None) -> Iterator[Choice]:
-    calls = {call.id: call for call in read.calls}
-    threads: list[list[Evidence]] = []
-    letters: list[str | None] = []
-    settled: set[int] = set()
-    for said, concerns in _remarks(read):
-        if threads and concerns is not None:
-            task = "join" if said.kind == "objection" else "settle"
-            right = [letter in concerns for letter in letters]
-            plain = likeness(said, threads, calls, settled)
-            yield Choice(task, plain, likeness_in_meaning(said, threads), right)
-        if slips and slips.random() < MISSED:
-            continue
-        if said.kind == "acceptance":
-            settled |= {at for at, letter in enumerate(letters) if letter in (concerns or ())}
-            continue
-        letter = concerns[0] if concerns else None
-        if letter and letter in letters and not (slips and slips.random() < STRANDED):
-            threads[letters.index(letter)].append(said)
-            settled.discard(letters.index(letter))
-        else:
-            threads.append([said])
-            letters.append(letter)
-
-
-def _remarks(read: ReadDeal) -> Iterator[tuple[Evidence, tuple[str, ...] | None]]:
-    """Each with the concerns that it truly voices or settles; None where the labels do not say."""
-    for turns, call, reading in zip(read.deal.calls, read.calls, read.readings, strict=True):
-        for seen in reading.observations:
-            mark = mark_on(turns[seen.span.turn], seen.span.start, seen.span.end)
-            if seen.kind == "objection":
-                is_voiced = mark is not None and mark.label in (*CATEGORIES, "maybe")
-                yield evidence_for(call, "", seen), (mark.concerns or None) if mark and is_voiced else ()
-            elif seen.kind == "acceptance":
-                yield evidence_for(call, "", seen), mark.concerns if mark and mark.label == "accept" else ()
+def fit_link_opinions(read: Sequence[ReadDeal], model: InferenceModel) -> None:
+    """Linear, on the links that the linker is in doubt about. So it comes after the linker."""
+    rows, labels = [], []
+    for remark, threads, calls, settled, right in (choice for deal in read for choice in replay(deal)):
+        logits = link_logits(remark, threads, calls, settled)
+        if doubted := in_doubt(remark, threads, logits):
+            states = model.states([pair_of(remark, threads[at], calls) for at in doubted])
+            rows.append(opinion_features(remark, logits[doubted], states))
+            labels += [right[at] for at in doubted]
+    features, width = np.vstack(rows), states.shape[1]
+    mean, scale = features.mean(axis=0), np.ones(features.shape[1])
+    scale[-width:] = STATES_SCALE / features[:, -width:].std(axis=0)
+    weight, bias = fit_linear((features - mean) * scale, labels, strength=OPINION_STRENGTH)
+    # Rounded as they will be stored, or the errors of so many weights would shift every logit.
+    stored = (weight[:, 0] * scale).astype(np.float16)
+    save_weights(OPINIONS, {"weight": stored, "bias": bias - mean @ stored})
 
 
 def fit_topics(deals: Sequence[Deal], embedder: Embedder) -> None:

@@ -15,6 +15,7 @@ from deal_agent.training.examples import concerns_in, is_arguable, mark_on
 from memory import Call, DealState, Evidence, Linker, Objection, Observation, Span
 from memory.history import objections_from
 from memory.links import Links
+from memory.model import LIKELY
 from memory.readings import evidence_for
 from memory.term_history import TermHistory
 from memory.threads import build_threads
@@ -103,7 +104,7 @@ def _measure_objections(
 
 def _measure_notes(shares: Shares, turns: Sequence[Turn], observations: Sequence[Observation]) -> None:
     for kind, label in _LABEL_OF.items():
-        found = {each.span.turn for each in observations if each.kind == kind}
+        found = {each.span.turn for each in observations if each.kind == kind and each.confidence >= LIKELY}
         true = {index for index, turn in enumerate(turns) if any(mark.label == label for mark in turn.marks)}
         shares.count(f"{kind}: precision", len(found & true), len(found))
         shares.count(f"{kind}: recall", len(found & true), len(true))
@@ -113,6 +114,7 @@ def _measure_threads(shares: Shares, deal: Deal, rows: Sequence[Objection]) -> N
     cited = {row.id: _cited(deal, row) for row in rows}
     for places in cited.values():
         shares.count("rows: holding a true objection", bool(places))
+        shares.count("rows: holding more than one concern", len(dict(places)) > 1)
     for letter, (calls, settled) in _fates(deal).items():
         best = row_for(letter, deal, rows)
         shares.count("concerns: found", best is not None)

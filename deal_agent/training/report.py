@@ -24,9 +24,10 @@ def report() -> None:
         read = read_deals(reader, deals)
         print(f"{reader.name}, on {len(deals)} validation deals")
         print(measure_terms(reader, load_labelled("validation")))
-        print(measure(read, LearnedLinker()))
         model = inference_model() if reader.embedder else None
-        print(measure_facts(read, LearnedLinker(), reader.embedder, model))
+        linker = LearnedLinker(inference_model) if model else LearnedLinker()
+        print(measure(read, linker))
+        print(measure_facts(read, linker, reader.embedder, model))
         print(measure_needs(load_needs("validation"), reader.embedder, model), end="\n\n")
     with Workspace.in_memory() as workspace:
         for name, hearer in (("default", workspace.order_reader), ("basic", OrderModel())):

@@ -13,7 +13,7 @@ from deal_agent.training.fit_encoder import drill_encoder, fit_encoder, polish_e
 from deal_agent.training.fit_heads import fit_encoder_heads, fit_word_heads
 from deal_agent.training.fit_inference import fit_inference
 from deal_agent.training.fit_lexicon import fit_lexicon
-from deal_agent.training.fit_linker import as_labelled, fit_linker, fit_topics
+from deal_agent.training.fit_linker import fit_link_opinions, fit_linker, fit_topics
 from deal_agent.training.fit_matcher import fit_matcher
 from deal_agent.training.fit_ngrams import fit_ngrams
 from deal_agent.training.fit_orders import fit_orders
@@ -21,6 +21,7 @@ from deal_agent.training.fit_prices import fit_prices
 from deal_agent.training.fit_ranker import fit_ranker
 from deal_agent.training.fit_subjects import fit_subjects
 from deal_agent.training.fit_terms import fit_terms
+from deal_agent.training.link_examples import as_labelled
 from deal_agent.training.measure import read_deals
 from deal_agent.training.needs import load_needs
 from deal_agent.training.order_examples import load_orders
@@ -98,12 +99,13 @@ def calibration() -> None:
 
 
 def linker() -> None:
-    # No other model learns from `unseen`, so the readers' errors there are the real ones, and count most.
+    # No other model learns from `unseen`, so the readers' errors there are the real ones.
     full, basic = readers()
     unseen, untidy = load_deals("unseen"), load_deals("untidy")
-    found = 3 * read_deals(full, unseen) + read_deals(full, untidy + _some_deals())
-    labelled = [as_labelled(deal, full) for deal in unseen + load_deals("brisk")]
-    fit_linker(found + labelled + read_deals(basic, unseen + untidy))
+    found = read_deals(full, unseen)
+    labelled = [as_labelled(deal, full) for deal in unseen[::3] + load_deals("brisk")]
+    fit_linker(found + read_deals(full, untidy) + labelled + read_deals(basic, unseen + untidy))
+    fit_link_opinions(found, inference_model())
 
 
 def _some_deals() -> list[Deal]:

@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from deal_agent.reader import load_reader
+from deal_agent.reader.linking import LearnedLinker
 from deal_agent.reader.sentences import split_parts
-from tests.reader.calls import seen
+from tests.reader.calls import call_of, seen
 
 FAULTS = Path(__file__).parent / "faults"
 BOTH = ["basic", pytest.param("full", marks=pytest.mark.downloads)]
@@ -48,6 +49,37 @@ def test_accepting_one_thing_does_not_settle_another(rows, reader):
     found = rows("wrong-concern-settled", "Dana", reader)
     (germany,) = [row for row in found if "Germany" in row["mentions"][0]["quote"]]
     assert germany["status"] in ("open", "answered")
+
+
+def settles(reader, reply, reaction):
+    call = call_of(f"Omar: The price is far more than our budget allows.\nDana: {reply}\nOmar: {reaction}")
+    loaded = load_reader(basic=reader == "basic")
+    threads = [seen(loaded, call, "objection")]
+    return any(
+        guess.sure
+        for remark in seen(loaded, call, "acceptance")
+        for guess in LearnedLinker().guesses(remark, threads, {call.id: call}, ())
+    )
+
+
+@pytest.mark.downloads
+def test_a_brief_yes_to_the_answer_settles_it():
+    assert settles("full", "The price comes down to sixty thousand.", "That works for us.")
+
+
+@pytest.mark.parametrize("reader", BOTH)
+@pytest.mark.parametrize(
+    ("reply", "reaction"),
+    [
+        ("I'll check with my director and get back to you.", "That works for us."),
+        ("The price comes down to sixty thousand.", "That works for us if the board agrees."),
+        ("Most customers earn it back in a year.", "Okay, that makes sense."),
+        ("Most customers earn it back in a year.", "That's reassuring, thanks."),
+        ("Most customers earn it back in a year.", "Fair enough."),
+    ],
+)
+def test_politeness_a_promise_or_a_condition_settles_nothing(reader, reply, reaction):
+    assert not settles(reader, reply, reaction)
 
 
 @pytest.mark.downloads

@@ -103,28 +103,3 @@ def test_a_reps_note_is_never_read_as_the_buyer(reader):
 )
 def test_a_denied_worry_is_no_objection_unless_another_takes_its_place(reader, remark, objections):
     assert len(seen(reader, f"Dana: Any concerns?\nOmar: {remark}", "objection")) == objections
-
-
-@pytest.mark.parametrize(
-    ("reply", "reaction", "acceptances"),
-    [
-        ("The price comes down to sixty thousand.", "That works for us.", 1),
-        ("I'll check with my director and get back to you.", "That works for us.", 0),
-        ("The price comes down to sixty thousand.", "That works for us if the board agrees.", 0),
-    ],
-)
-def test_agreeing_to_a_promise_or_on_a_condition_settles_nothing(reader, reply, reaction, acceptances):
-    script = f"Omar: The price is far more than our budget allows.\nDana: {reply}\nOmar: {reaction}"
-    assert len(seen(reader, script, "acceptance")) == acceptances
-
-
-@pytest.mark.parametrize(
-    "reaction", ["Okay, that makes sense.", "That's reassuring, thanks.", "Fair enough."]
-)
-def test_politeness_is_not_an_acceptance(reader, reaction):
-    script = f"""
-        Omar: I'm worried the roll-out will disrupt our team.
-        Dana: We do the whole set-up in two weeks, and need two hours from you.
-        Omar: {reaction}
-    """
-    assert seen(reader, script, "acceptance") == []

@@ -11,6 +11,7 @@ from deal_agent.ingest.extraction.results import Results
 from deal_agent.reader import FORWARD, LocalReading
 from deal_agent.workspace import Workspace
 from memory import Call, Objection, Record, Span
+from memory.model import LIKELY
 from routing import HostedTier, Job, Policy, estimate_tokens
 
 # With the instructions, the known objections and the answer, a request stays under the 8,000 tokens of
@@ -53,7 +54,11 @@ class Planner:
         self, workspace: Workspace, job: Job, call: Call, local: LocalReading, known: Sequence[Objection]
     ) -> None:
         self._job, self._call, self._scores = job, call, local.scores
-        self._settling = {seen.span.turn for seen in local.observations if seen.kind == "acceptance"}
+        self._settling = {
+            seen.span.turn
+            for seen in local.observations
+            if seen.kind == "acceptance" and seen.confidence >= LIKELY
+        }
         self.tier = job.tier_for("cheap")
         self.model = job.models[self.tier]
         self.can_escalate = self.tier != job.tier_for("premium")

@@ -9,6 +9,7 @@ from deal_agent.web import work
 from deal_agent.web.highlights import stretches
 from deal_agent.web.outcomes import Done
 from deal_agent.web.visit import Here
+from memory.model import LIKELY
 
 router = APIRouter()
 
@@ -18,7 +19,8 @@ def one_call(visit: Here, call_id: str, turn: int = -1, start: int = 0, end: int
     call = find_call(visit.workspace, call_id)
     state = visit.state(call.deal_id)
     dismissed = {said.id for each in state.objections if each.status == "dismissed" for said in each.mentions}
-    heard = [*state.evidence, *(said for each in state.objections for said in each.mentions)]
+    likely = (said for said in state.evidence if said.confidence >= LIKELY)
+    heard = [*likely, *(said for each in state.objections for said in each.mentions)]
     found = [each for each in heard if each.call == call.id and each.id not in dismissed]
     turns = []
     for each in turns_of(call):
