@@ -46,7 +46,7 @@ format: install
 	$(BIN)/ruff check --fix .
 	$(BIN)/ruff format .
 
-# Retrains the local reader in place, in about two hours on one core. See docs/model-card.md.
+# Retrains the local reader in place, in three hours or more on one core. See docs/model-card.md.
 # `make train TRAIN_OPTIONS=--trial` only checks that every step runs.
 TRAIN_VENV ?= .venv-train
 
