@@ -21,7 +21,7 @@ class HintsOnly:
 
 @pytest.fixture(autouse=True)
 def _hints_only(monkeypatch):
-    monkeypatch.setattr("deal_agent.workspace.LearnedLinker", HintsOnly)
+    monkeypatch.setattr("deal_agent.workspace.LearnedLinker", lambda _inference: HintsOnly())
 
 
 def from_services(name):
