@@ -7,6 +7,10 @@ Run it once for each release. Never run it again for a version that people have 
 
 from pathlib import Path
 
+from deal_agent.checking.undoing import undo_for
+from deal_agent.pricing.decisions import add_line
+from deal_agent.workspace import Workspace
+from memory.changes import recording
 from tests.team.make_fixture import write_fixture
 from tests.team.priced_fixture import CALL, SHEET
 
@@ -28,7 +32,9 @@ def work_the_deal(run, folder):
     )
     run("terms", "confirm", *DEAL)
     run("price", "term", "24", *DEAL)
-    run("price", "add", "Subscription", "--quantity", "120", *DEAL)
+    run("price", "add", "Quarrymill users", "--quantity", "120", *DEAL)
+    run("price", "list", "edit", "Onboarding", "--role", "optional")
+    add_a_line_and_undo_it()
     run("price", "confirm", *DEAL)
     run("options", "add", "Three years", "--term", "36", *DEAL)
     objections = run.json("objections", *DEAL)["objections"]
@@ -43,6 +49,14 @@ def work_the_deal(run, folder):
     run("qualify", "person", "Ines", "--email", "ines@alder.example", *DEAL)
     run("propose", *DEAL)
     run("proposals", "sent", *DEAL)
+
+
+def add_a_line_and_undo_it():
+    with Workspace.open() as workspace:
+        with recording() as change:
+            add_line(workspace, "Alder", "Freight", amount="999")
+            undo = undo_for(workspace, change)
+        undo()
 
 
 def observe(run):
