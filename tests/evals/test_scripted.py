@@ -20,7 +20,7 @@ class JoinsEverything:
 
 
 def test_a_perfect_models_work_all_survives_whatever_the_local_linker_thinks(workspace, monkeypatch):
-    monkeypatch.setattr("deal_agent.workspace.LearnedLinker", JoinsEverything)
+    monkeypatch.setattr("deal_agent.workspace.LearnedLinker", lambda _inference: JoinsEverything())
     study = measure_pass_through(workspace, scripts_in(BUNDLED))
     assert [each for each in study.findings if not each.survived] == []
     assert (study.added, {each.part for each in study.findings}) == (

@@ -36,7 +36,7 @@ OFFLINE = "The tablets work offline for three days."
 
 @pytest.fixture(autouse=True)
 def _marked_links_only(monkeypatch):
-    monkeypatch.setattr("deal_agent.workspace.LearnedLinker", MarkedLinks)
+    monkeypatch.setattr("deal_agent.workspace.LearnedLinker", lambda _inference: MarkedLinks())
 
 
 @pytest.fixture

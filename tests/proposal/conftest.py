@@ -54,7 +54,7 @@ class MarkedLinks:
 
 @pytest.fixture(autouse=True)
 def _marked_links_only(monkeypatch):
-    monkeypatch.setattr("deal_agent.workspace.LearnedLinker", MarkedLinks)
+    monkeypatch.setattr("deal_agent.workspace.LearnedLinker", lambda _inference: MarkedLinks())
 
 
 @pytest.fixture
