@@ -192,3 +192,28 @@ def test_a_demand_that_is_made_twice_must_be_decided(workspace, first, again):
     assert blocking() == [False]
     add_call(workspace, "Birch", "2026-01-19", f"Omar Reyes: {again}")
     assert blocking() == [True]
+
+
+def test_two_requirements_that_the_rep_named_keep_their_rows_under_one_fact(run, workspace):
+    script = "Priya: {technical Shift|It must last a shift.}\nPriya: {technical Ramp|It must climb our ramp.}"
+    add_call(workspace, "Acme", "2026-02-09", script)
+    fact = record_fact(workspace, "The robot runs for nine hours and climbs ramps.")
+    rows = run.json("objections", "--deal", "Acme")["objections"]
+    for row, heading in zip(rows, ("Battery life", "The Corby ramp"), strict=True):
+        run("answer", row["id"], fact.id, "--heading", heading)
+
+    copy = run.json("propose", "--deal", "Acme")["customer_markdown"]
+
+    assert f"| Battery life | Met | {fact.text} |" in copy
+    assert "| The Corby ramp | Met | See “Battery life” above. |" in copy
+
+
+def test_a_discount_on_only_some_lines_names_them(run, workspace):
+    add_call(workspace, "Acme", "2026-02-09", "Priya: {technical Ramp|It must climb our ramp.}")
+    for name, price in (("Robots", "$9,000"), ("Mapping", "$1,000")):
+        run("price", "add", name, "--price", price, "--deal", "Acme")
+    run("price", "discount", "10%", "--deal", "Acme")
+    run("price", "apply", "discount", "--on", "Robots", "--deal", "Acme")
+    run("price", "approve", "--by", "Dana", "--deal", "Acme")
+
+    assert "| 10% of $9,000 for Robots |" in run.json("propose", "--deal", "Acme")["customer_markdown"]

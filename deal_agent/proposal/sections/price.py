@@ -17,7 +17,7 @@ from deal_agent.proposal.replies import Reply
 from deal_agent.proposal.sections.requirements import quote_of
 from deal_agent.proposal.topics import Topic
 from deal_agent.remedies import Action, Remedy
-from deal_agent.text.format import counted
+from deal_agent.text.format import counted, listed
 from deal_agent.text.money import format_money
 from deal_agent.text.qualifiers import HOW_IT_IS_PAID
 from deal_agent.todos import Todo
@@ -122,7 +122,8 @@ def _table(page: Builder, pricing: Pricing, total: Decimal, covers: tuple[str, .
     if pricing.discounts and is_divided:
         page.labels("Discounts", "", "", kind="subheading")
     for each in pricing.discounts:
-        page.row(figures.figure_id(each.id), [each.description, _basis(each), f"−{money(each.amount)}"])
+        basis = _basis(each, _what_it_is_on(each, [pricing.lines, *kinds.values()]))
+        page.row(figures.figure_id(each.id), [each.description, basis, f"−{money(each.amount)}"])
     label = f"Total over {counted(pricing.term_months, 'month')}" if pricing.per_year else "Total"
     cells = (label if pricing.complete else "Total so far", "", money(total))
     page.state(figures.TOTAL, kind="total", cells=cells, covers=covers)
@@ -149,8 +150,16 @@ def _years(page: Builder, pricing: Pricing) -> None:
         computed_row(page, f"year-{number}", text, cells)
 
 
-def _basis(line: LineItem | Discount) -> str:
-    return line.basis + (f" ({line.condition})" if line.condition else "")
+def _basis(line: LineItem | Discount, scope: str = "") -> str:
+    return line.basis + scope + (f" ({line.condition})" if line.condition else "")
+
+
+def _what_it_is_on(discount: Discount, subtotalled: Sequence[Sequence[LineItem]]) -> str:
+    """Nothing, if the sum that it comes off is one of the table's subtotals. The first holds every line."""
+    covered = set(discount.lines)
+    if not (discount.basis and covered) or any(covered == {e.id for e in lines} for lines in subtotalled):
+        return ""
+    return f" for {listed(each.description for each in subtotalled[0] if each.id in covered)}"
 
 
 def payment_todos(dossier: Dossier) -> Iterator[Todo]:

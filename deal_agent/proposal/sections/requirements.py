@@ -43,7 +43,7 @@ def rows_for(page: Builder, dossier: Dossier, replies: Sequence[Reply]) -> list[
         subject = tuple(reply.stated) or dossier.heading_for(reply.topic, ())
         groups.setdefault((subject, reply.verdict, reply.accepted), []).append(reply)
     rows: dict[object, Row] = {}
-    for group in groups.values():
+    for group in (part for each in groups.values() for part in _as_named(each, dossier)):
         row = _row_of(page, dossier, group)
         is_alike = row.facts and row.status != "To be confirmed" and row.heading not in AREAS.values()
         key = (row.heading, row.status) if is_alike else len(rows)
@@ -54,16 +54,26 @@ def rows_for(page: Builder, dossier: Dossier, replies: Sequence[Reply]) -> list[
     return list(rows.values())
 
 
+def _as_named(group: Sequence[Reply], dossier: Dossier) -> list[Sequence[Reply]]:
+    """Points that the rep told apart by name are separate requirements, though one fact answers them."""
+    named: dict[str | None, list[Reply]] = {}
+    for reply in group:
+        heading = typed_heading(reply.topic, dossier.edits)
+        named.setdefault(None if heading in AREAS.values() else heading, []).append(reply)
+    unnamed = named.pop(None, [])
+    if all(is_stock(heading) for heading in named if heading):
+        return [group]
+    first, *others = named.values()
+    return [[*first, *unnamed], *others]
+
+
 def _row_of(page: Builder, dossier: Dossier, group: Sequence[Reply]) -> Row:
     first = group[0]
     facts = first.stated if all(page.may_state(fact.id) for fact in first.stated) else []
     status = STATUSES.get(first.verdict) if first.accepted and len(facts) == len(first.stated) else None
-    typed = dict.fromkeys(filter(None, (typed_heading(reply.topic, dossier.edits) for reply in group)))
-    # The rep's own words outrank a heading that they only let stand.
-    telling = [each for each in typed if not is_stock(each)] or [e for e in typed if e not in AREAS.values()][
-        :1
-    ]
-    heading = "; ".join(telling) or dossier.heading_for(first.topic, facts)
+    typed = (typed_heading(reply.topic, dossier.edits) for reply in group)
+    telling = next((each for each in typed if each and each not in AREAS.values()), None)
+    heading = telling or dossier.heading_for(first.topic, facts)
     return Row(group, heading, status or "To be confirmed", facts)
 
 
