@@ -16,7 +16,7 @@ from deal_agent.proposal.replies import Reply, replies_to
 from deal_agent.proposal.sections.acceptance import acceptance
 from deal_agent.proposal.sections.changes import changes
 from deal_agent.proposal.sections.options import options
-from deal_agent.proposal.sections.price import payment_todos, price
+from deal_agent.proposal.sections.price import payment_todos, price, tax_todos
 from deal_agent.proposal.sections.requirements import notes, requirements, rows_for
 from deal_agent.proposal.sections.solution import confirmations, situation, solution
 from deal_agent.proposal.sections.summary import summary
@@ -79,6 +79,7 @@ def compose(dossier: Dossier, gate: Gate) -> Composition:
     todos = (
         *(t for each in dossier.options for t in each.todos),
         *payment_todos(dossier),
+        *tax_todos(dossier),
         *editor.todos(),
         *heading_todos(dossier, rows),
     )

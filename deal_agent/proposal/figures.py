@@ -108,8 +108,7 @@ def tax_name(pricing: Pricing) -> str:
 
 def total_in_words(pricing: Pricing) -> str:
     """As in "$16,400 over 12 months, before VAT"."""
-    is_untaxed = (pricing.tax_name or pricing.tax) and not pricing.tax_included
-    return _for_the_term(pricing) + (f", before {tax_name(pricing)}" if is_untaxed else "")
+    return _for_the_term(pricing) + ("" if pricing.tax_included else f", before {tax_name(pricing)}")
 
 
 def size_of(line: LineItem) -> str | None:
@@ -182,6 +181,9 @@ def _totals(pricing: Pricing) -> Iterator[Source]:
     elif pricing.tax_name:
         text = f"Prices {'include' if pricing.tax_included else 'exclude'} {name}."
         yield Source(id=TAX, kind="figure", text=text, label="The price list")
+    else:
+        text = "Prices are before any tax that applies."
+        yield Source(id=TAX, kind="figure", text=text, label="The price list says nothing of tax")
 
 
 def _scope(pricing: Pricing) -> str:

@@ -171,6 +171,20 @@ def payment_todos(dossier: Dossier) -> Iterator[Todo]:
         yield Todo(kind="fact", subject="payment", text=text, choices=(record,))
 
 
+def tax_todos(dossier: Dossier) -> Iterator[Todo]:
+    if dossier.pricing.confirmed and dossier.config.seller.country and not dossier.pricing.tax_name:
+        text = (
+            "Is tax added to these prices? Nothing says, so the copy gives them before any that applies. "
+            'For every deal, say it as in "Prices exclude VAT at 20%." or "Prices include VAT."'
+        )
+        deal = {"deal": dossier.state.deal.name}
+        choices = (
+            Remedy("Record it for every deal", Action.ADD_FACTS, asks=("text",)),
+            Remedy("Give this deal's rate", Action.SET_TAX, deal, ("rate",)),
+        )
+        yield Todo(kind="tax", subject="unknown", text=text, choices=choices)
+
+
 def _usual_terms(dossier: Dossier) -> list[Fact]:
     """By their own words, or by the heading that the sheet files them under. This deal's own come first."""
     unasked = [fact for fact in dossier.on_offer if not (fact.answers or fact.is_price_row)]
