@@ -38,6 +38,8 @@ class Action(StrEnum):
     LIST_ITEMS = auto()
     ADD_ITEM = auto()
     EDIT_ITEM = auto()
+    ADD_STAGE = auto()
+    CONFIRM_ITEMS = auto()
     RETIRE_ITEMS = auto()
     MAP_COLUMNS = auto()
     EXPORT_ITEMS = auto()

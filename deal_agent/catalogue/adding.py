@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Sequence
 from typing import Literal
 
+from deal_agent.catalogue.durations import duration_todos
 from deal_agent.catalogue.hosted import read_prose
 from deal_agent.catalogue.listing import SheetColumns, in_words, list_columns
 from deal_agent.catalogue.model import Catalogue
@@ -76,6 +77,8 @@ def add_and_read(
     now = catalogue_for(workspace, scope)
     unread = [each for each in now.unread if each.origin.sheet in names]
     asked = [unread_todo(each, now, deal) for each in unread if each.bears_on_all]
+    own = {each.id for each in now.durations if each.origin and each.origin.sheet in names}
+    asked += [todo for todo in duration_todos(now, deal) if todo.subject in own]
     return SheetsAdded(
         sheets=added.sheets,
         notices=(*added.notices, *(report.notices if job.hosted else ())),

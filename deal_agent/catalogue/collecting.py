@@ -104,6 +104,9 @@ class Collected:
         id_ = self._ids.new("x", words, offer.percent)
         self.offers.append(Suggested(id=id_, value=offer, by=by, origin=origin))
 
+    def duration_id(self, stage: Stage, origin: Origin) -> str:
+        return self._ids.new("s", stage.days, origin.words)
+
     def add_stage(self, stage: Stage, origin: Origin, by: Author = "rules") -> None:
         id_ = self._ids.new("s", stage.name, stage.days, origin.words)
         self.stages.append(Suggested(id=id_, value=stage, by=by, origin=origin))

@@ -20,7 +20,8 @@ def decided(catalogue: Catalogue, history: Sequence[Entry[Decision]]) -> Catalog
 
     items = _standing(catalogue.items, Item, latest, conflicts)
     offers = _standing(catalogue.offers, Offer, latest, conflicts)
-    stages = _standing(catalogue.stages, Stage, latest, conflicts)
+    settled = [each for each in catalogue.durations if each.id in latest]
+    stages = _standing([*catalogue.stages, *settled], Stage, latest, conflicts)
     clauses = _standing(catalogue.clauses, Clause, latest, conflicts)
     on_sale = {each.id for each in items}
     unread = [each for each in (*catalogue.unread, *conflicts) if each.id not in latest]
@@ -28,6 +29,7 @@ def decided(catalogue: Catalogue, history: Sequence[Entry[Decision]]) -> Catalog
         items=items,
         offers=offers,
         stages=stages,
+        durations=tuple(each for each in catalogue.durations if each.id not in latest),
         clauses=clauses,
         unread=tuple(each for each in unread if not each.items or on_sale.intersection(each.items)),
         notes=catalogue.notes,

@@ -8,11 +8,12 @@ from typing import Any, get_args
 
 from deal_agent.catalogue import records
 from deal_agent.catalogue.columns import ColumnRole
-from deal_agent.catalogue.model import Catalogue, Item, Unread
+from deal_agent.catalogue.model import Catalogue, Duration, Item, Stage, Unread
 from deal_agent.catalogue.records import Choices, Decision, Value
 from deal_agent.catalogue.scopes import Names
+from deal_agent.catalogue.stages import stage_of, waits_in
 from deal_agent.catalogue.store import SourceRead, catalogue_for, read_sources, suggested_by
-from deal_agent.catalogue.typed import ItemFields, currency_code, item_from, offer_from, one_of
+from deal_agent.catalogue.typed import ItemFields, checked_value, currency_code, item_from, offer_from, one_of
 from deal_agent.errors import InputError
 from deal_agent.remedies import Action, Remedy
 from deal_agent.suggestions import Suggested
@@ -90,7 +91,7 @@ class Editor:
 
 
 def _values(catalogue: Catalogue) -> list[Suggested[Any]]:
-    return [*catalogue.items, *catalogue.offers, *catalogue.stages, *catalogue.clauses]
+    return [*catalogue.items, *catalogue.offers, *catalogue.stages, *catalogue.durations, *catalogue.clauses]
 
 
 def confirm_items(workspace: Workspace, ids: Sequence[str], deal: str | None = None) -> list[Suggested[Any]]:
@@ -141,6 +142,52 @@ def add_item(
             )
         editor.settle(settles)
         return editor.now([editor.add(item)])[0]
+
+
+def add_stage(
+    workspace: Workspace,
+    name: str,
+    *,
+    takes: str | None = None,
+    after: str | None = None,
+    settles: str | None = None,
+    deal: str | None = None,
+) -> Suggested[Stage]:
+    """It follows all the others, unless `after` names one of them, or "signature".
+
+    `settles` is the length of time in a sheet that it stands for, and it lapses with that sentence.
+    """
+    with workspace.database.write():
+        editor, name = Editor(workspace, deal), one_line(name)
+        known = {key.casefold() for each in editor.catalogue.stages for key in (each.id, each.value.name)}
+        if name.casefold() in known:
+            raise InputError(
+                f"There is already a stage called {name}; retire it, or give another name.", _LIST
+            )
+        start = one_line(after or "")
+        if start and start.casefold() not in {*known, "signature"}:
+            raise InputError(f'There is no stage called "{start}"; name one, or "signature".', _LIST)
+        source = editor.find(settles) if settles else None
+        if source and not isinstance(source, Duration):
+            raise InputError(
+                f"{source.id} is no length of time that was left uncounted; check its id.", _LIST
+            )
+        if len(waits := waits_in(takes or "")) == 1:
+            stage = stage_of(name, waits[0])
+        elif source and not takes:
+            stage = source.value
+        else:
+            raise InputError('Say how long the stage takes, as in "2 weeks" or "10 working days".')
+        is_first = start.casefold() == "signature"
+        changes = {
+            "name": name,
+            "from_signature": is_first,
+            "after": (start,) if start and not is_first else (),
+        }
+        value = checked_value(stage.model_copy(update=changes))
+        if source:
+            editor.correct(source.id, value)
+        return editor.now([source.id if source else editor.add(value)])[0]
 
 
 def edit_item(

@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from deal_agent.catalogue.editing import Editor
 from deal_agent.catalogue.model import Catalogue, Clause, Item, Offer, Price, Share, Stage
 from deal_agent.catalogue.records import Value
+from deal_agent.catalogue.stages import place_of
 from deal_agent.catalogue.store import catalogue_for
 from deal_agent.catalogue.typed import (
     FIELDS,
@@ -122,6 +123,8 @@ def _as_toml(catalogue: Catalogue) -> bytes:
             **each.value.model_dump(mode="json", exclude_none=True, exclude_defaults=True),
         }
 
+    # In the order in which they happen, which is all that another ledger has to go by.
+    catalogue = catalogue.model_copy(update={"stages": tuple(sorted(catalogue.stages, key=place_of))})
     return tomlkit.dumps(
         {kind: [*map(table, found)] for kind in _KINDS if (found := getattr(catalogue, kind))}
     ).encode()

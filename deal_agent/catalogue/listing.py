@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from decimal import Decimal
 
-from deal_agent.catalogue.model import Clause, Item, Note, Offer, Period, Price, Stage, Tier, Unread
+from deal_agent.catalogue.durations import duration_todos
+from deal_agent.catalogue.model import Clause, Duration, Item, Note, Offer, Period, Price, Stage, Tier, Unread
 from deal_agent.catalogue.records import ColumnsRead, Value
 from deal_agent.catalogue.scopes import some_named
+from deal_agent.catalogue.stages import in_order
 from deal_agent.catalogue.store import catalogue_for, read_sources
 from deal_agent.catalogue.todos import unread_todo
 from deal_agent.suggestions import Suggested
-from deal_agent.text.format import format_number
+from deal_agent.text.format import format_number, listed
 from deal_agent.text.money import format_money
 from deal_agent.todos import Todo
 from deal_agent.workspace import Workspace
@@ -31,6 +33,7 @@ class PriceList(Record):
     items: tuple[ListedItem, ...]
     offers: tuple[Suggested[Offer], ...]
     stages: tuple[Suggested[Stage], ...]
+    durations: tuple[Duration, ...]
     clauses: tuple[Suggested[Clause], ...]
     unread: tuple[Unread, ...]
     notes: tuple[Note, ...]
@@ -53,7 +56,8 @@ def list_prices(workspace: Workspace, deal: str | None = None) -> PriceList:
         **{
             **dict(catalogue),
             "items": tuple(map(_listed, catalogue.items)),
-            "todos": (*catalogue.todos, *asked),
+            "stages": tuple(in_order(catalogue.stages)),
+            "todos": (*catalogue.todos, *asked, *duration_todos(catalogue, deal)),
         }
     )
 
@@ -84,7 +88,7 @@ def _listed(item: Suggested[Item]) -> ListedItem:
 
 
 def in_words(value: Value, names: Mapping[str, str]) -> str:
-    """`names` holds the items' names, by their ids. An item's own name is left out."""
+    """`names` holds the items' and stages' names, by their ids. An item's own name is left out."""
     if isinstance(value, Item):
         if value.share:
             period = f", each {value.share.period}" if value.share.period not in (None, "once") else ""
@@ -114,7 +118,9 @@ def in_words(value: Value, names: Mapping[str, str]) -> str:
         ]
     elif isinstance(value, Stage):
         parts = [
-            f"{value.name} takes {value.days} {'working ' * value.working_days}days",
+            f"{value.name} takes {value.length}",
+            value.from_signature and "from signature",
+            value.after and f"after {listed(dict.fromkeys(names.get(each, each) for each in value.after))}",
             value.items and f"for {some_named(value.items, names)}",
             value.min_quantity and f"from a quantity of {format_number(value.min_quantity)}",
             value.max_quantity and f"up to a quantity of {format_number(value.max_quantity)}",

@@ -4,6 +4,7 @@ from decimal import Decimal
 from typing import Literal
 
 from deal_agent.suggestions import Origin, Suggested
+from deal_agent.text.format import counted
 from deal_agent.todos import Todo
 from memory import Record
 
@@ -127,7 +128,7 @@ class Stage(Record):
     """The long end of a range."""
     working_days: bool = False
     after: tuple[str, ...] = ()
-    """Stage ids; with none, it starts at signature."""
+    """The ids or names of the stages that it waits for. With none, `in_order` says which."""
     from_signature: bool = False
     """The list counts it from signature, so that it waits for no other stage."""
     only_begins: bool = False
@@ -136,6 +137,29 @@ class Stage(Record):
     """It applies only if one of these items is sold."""
     min_quantity: Decimal = Decimal(0)
     max_quantity: Decimal | None = None
+
+    @property
+    def length(self) -> str:
+        """As in "6 weeks" or "10 working days"."""
+        if self.working_days:
+            return counted(self.days, "working day")
+        return counted(self.days, "day") if self.days % 7 else counted(self.days // 7, "week")
+
+
+class Duration(Suggested[Stage]):
+    """A length of time in a sheet that was not read as a stage. Its value is the stage that it would be."""
+
+    signs: int
+    """That it is one, from 0 to 2: where it stands, and that it is of no other known kind."""
+    is_a_deals: bool = False
+
+    @property
+    def may_be_a_stage(self) -> bool:
+        return self.signs > 1
+
+    @property
+    def words(self) -> str:
+        return self.origin.words if self.origin else ""
 
 
 class Clause(Record):
@@ -204,6 +228,7 @@ class Catalogue(Record):
     items: tuple[Suggested[Item], ...] = ()
     offers: tuple[Suggested[Offer], ...] = ()
     stages: tuple[Suggested[Stage], ...] = ()
+    durations: tuple[Duration, ...] = ()
     clauses: tuple[Suggested[Clause], ...] = ()
     unread: tuple[Unread, ...] = ()
     notes: tuple[Note, ...] = ()

@@ -9,6 +9,7 @@ from deal_agent.catalogue.claims import claims_in, sentences_of
 from deal_agent.catalogue.collecting import Collected
 from deal_agent.catalogue.columns import Column, sum_in_cell
 from deal_agent.catalogue.doubting import doubt_reading
+from deal_agent.catalogue.durations import durations_in
 from deal_agent.catalogue.findings import Finding, rates_of, take_percentages
 from deal_agent.catalogue.ids import Ids
 from deal_agent.catalogue.items import items_from
@@ -21,7 +22,7 @@ from deal_agent.catalogue.prose import Prose
 from deal_agent.catalogue.rates import Rate
 from deal_agent.catalogue.records import Choices, ColumnsRead, Question, Reading
 from deal_agent.catalogue.sources import PriceSource, sentences_in, tables_and_prose
-from deal_agent.catalogue.stages import lead_time_in, stages_in
+from deal_agent.catalogue.stages import lead_time_in, stages_in, without_rivals
 from deal_agent.catalogue.sums import Notation, UnclearError, sums_in
 from deal_agent.catalogue.tables import PriceTable, lone_cell, price_table
 from deal_agent.catalogue.terms import TermReader, clauses_in
@@ -84,10 +85,16 @@ class _Reader:
         if not self.questions:  # until they are answered, the whole sheet counts as unread
             self._audit()
             doubt_reading(collected, drafts, self.prose.asides)
+        in_rows = (
+            each.origin.model_copy(update={"words": each.claim.text})
+            for each in self.prose.asides
+            if each.is_in_its_row
+        )
         return Reading(
             items=tuple(collected.items.values()),
             offers=tuple(collected.offers),
             stages=tuple(collected.stages),
+            durations=tuple(durations_in([*self.sentences, *dict.fromkeys(in_rows)], collected)),
             clauses=tuple(collected.clauses.values()),
             unread=tuple(with_figures(each, self.prose) for each in collected.unread.values()),
             notes=notes_of(collected, self.prose.said, [row for each in readers for row in each.rows]),
@@ -191,6 +198,7 @@ class _Reader:
 
     def _read_stages(self, readers: Sequence[CellReader]) -> None:
         collected, names = self.collected, self.collected.names
+        found = []
         for origin in dict.fromkeys(each.origin for each in self.prose.asides if not each.is_in_its_row):
             for stage in stages_in(origin.words):
                 goods = (
@@ -198,7 +206,9 @@ class _Reader:
                     for id_ in names.named_in(origin.words)
                     if not kind_of(names.items[id_].name).is_("fee")
                 )
-                collected.add_stage(stage.model_copy(update={"items": tuple(goods)}), origin)
+                found.append((stage.model_copy(update={"items": tuple(goods)}), origin))
+        for stage, origin in without_rivals(found):
+            collected.add_stage(stage, origin)
         waits: dict[Stage, tuple[Origin, list[str]]] = {}
         for row in (row for reader in readers for row in reader.rows if row.cell("lead time")):
             if wait := lead_time_in(f"{row.cell('lead time')} {row.table.having('lead time')[0].header}"):

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from deal_agent.catalogue.columns import ColumnRole
 from deal_agent.catalogue.findings import Finding
-from deal_agent.catalogue.model import Clause, Item, Note, Offer, Stage, Unread
+from deal_agent.catalogue.model import Clause, Duration, Item, Note, Offer, Stage, Unread
 from deal_agent.catalogue.sums import Mark
 from deal_agent.suggestions import Suggested
 from deal_agent.workspace import Workspace
@@ -38,6 +38,7 @@ class Reading(Record):
     items: tuple[Suggested[Item], ...] = ()
     offers: tuple[Suggested[Offer], ...] = ()
     stages: tuple[Suggested[Stage], ...] = ()
+    durations: tuple[Duration, ...] = ()
     clauses: tuple[Suggested[Clause], ...] = ()
     unread: tuple[Unread, ...] = ()
     notes: tuple[Note, ...] = ()
@@ -48,7 +49,7 @@ class Reading(Record):
     def ids(self) -> list[str]:
         return [
             each.id
-            for kind in (self.items, self.offers, self.stages, self.clauses, self.unread)
+            for kind in (self.items, self.offers, self.stages, self.durations, self.clauses, self.unread)
             for each in kind
         ]
 

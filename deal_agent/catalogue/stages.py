@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from deal_agent.catalogue.basis import band_in
 from deal_agent.catalogue.meanings import kind_of
-from deal_agent.catalogue.model import Stage
-from deal_agent.suggestions import Suggested
+from deal_agent.catalogue.model import Duration, Stage
+from deal_agent.suggestions import Origin, Suggested
 from deal_agent.text.phrases import any_phrase
 from deal_agent.text.qualifiers import NOT_YET, denies
 from memory.figures import Figure, find_figures
@@ -45,8 +45,8 @@ _LONGEST_DAYS = 3 * 365
 
 
 def stages_in(sentence: str) -> list[Stage]:
-    waits = _waits(sentence)
-    if not waits or _SOMETHING_ELSE.search(sentence) or NOT_YET.search(sentence):
+    waits = waits_in(sentence)
+    if not waits or is_of_another_kind(sentence):
         return []
     cuts = [0]
     for first, second in pairwise(waits):
@@ -79,10 +79,29 @@ def stages_in(sentence: str) -> list[Stage]:
     return stages
 
 
+def is_of_another_kind(sentence: str) -> bool:
+    return bool(_SOMETHING_ELSE.search(sentence) or NOT_YET.search(sentence))
+
+
+def is_tied_to_a_stage(sentence: str) -> bool:
+    """It names one, or counts from signature."""
+    return bool(_name_in(sentence) or _FROM_SIGNATURE.search(sentence))
+
+
+def without_rivals(found: Sequence[tuple[Stage, Origin]]) -> list[tuple[Stage, Origin]]:
+    """Of two that have one name and apply to the same deals, the second may be a step of its own."""
+    kept: dict[object, tuple[Stage, Origin]] = {}
+    for stage, origin in sorted(found, key=lambda each: not each[0].from_signature):
+        scope = stage.name, stage.items, stage.min_quantity, stage.max_quantity
+        is_placed = stage.from_signature or stage.name == GO_LIVE
+        kept.setdefault((scope, stage.days) if is_placed and scope in kept else scope, (stage, origin))
+    return [each for each in found if each in kept.values()]
+
+
 def lead_time_in(words: str) -> Stage | None:
     """From a cell and its column's header, which may hold the unit."""
     unit = re.search(r"(?i)(?:working |business )?(?:day|week)s", words)
-    waits = _waits(words) or _waits(re.sub(r"(\d+)\b(?![-–]).*", rf"\1 {unit[0]}" if unit else "", words))
+    waits = waits_in(words) or waits_in(re.sub(r"(\d+)\b(?![-–]).*", rf"\1 {unit[0]}" if unit else "", words))
     return stage_of("Delivery", waits[-1]) if waits else None
 
 
@@ -92,7 +111,7 @@ def stage_of(name: str, wait: Figure) -> Stage:
     return Stage(name=name, days=math.ceil(days), working_days=is_working)
 
 
-def _waits(text: str) -> list[Figure]:
+def waits_in(text: str) -> list[Figure]:
     return [
         each
         for each in find_figures(text, dt.date(2000, 1, 1))
@@ -109,14 +128,24 @@ def _name_in(words: str) -> str | None:
 
 
 def in_order(stages: Sequence[Suggested[Stage]]) -> list[Suggested[Stage]]:
-    """Each follows the kinds before it, unless it runs from signature. Two of one kind are alternatives."""
-    rank = {name: place for place, name in enumerate(_STAGES)}
-    ordered = []
-    for stage in sorted(stages, key=lambda each: rank.get(each.value.name, len(rank))):
+    """Each follows those before it, unless it says when it starts. Two of one name are alternatives."""
+    ordered: list[Suggested[Stage]] = []
+    for stage in sorted(stages, key=place_of):
         value = stage.value
-        if not (value.after or value.from_signature or value.name == GO_LIVE or stage.by == "person"):
-            place = rank.get(value.name, len(rank))
-            after = tuple(each.id for each in stages if rank.get(each.value.name, len(rank)) < place)
-            stage = stage.model_copy(update={"value": value.model_copy(update={"after": after})})
-        ordered.append(stage)
+        named = {each.casefold() for each in value.after}
+        after = [each.id for each in stages if named & _called(each)]
+        after += [each for each in value.after if not any(each.casefold() in _called(e) for e in stages)]
+        if not (value.after or value.from_signature or value.name == GO_LIVE):
+            after = [e.id for e in ordered if e.value.name != value.name and stage.id not in e.value.after]
+        ordered.append(stage.model_copy(update={"value": value.model_copy(update={"after": tuple(after)})}))
     return ordered
+
+
+def place_of(stage: Suggested[Stage]) -> int:
+    """A sheet's stages go by their kind. Those that a person added come last."""
+    is_read = stage.origin and not isinstance(stage, Duration) and stage.value.name in _STAGES
+    return list(_STAGES).index(stage.value.name) if is_read else len(_STAGES)
+
+
+def _called(stage: Suggested[Stage]) -> set[str]:
+    return {stage.id, stage.value.name.casefold()}

@@ -13,7 +13,7 @@ from deal_agent.catalogue.model import Catalogue, Item
 from deal_agent.catalogue.reading import Surroundings, read_source
 from deal_agent.catalogue.records import Choices, Reading
 from deal_agent.catalogue.sources import PriceSource, sources_of
-from deal_agent.catalogue.stages import GO_LIVE, in_order
+from deal_agent.catalogue.stages import GO_LIVE
 from deal_agent.catalogue.todos import sheet_todo
 from deal_agent.facts.tables import kept_sheets
 from deal_agent.workspace import Workspace
@@ -34,8 +34,7 @@ def catalogue_for(workspace: Workspace, deal: Deal | None) -> Catalogue:
     own = {item.id for each in read if each.source.deal_id for item in each.reading.items}
     # What was decided about a list price does not touch the deal's own price in its place.
     history = [entry for entry in history if entry.deal_id or entry.subject not in own]
-    catalogue = decided(suggested_by(read, deal), history)
-    return catalogue.model_copy(update={"stages": tuple(in_order(catalogue.stages))})
+    return decided(suggested_by(read, deal), history)
 
 
 def suggested_by(read: Sequence[SourceRead], deal: Deal | None) -> Catalogue:
@@ -52,6 +51,7 @@ def suggested_by(read: Sequence[SourceRead], deal: Deal | None) -> Catalogue:
         items=tuple({item.id: item for each in readings for item in each.items}.values()),
         offers=tuple(offer for each in readings for offer in each.offers),
         stages=(*stages, *own_stages),
+        durations=tuple(duration for each in readings for duration in each.durations),
         clauses=(*clauses, *own_clauses),
         unread=tuple(unread for each in readings for unread in each.unread),
         notes=tuple(note for each in readings for note in each.notes),

@@ -181,6 +181,8 @@ def checked_value(value: Value) -> Value:
         return value.model_copy(update={"prices": tuple(map(_checked, value.prices))})
     if isinstance(value, Offer) and not 0 < value.percent <= 100:
         raise InputError("An offer takes off more than 0% and at most 100%.")
+    if isinstance(value, Stage) and not (0 < len(value.name) <= LONGEST_NAME and value.name.isprintable()):
+        raise InputError(f"A stage needs a name of at most {LONGEST_NAME} characters, on one line.")
     if isinstance(value, Stage) and not 0 <= value.days <= _LONGEST_STAGE:
         raise InputError(f"A stage takes from 0 to {_LONGEST_STAGE:,} days.")
     needs_an_amount = isinstance(value, Clause) and value.kind not in ("tax excluded", "tax included")

@@ -5,7 +5,14 @@ from functools import partial
 from typing import Any
 
 from deal_agent.answers.decisions import ruling_of
-from deal_agent.catalogue.editing import add_item, edit_item, map_columns, retire_items
+from deal_agent.catalogue.editing import (
+    add_item,
+    add_stage,
+    confirm_items,
+    edit_item,
+    map_columns,
+    retire_items,
+)
 from deal_agent.deals.corrections import mark_objection, merge_objections, split_objection
 from deal_agent.deals.links import unlink_remark
 from deal_agent.deals.sharing import share_quote
@@ -67,6 +74,8 @@ _USE_CASES: dict[Action, Callable[..., object]] = {
     Action.UNSHARE_FACTS: unshare_facts,
     Action.ADD_ITEM: add_item,
     Action.EDIT_ITEM: edit_item,
+    Action.ADD_STAGE: add_stage,
+    Action.CONFIRM_ITEMS: confirm_items,
     Action.RETIRE_ITEMS: retire_items,
     Action.MAP_COLUMNS: map_columns,
     Action.CONFIRM_PRICE: price.confirm_price,

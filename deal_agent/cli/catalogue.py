@@ -122,6 +122,26 @@ def edit(
 
 
 @app.command()
+def stage(
+    name: Annotated[str, typer.Argument(metavar="NAME", help="As a customer will read it.")],
+    takes: Annotated[str | None, _option("TIME", 'As in "2 weeks" or "10 working days".')] = None,
+    after: Annotated[
+        str | None,
+        _option("STAGE", 'The one that it follows, or "signature". Otherwise it follows them all.'),
+    ] = None,
+    settles: Annotated[str | None, _option("ID", "The length of time in a sheet that it stands for.")] = None,
+    deal: ForDeal = None,
+    as_json: options.Json = False,
+) -> None:
+    """Add a step between signature and go-live."""
+    from deal_agent.catalogue.editing import add_stage
+
+    with open_workspace() as workspace:
+        added = add_stage(workspace, name, takes=takes, after=after, settles=settles, deal=deal)
+    _show_decided("Added", [added], as_json)
+
+
+@app.command()
 def confirm(
     ids: Annotated[
         list[str] | None, typer.Argument(metavar="[ID]...", help="Only these, by id or name.")
@@ -260,6 +280,7 @@ def _show_list(result: "PriceList") -> None:
     from deal_agent.catalogue.listing import in_words
 
     names = {each.id: each.name for each in result.items}
+    names |= {each.id: each.value.name for each in result.stages}
     items = table("Id", "Item", "Price", "Role", "Status", "Source")
     for item in result.items:
         price, source = in_words(item.value, names), _source(item)
@@ -276,6 +297,9 @@ def _show_list(result: "PriceList") -> None:
             else ", ".join(names.get(e, e) for e in sum_.items[:3]) or "no total"
         )
         unread.add_row(sum_.id, styled(sum_.origin.words), styled(bearing))
+    durations = table("Id", "Not counted as a stage")
+    for duration in (each for each in result.durations if each.signs):
+        durations.add_row(duration.id, styled(f"{duration.value.length}, in “{duration.words}”"))
     notes = table("Also said", "About")
     for note in result.notes:
         notes.add_row(
@@ -283,6 +307,6 @@ def _show_list(result: "PriceList") -> None:
         )
     if not result.items:
         show_text("No approved fact gives a price; `deal-agent facts add FILE` reads a price list.")
-    for rows in (items, terms, unread, notes):
+    for rows in (items, terms, unread, durations, notes):
         if rows.row_count:
             show(rows, "")

@@ -79,6 +79,7 @@ EXAMPLES = {
     "price list": "",
     "price list add": 'Training --price "EUR 900" --period once',
     "price list edit": "Team --price 32",
+    "price list stage": 'Training --takes "1 week"',
     "price list confirm": "Team",
     "price list retire": "Starter",
     "price list columns": 'prices.csv --price "Net price"',

@@ -39,6 +39,8 @@ COMMANDS = {
     Action.LIST_ITEMS: "price list",
     Action.ADD_ITEM: "price list add",
     Action.EDIT_ITEM: "price list edit",
+    Action.ADD_STAGE: "price list stage",
+    Action.CONFIRM_ITEMS: "price list confirm",
     Action.RETIRE_ITEMS: "price list retire",
     Action.MAP_COLUMNS: "price list columns",
     Action.EXPORT_ITEMS: "price list export",

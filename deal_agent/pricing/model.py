@@ -245,7 +245,9 @@ class Schedule(Record):
     feasible: bool | None = None
     """None where the deadline or the lead time is unknown."""
     complete: bool = True
-    """False where a stage waits for one that is not known, so that the dates may be too hopeful."""
+    """False where a stage may be missing, so that the dates would be too hopeful."""
+    rests_on: str | None = None
+    """The stages that are counted, and what is not. For the rep."""
     working: str | None = None
     """The reckoning in words."""
     inputs: Inputs = Inputs()

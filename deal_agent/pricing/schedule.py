@@ -3,20 +3,25 @@
 import datetime as dt
 from collections.abc import Iterator, Sequence
 
+from deal_agent.catalogue.durations import duration_todos
 from deal_agent.catalogue.model import Catalogue, Stage
+from deal_agent.catalogue.stages import GO_LIVE, in_order
 from deal_agent.catalogue.store import catalogue_for
 from deal_agent.pricing.model import Inputs, Pricing, Schedule, ScheduledStage
 from deal_agent.pricing.order import Order
 from deal_agent.pricing.quote import objection_quoting
-from deal_agent.remedies import Action
+from deal_agent.remedies import Action, Remedy
 from deal_agent.suggestions import Suggested
 from deal_agent.terms import terms_of
 from deal_agent.terms.calendar import Calendar
 from deal_agent.terms.model import Terms
-from deal_agent.text.format import counted, listed, long_day
+from deal_agent.text.format import listed, long_day
 from deal_agent.todos import Todo
 from deal_agent.workspace import Workspace
 from memory import DealState
+
+_ADD_STAGE = Remedy("Add a stage", Action.ADD_STAGE, asks=("name", "takes"))
+_MOST_UNCOUNTED = 3
 
 
 def schedule_deal(workspace: Workspace, state: DealState, pricing: Pricing) -> Schedule:
@@ -29,8 +34,9 @@ def schedule_deal(workspace: Workspace, state: DealState, pricing: Pricing) -> S
 def schedule(
     catalogue: Catalogue, terms: Terms, pricing: Pricing, calendar: Calendar, today: dt.date
 ) -> Schedule:
-    stages = [each for each in catalogue.stages if _applies(each.value, terms, pricing)]
-    path = _longest_path(stages, catalogue.stages, calendar, today)
+    every = in_order(catalogue.stages)
+    stages = [each for each in every if _applies(each.value, terms, pricing)]
+    path = _longest_path(stages, every, calendar, today)
     if path and any(each.id == path[-1].id and each.value.only_begins for each in stages):
         path = []
     deadline = terms.deadline.value.day if terms.deadline else None
@@ -38,33 +44,73 @@ def schedule(
     said = origin.evidence if origin else None
     known = {each.id for each in catalogue.stages}
     waiting = [each.value.name for each in stages if set(each.value.after) - known]
+    # A time for the whole way to go-live holds every step that the sheet goes on to describe.
+    is_whole = any(each.name == GO_LIVE for each in path)
+    doubts = [] if is_whole else duration_todos(catalogue, pricing.deal, blocking=bool(path))
     found = Schedule(
         deadline=deadline,
         deadline_stated=(said.figure if said else None) or (long_day(deadline) if deadline else None),
         deadline_confirmed=bool(terms.deadline and terms.deadline.is_confirmed),
         stages=tuple(path),
-        complete=not waiting,
+        complete=not (waiting or (path and doubts)),
+        rests_on=_rests_on(path, stages, catalogue) if path else None,
         inputs=Inputs(
             facts=tuple(dict.fromkeys(f for each in path for f in each.facts)),
             evidence=(said,) if said else (),
         ),
-        todos=tuple(_todos(Order(pricing.deal), bool(path), waiting, deadline, today)),
+        todos=(*doubts, *_todos(Order(pricing.deal), bool(path), waiting, deadline, today)),
     )
     if not path:
         return found
     finish, stated = path[-1].end, " plus ".join(each.length for each in path)
     found = found.model_copy(update={"lead_days": (finish - today).days, "lead_stated": stated})
-    if waiting:  # That is only the least that it can take, so no date follows from it.
+    if not found.complete:  # That is only the least that it can take, so no date follows from it.
         return found
-    sign_by = _last_day_to_sign(stages, catalogue.stages, calendar, deadline, today) if deadline else None
+    sign_by = _last_day_to_sign(stages, every, calendar, deadline, today) if deadline else None
     return found.model_copy(
         update={
             "sign_by": sign_by,
             "earliest_finish": finish,
             "feasible": finish <= deadline if deadline else None,
             "working": _working(stated, today, finish, sign_by, deadline),
+            "todos": (*found.todos, *_confirming(found, pricing.deal)),
         }
     )
+
+
+def with_stages(todo: Todo, schedule: Schedule) -> Todo:
+    """Whoever settles the deadline sees what the sign-by date will rest on, and can add what is missing."""
+    if todo.kind != "deadline" or not schedule.rests_on:
+        return todo
+    return todo.model_copy(
+        update={"text": f"{todo.text} {schedule.rests_on}", "choices": (*todo.choices, _ADD_STAGE)}
+    )
+
+
+def _rests_on(
+    path: Sequence[ScheduledStage], stages: Sequence[Suggested[Stage]], catalogue: Catalogue
+) -> str:
+    steps = ", then ".join(f"{each.name} ({each.length})" for each in path)
+    parts = [f"From signature, the dates allow for {steps}."]
+    on_the_path = {each.id for each in path}
+    if beside := [f"{e.value.name} ({e.value.length})" for e in stages if e.id not in on_the_path]:
+        parts.append(f"Taken to run alongside: {listed(dict.fromkeys(beside))}.")
+    likeliest = sorted(catalogue.durations, key=lambda each: -each.signs)[:_MOST_UNCOUNTED]
+    if left := dict.fromkeys(f"“{each.words}”" for each in likeliest if each.signs):
+        parts.append(f"Not counted: {' '.join(left)}")
+    return " ".join(parts)
+
+
+def _confirming(found: Schedule, deal: str) -> Iterator[Todo]:
+    """A deadline may have been typed, with no question to show the stages in. Asked once, for every deal."""
+    if found.deadline_confirmed and (ids := tuple(each.id for each in found.stages if not each.confirmed)):
+        yield Todo(
+            kind="lead time",
+            subject="stages",
+            text=f"Is every step before go-live counted? {found.rests_on}",
+            choices=(Remedy("It is", Action.CONFIRM_ITEMS, {"ids": ids, "deal": deal}), _ADD_STAGE),
+            suggested=True,
+        )
 
 
 def _applies(stage: Stage, terms: Terms, pricing: Pricing) -> bool:
@@ -110,15 +156,12 @@ def _longest_path(
 
 def _timed(stage: Suggested[Stage], start: dt.date, calendar: Calendar) -> ScheduledStage:
     days, is_working = stage.value.days, stage.value.working_days
-    in_weeks = days % 7 == 0 and not is_working
     return ScheduledStage(
         id=stage.id,
         name=stage.value.name,
         days=days,
         working_days=is_working,
-        length=counted(days // 7, "week")
-        if in_weeks
-        else counted(days, "working day" if is_working else "day"),
+        length=stage.value.length,
         start=start,
         end=calendar.add(start, days) if is_working else start + dt.timedelta(days=days),
         confirmed=stage.is_confirmed,
@@ -158,10 +201,10 @@ def _todos(
     record = (order.choice("Record the lead time", Action.ADD_FACTS, "text"),)
     if not is_timed:
         text = 'How long is it from signature to go-live? Say it as in "Go-live is 6 weeks from signature."'
-        yield Todo(kind="lead time", subject="whole", text=text, choices=record)
+        yield Todo(kind="lead time", subject="whole", text=text, choices=(*record, _ADD_STAGE))
     elif waiting:
         text = f"How soon can {listed(waiting)} start? Nothing says, so the proposal gives no dates."
-        yield Todo(kind="lead time", subject="start", text=text, choices=record)
+        yield Todo(kind="lead time", subject="start", text=text, choices=(*record, _ADD_STAGE))
     give = (order.choice("Give the deadline", Action.SET_TERMS, "deadline"),)
     if deadline is None:
         yield Todo(

@@ -41,7 +41,7 @@ class Present:
             ),
             "Their budget": pricing.budget and pricing.budget.amount,
             "Their deadline": (schedule.deadline, schedule.deadline_confirmed),
-            "The lead time": schedule.lead_stated,
+            "The lead time": schedule.lead_stated if schedule.complete else None,
         }
         for objection in self._state.open_objections:
             if not objection.doubtful:

@@ -6,6 +6,7 @@ from deal_agent.deals.links import link_todos
 from deal_agent.deals.speakers import side_todos
 from deal_agent.documents.gate import Gate
 from deal_agent.facts.audience import sharing_decisions
+from deal_agent.pricing.schedule import with_stages
 from deal_agent.proposal import prose
 from deal_agent.proposal.answer_todos import answer_todos
 from deal_agent.proposal.composer import Composition
@@ -26,7 +27,7 @@ def todos_for(
         *_set_up(dossier),
         *side_todos(workspace, dossier.state),
         *link_todos(dossier.state),
-        *dossier.terms.todos,
+        *(with_stages(todo, dossier.schedule) for todo in dossier.terms.todos),
         *dossier.pricing.todos,
         *dossier.schedule.todos,
         *dossier.guidance.todos,

@@ -116,6 +116,7 @@ ASKS = {
     "on": "The lines, parted by “;”",
     "id": "Item",
     "rate": "Tax rate",
+    "takes": "How long it takes",
     "new_name": "New name",
     "override": "Your reason",
     "record": "Its name in the CRM",

@@ -5,6 +5,7 @@ from decimal import Decimal
 import pytest
 
 from deal_agent.catalogue.model import Clause, Offer, Share
+from deal_agent.catalogue.stages import in_order
 from tests.catalogue.conftest import brief, ids, items, prices
 
 SEAT = "- Platform seat: $100 per seat per month.\n- Onboarding costs $900.\n"
@@ -145,7 +146,7 @@ def test_a_fee_may_be_a_share_of_other_lines_or_be_waived(beside_a_list):
 
 def test_stages_follow_one_another_and_a_range_counts_at_its_long_end(read):
     sheet = "Installation takes 10 working days. Goods ship 4-6 weeks after the order. Trial: 7 days."
-    delivery, installation = read(sheet, "faq.md").stages
+    delivery, installation = in_order(read(sheet, "faq.md").stages)
     assert (delivery.value.days, delivery.value.after) == (42, ())
     assert (installation.value.days, installation.value.working_days) == (10, True)
     assert installation.value.after == (delivery.id,)

@@ -24,7 +24,9 @@ def planned(*stages, deadline=DEADLINE, country=None, confirmed=False):
     ("stages", "days"),
     [
         ([stage("ship", 42), stage("fit", 14, after=["ship"])], 56),
-        ([stage("ship", 42), stage("train", 14)], 42),
+        ([stage("ship", 42), stage("train", 14)], 56),
+        ([stage("ship", 42), stage("train", 14, from_signature=True)], 42),
+        ([stage("fit", 7, after=["ship"]), stage("ship", 42)], 49),
         ([stage("ship", 42), stage("mast", 70, items=["l-mast"])], 42),
         ([stage("small", 21, max_quantity=50), stage("large", 35, min_quantity=51)], 35),
         (

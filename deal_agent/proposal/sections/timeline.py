@@ -21,7 +21,8 @@ def timeline(page: Builder, dossier: Dossier, replies: Sequence[Reply]) -> dict[
     stages = [known[each] for each in schedule.inputs.facts if each in known]
     details = {"covers": tuple(topic.id for topic in deadlines), "key": "stages"}
     spoken = [topic.said[-1].id for topic in deadlines if topic.said]
-    if stages and all(page.may_state(fact.id) and fact.id not in stated for fact in stages):
+    is_all_said = stages and all(each.facts for each in schedule.stages)
+    if is_all_said and all(page.may_state(fact.id) and fact.id not in stated for fact in stages):
         block = page.add(prose.statements(stages), "offer", [*(f.id for f in stages), *spoken], **details)
     elif deadlines or dossier.sign_by:
         text = page.sources[figures.LEAD_TIME].text

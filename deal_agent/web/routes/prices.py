@@ -27,7 +27,9 @@ def prices(visit: Here, deal: str = "", q: str = "", page: int = 1) -> Response:
         query=q,
         scope=visit.deal(deal) if deal else None,
         sheets=[sheet for sheet in list_columns(visit.workspace, deal or None) if sheet.tables],
-        in_words=partial(in_words, names={item.id: item.name for item in listed.items}),
+        in_words=partial(
+            in_words, names={e.id: e.name for e in listed.items} | {e.id: e.value.name for e in listed.stages}
+        ),
         as_typed=tiers_as_typed,
         is_plain=lambda price: [tier.up_to for tier in price.tiers] == [None],
         crms=configured(visit.workspace, CRMS),
