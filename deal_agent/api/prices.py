@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from deal_agent.api.arguments import Day, File, Number, sources_of, text_of
 from deal_agent.api.base import Base
 from deal_agent.catalogue.adding import add_and_read
-from deal_agent.catalogue.editing import confirm_items
+from deal_agent.catalogue.editing import add_stage, confirm_items
 from deal_agent.catalogue.listing import PriceList, list_prices
 from deal_agent.errors import public_errors
 from deal_agent.facts.audience import share_facts, unshare_facts
@@ -47,6 +47,11 @@ class Prices(Base):
     @public_errors()
     def confirm_items(self, *items: str, deal: str | None = None) -> None:
         confirm_items(self._workspace, items, deal)
+
+    @public_errors()
+    def add_stage(self, name: str, takes: str, *, after: str | None = None, deal: str | None = None) -> None:
+        """A step between signature and go-live. It follows the others, unless `after` names one."""
+        add_stage(self._workspace, name, takes=takes, after=after, deal=deal)
 
     @public_errors()
     def terms(self, deal: str) -> Terms:

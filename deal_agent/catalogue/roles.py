@@ -128,10 +128,18 @@ def carried_down(cells: Sequence[str]) -> list[str]:
     return carried
 
 
+def _spells_out_a_code(column: Column, columns: Sequence[Column]) -> bool:
+    """It follows the codes and says something else in every row. Remarks would have gaps or repeats."""
+    follows = [each.role for each in columns[: columns.index(column)]] == ["code"]
+    is_full = len(set(column.filled)) == len(column.cells)
+    return follows and is_full and column.kind.chance("notes") <= PLAINLY
+
+
 def _choose_names(columns: Sequence[Column], free: Sequence[Column]) -> None:
     """The name is the first column of words that, with the quantities and the term, tells the rows apart."""
     texts = [each for each in free if each.role == "notes" and each.cells[0]]
     possible = [each for each in texts if each.is_first or not each.kind.is_("notes")]
+    possible = possible or [each for each in texts if _spells_out_a_code(each, columns)]
     has_bands = any(each.role in ("quantities", "from") for each in columns)
     if has_bands:
         possible = [each for each in possible if not all(kind_of(cell).is_("band") for cell in each.filled)]

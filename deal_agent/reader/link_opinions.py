@@ -62,8 +62,8 @@ def reconsidered(
     if states is None:
         return logits
     weights = load_weights(WEIGHTS)
-    better: Floats = opinion_features(remark, logits, states) @ weights["weight"] + weights["bias"]
-    return better
+    features = opinion_features(remark, logits, states)
+    return (features @ weights["weight"] + weights["bias"]).astype(np.float32)
 
 
 def _filled(words: Sequence[str], before: str, short: int) -> str:

@@ -365,3 +365,10 @@ def test_the_sellers_country_settles_a_currency_that_the_sheet_leaves_open(cell,
 def test_a_row_of_totals_is_no_price(read):
     catalogue = read("SKU,Product,Price,Currency\nS-1,Scanner,90.00,USD\nTotal,,90.00,")
     assert (prices(catalogue), catalogue.todos) == ({"Scanner": "USD 90"}, ())
+
+
+@pytest.mark.parametrize(
+    ("header", "names"), [("Cover", ["Passenger lifts", "Platform lifts"]), ("Notes", ["M1", "M2"])]
+)
+def test_the_words_after_a_code_name_the_item_unless_they_are_plainly_remarks(read, header, names):
+    assert list(items(read(f"Ref,{header},Rate\nM1,Passenger lifts,£980\nM2,Platform lifts,£540"))) == names
