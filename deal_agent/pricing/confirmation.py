@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from deal_agent.catalogue.model import Catalogue, Note
 from deal_agent.catalogue.todos import other_tier_mode
+from deal_agent.catalogue.vocabulary import counts_alike
 from deal_agent.pricing.model import Discount, Pricing
 from deal_agent.pricing.money import ZERO
 from deal_agent.pricing.order import Order
@@ -14,6 +15,7 @@ from deal_agent.todos import Todo
 
 _MOST_NOTES, _TELLING = 12, 0.2
 """Past so many notes, one needs this chance of bearing on a price to be quoted."""
+_MOST_LEFT_OUT = 8
 
 
 def unseen_notes(catalogue: Catalogue, order: Order) -> tuple[Note, ...]:
@@ -38,6 +40,7 @@ def confirmation(catalogue: Catalogue, order: Order, pricing: Pricing) -> Iterat
         kind="line",
         subject="all",
         text=f"Are the suggested lines right?{_one_a_line(rows)}\nThat comes to {total}{term}."
+        + _left_out(catalogue, pricing)
         + notes_in_words(pricing.notes),
         blocking=True,
         choices=(
@@ -46,7 +49,7 @@ def confirmation(catalogue: Catalogue, order: Order, pricing: Pricing) -> Iterat
             *_for_this_price(catalogue, order, pricing),
         ),
         # Confirming says that nothing is missing, which only a person can say while that is in doubt.
-        suggested=pricing.complete,
+        suggested=pricing.complete and not order.is_pieced_together,
     )
 
 
@@ -62,6 +65,17 @@ def notes_in_words(notes: Sequence[Note]) -> str:
     rest = len(notes) - len(quoted)
     quoted += [f"{counted(rest, 'more remark')}, which the price list shows"] * bool(rest)
     return f"\nCheck that against what the sheet also says:{_one_a_line(quoted)}" * bool(notes)
+
+
+def _left_out(catalogue: Catalogue, pricing: Pricing) -> str:
+    """A line that is missing is harder to see than one that is wrong. Those in a sold unit come first."""
+    sold = {line.id: line.unit for line in pricing.lines}
+    items = [each.value for each in catalogue.items if each.id not in sold]
+    items = [each for each in items if not each.goes_with or sold.keys() & each.goes_with]
+    items.sort(key=lambda e: not any(counts_alike(p.unit, unit) for p in e.prices for unit in sold.values()))
+    names, rest = [each.name for each in items[:_MOST_LEFT_OUT]], len(items[_MOST_LEFT_OUT:])
+    names += [counted(rest, "more item")] * bool(rest)
+    return f"\nLeft out: {'; '.join(names)}." * bool(names)
 
 
 def _one_a_line(rows: Sequence[str]) -> str:

@@ -74,6 +74,8 @@ class Order:
     """The notes and doubts that a person has confirmed the price beside."""
     is_released: bool = False
     """Its lines were confirmed in a version that showed nothing else, and that confirmation stands."""
+    is_pieced_together: bool = False
+    """A model gathered lines from calls on which it usually errs, so only a person may confirm them."""
     approved: Mapping[str, Decimal] = field(default_factory=dict)
     """The percentage below list that is approved for a line or the discount, or the months for the term."""
     decided_by: Mapping[str, str | None] = field(default_factory=dict)

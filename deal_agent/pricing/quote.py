@@ -204,6 +204,7 @@ class Quote:
             removed=self._removed,
             seen=self._seen,
             is_released=bool(self.chosen) and all(each.is_released for each in self.chosen.values()),
+            is_pieced_together=bool(heard.keys() - self.chosen.keys()) and self.hearing.is_pieced_together,
             approved=approved,
             decided_by={key: each.actor for key, each in self.decisions.items()},
             tax=Tax(tax.description or "tax", tax.percent) if tax and tax.percent is not None else None,

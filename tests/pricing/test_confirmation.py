@@ -15,6 +15,7 @@ from deal_agent.proposal.figures import spans_of
 from deal_agent.remedies import Action
 from deal_agent.sources import Upload
 from tests.catalogue.conftest import items, prices
+from tests.support import add_call
 
 FLEET = """
 | Item | Price |
@@ -207,3 +208,13 @@ def test_a_row_that_gives_a_minimum_is_never_an_item_that_nobody_buys(sell):
     assert (
         sell(sheet + "| Minimum charge for regular service | €95 | month |", 12, Console=3).total == 95 * 12
     )
+
+
+def test_confirming_the_extras_does_not_pass_a_price_without_its_main_item(workspace):
+    rows = [("R5 rental", "$590 per robot per month"), ("Consumables", "$48 per robot per month")]
+    add_sheets(workspace, [Upload(table(*rows), "prices.md")])
+    add_call(workspace, "North", "2026-03-01", "Priya: We want consumables for seven robots.")
+    decisions.add_line(workspace, "North", "Consumables", quantity=7)
+    assert not decisions.confirm_price(workspace, "North").complete
+    decisions.add_line(workspace, "North", "R5 rental", quantity=7)
+    assert decisions.confirm_price(workspace, "North").confirmed

@@ -6,6 +6,7 @@ import pytest
 
 from deal_agent.pricing.quote import Quote
 from deal_agent.reader.orders.model import Guess, HeardItem, HeardOrder
+from deal_agent.reader.orders.speech import Place
 from deal_agent.suggestions import Suggested
 from deal_agent.terms.model import Quantity, Terms
 from deal_agent.workspace import Workspace
@@ -26,6 +27,12 @@ GOODS = catalogue(
     item("Fitting", rate(50), role="required", goes_with=[key_of("Scrubber")], for_each=True),
     item("Delivery", rate(40, "trip"), customary=True),
 )
+EXTRAS = (
+    item("Fleet portal", rate(35, "robot", "month"), role="required"),
+    item("Consumables plan", rate(48, "robot", "month")),
+    item("Operator training", rate(600)),
+)
+ROBOTS = catalogue(item("R5 rental", rate(590, "robot", "month")), *EXTRAS)
 
 
 def heard(*quantities, sold=0.99, **rest):
@@ -50,7 +57,8 @@ def priced():
 
         def build(listed, items, *, said="Hello.", terms=(), decided=(), **rest):
             name = f"Deal {len(workspace.memory.deals.all())}"
-            add_call(workspace, name, "2026-03-01", f"Priya: {said}")
+            for day, call in enumerate([said] if isinstance(said, str) else said, 1):
+                add_call(workspace, name, f"2026-03-0{day}", call if ":" in call else f"Priya: {call}")
             state = workspace.memory.reflect(workspace.memory.deals.get(name))
             decisions = {each.subject: each for each in decided}
             reader = Scripted(items, rest)
@@ -188,3 +196,62 @@ def test_a_doubtful_line_with_no_number_is_one_question(priced):
 def test_an_item_that_nobody_named_is_never_a_line(priced):
     pricing = priced(GOODS, {})
     assert (pricing.lines, pricing.total, kinds(pricing)) == ((), None, ["line"])
+
+
+def seven(said):
+    """Heard in the first turn of the first call."""
+    return HeardItem(sold=0.99, quantities=[Guess(value=7, place=Place(0, 0, 0, len(said)))])
+
+
+@pytest.mark.parametrize(
+    ("main", "said"),
+    [
+        (rate(590, "robot", "month"), "Seven robots."),
+        (rate(590, "robot", "month"), "Seven robots with the consumables plan."),
+        (rate(60, "robot", "month"), "Seven robots."),
+        (rate(20_000, "robot"), "Seven robots."),
+        (rate(20_000, "unit"), "Seven robots."),
+    ],
+)
+def test_an_extra_does_not_stand_in_for_a_main_item_that_nobody_named(priced, main, said):
+    items = {"Fleet portal": seven(said), "Consumables plan": seven(said)}
+    pricing = priced(catalogue(item("R5", main), *EXTRAS), items, said=said)
+    assert (pricing.complete, pricing.todos[0].subject) == (False, key_of("R5"))
+
+
+def test_the_main_item_is_asked_about_until_it_is_itself_decided(priced):
+    items = {"Fleet portal": heard(7), "Consumables plan": heard(7)}
+    kept = PriceDecision(subject=key_of("Consumables plan"), quantity=7, heard=7, listed=[48])
+    assert not priced(ROBOTS, items, decided=[kept]).complete
+    left_out = PriceDecision(subject=key_of("R5 rental"), action="remove")
+    assert priced(ROBOTS, items, decided=[left_out]).complete
+
+
+def test_a_dearer_alternative_to_what_they_named_is_shown_and_not_asked(priced):
+    listed = catalogue(item("House beans", rate(36, "bag")), item("Decaf beans", rate(41, "bag")))
+    said = "Seven bags of the house beans."
+    pricing = priced(listed, {"House beans": seven(said)}, said=said)
+    assert pricing.complete
+    assert "Decaf beans" in pricing.todos[0].text
+
+
+@pytest.mark.parametrize(
+    ("said", "is_asked"),
+    [
+        ("Training yes. No consumables, we have our own supplier.", True),
+        ("We won't be needing the consumables. The plan is to start in May.", True),
+        ("Dana: And the consumables?\nPriya: No thanks.", True),
+        ("No training, but the consumables please.", False),
+        ("No consumables. On second thoughts, add the consumables.", False),
+    ],
+)
+def test_a_line_that_the_buyer_last_denied_is_asked_however_sure_the_model_is(priced, said, is_asked):
+    items = dict.fromkeys(("R5 rental", "Fleet portal", "Consumables plan"), heard(7))
+    asked = [each.subject for each in priced(ROBOTS, items, said=said).todos]
+    assert asked == [*[key_of("Consumables plan")] * is_asked, "all"]
+
+
+@pytest.mark.parametrize("said", [["Hello.", "Hello again."], "We talked. " * 41], ids=["several", "long"])
+def test_lines_that_were_pieced_together_are_never_accepted_unread(priced, said):
+    pricing = priced(SOFTWARE, {"Team": heard(40)}, said=said)
+    assert (pricing.complete, [each.suggested for each in pricing.todos]) == (True, [False])

@@ -21,6 +21,8 @@ from memory.readings import quote_from
 SURE = 0.75
 """Whatever has less chance than this, and could change the total, is asked."""
 
+_LONG = 40  # sentences
+
 
 @dataclass(frozen=True)
 class Doubt:
@@ -86,6 +88,17 @@ class Hearing:
     @cached_property
     def sentences(self) -> list[Sentence]:
         return sentences_in(self._turns)
+
+    @property
+    def is_long(self) -> bool:
+        """In long calls the model is far less often right."""
+        return len(self.sentences) > _LONG
+
+    @property
+    def is_pieced_together(self) -> bool:
+        """The calls are long, or the model had to choose among items across several of them."""
+        choice = [each for each in self.items if each.item.role != "required"]
+        return self.is_long or (len(self.state.calls) > 1 and len(choice) > 1)
 
     def of(self, item: Listed) -> HeardItem:
         return self._heard.get(item, HeardItem())

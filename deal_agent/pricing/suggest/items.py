@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 
 from deal_agent.catalogue.vocabulary import counts_alike
 from deal_agent.pricing.suggest.hearing import SURE, Hearing, Listed
+from deal_agent.pricing.suggest.second_looks import may_be_the_main_item, refusal_of
 from deal_agent.reader.orders.speech import stems_in
 from deal_agent.terms.model import Quantity
 
-# In long calls the model is far less often right, and the items that may be wanted make one question.
-_LONG, _FAINT = 40, 0.1  # sentences, and a chance
+_FAINT = 0.1  # The chance that is worth asking about in long calls, where such items make one question.
 
 
 @dataclass
@@ -25,6 +25,8 @@ class Basket:
     """Not sold, though they may be wanted; the likeliest first."""
     plans: list[Listed] = field(init=False)
     """Those to choose among, where one seems to be wanted and none is sold."""
+    main: list[Listed] = field(init=False)
+    """Not sold, though one of them may be the very thing that the lines are counted in."""
     customary: list[Listed] = field(init=False)
     """Not sold and not spoken of, though the list may mean every deal to pay them."""
 
@@ -44,7 +46,9 @@ class Basket:
         self.sold.sort(key=items.index)
         self.plans = self._plans_among(open_)
         self.customary = [each for each in open_ if self._is_unspoken(each) and self._is_due(each)]
-        self.possible = [each for each in self.possible if each not in (*self.plans, *self.customary)]
+        asked = (*self.sold, *self.plans, *self.customary)
+        self.main = [each for each in open_ if each not in asked and self._may_be_main(each)]
+        self.possible = [each for each in self.possible if each not in (*asked, *self.main)]
 
     @property
     def _has_own_lines(self) -> bool:
@@ -60,8 +64,9 @@ class Basket:
         if chance >= 0.5 and (not rivals or self._is_for_others(item, rivals)):
             self.sold.append(item)
             is_sure = chance >= SURE or self._is_all_there_is(item)
-            self.doubtful += [item] * (not is_sure or self._is_only_a_concern(item))
-        elif chance > (_FAINT if len(self.hearing.sentences) > _LONG else 1 - SURE):
+            is_sure &= not (self._is_only_a_concern(item) or refusal_of(self.hearing, item))
+            self.doubtful += [item] * (not is_sure)
+        elif chance > (_FAINT if self.hearing.is_long else 1 - SURE):
             self.possible.append(item)
 
     def _is_all_there_is(self, item: Listed) -> bool:
@@ -90,6 +95,11 @@ class Basket:
             self.sold += left
             self.doubtful += left * (len(open_) > 1 or self._chance(left[0]) <= 1 - SURE)
         self.possible = [each for each in dict.fromkeys([*self.possible, *left]) if each not in self.sold]
+
+    def _may_be_main(self, item: Listed) -> bool:
+        is_open = item.item.role in ("plan", "optional") and not self._rivals(item)
+        is_heard = bool(self.hearing.sentences)
+        return is_open and is_heard and may_be_the_main_item(self.hearing, item, self.sold, self.chosen)
 
     def _rivals(self, item: Listed) -> list[Listed]:
         plans = (each for each in self.sold if each.item.role == item.item.role == "plan")

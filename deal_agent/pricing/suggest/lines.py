@@ -11,6 +11,7 @@ from deal_agent.pricing.order import Order, Wanted
 from deal_agent.pricing.suggest.hearing import SURE, Doubt, Hearing, Listed, heard_in
 from deal_agent.pricing.suggest.items import Basket
 from deal_agent.pricing.suggest.quantities import Count, count_for, counts_for
+from deal_agent.pricing.suggest.second_looks import refusal_of
 from deal_agent.pricing.wording import each_period, units
 from deal_agent.remedies import Action, Remedy
 from deal_agent.text.format import format_number
@@ -92,7 +93,8 @@ def _about_a_line(
     ]
     choices += [order.choice("Give the number", Action.ADD_LINE, "quantity", name=item.id)] * bool(item.price)
     choices.append(order.choice("Take it out", Action.REMOVE_LINE, name=item.id))
-    said = (None if is_doubtful else count.said) or hearing.evidence(hearing.of(item).place)
+    said = hearing.evidence(refusal_of(hearing, item)) if is_doubtful else count.said
+    said = said or hearing.evidence(hearing.of(item).place)
     question = "Are they buying {}{}?" if is_doubtful else "Is {}{} right?"
     is_plain = count.amount is None or (is_doubtful and count.amount == 1)
     text = question.format(item.item.name, "" if is_plain else f" for {_so_many(item, line)}") + heard_in(
@@ -109,10 +111,14 @@ def _about_a_line(
 
 
 def _about_other_items(hearing: Hearing, order: Order, basket: Basket) -> Iterator[Doubt]:
-    if basket.plans:
-        doubt = _which(hearing, order, basket.plans, "Which are they buying: {}?")
-        # A price with no plan in it is not one that confirming the rest should let through.
-        yield replace(doubt, line=doubt.todo.subject)
+    for items, question in (
+        (basket.plans, "Which are they buying: {}?"),
+        (basket.main, "Are they buying {}? The total may lack its main item."),
+    ):
+        if items:
+            doubt = _which(hearing, order, items, question)
+            # A price with no plan or main item in it is not one that confirming the rest should let through.
+            yield replace(doubt, line=doubt.todo.subject)
     if basket.possible:
         question = "Are they buying {}?" + " It is not in the total." * (len(basket.possible) == 1)
         yield _which(hearing, order, basket.possible, question)

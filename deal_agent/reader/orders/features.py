@@ -62,7 +62,7 @@ def _of_words(sentences: Sequence[Sentence], *, has_meanings: bool) -> list[list
     for before, sentence in zip([None, *sentences], sentences, strict=False):
         reply = openings.get((sentence.place.call, sentence.place.turn + 1))
         answer = [each.text.lower() for each in reply.words] if reply else []
-        denials = [at for at, word in enumerate(sentence.words) if _denies(word.text.lower())]
+        denials = [at for at, word in enumerate(sentence.words) if denies(word.text.lower())]
         for at, word in enumerate(sentence.words):
             number, recent = word.number, numbers[-4:]
             rows.append(
@@ -79,8 +79,8 @@ def _of_words(sentences: Sequence[Sentence], *, has_meanings: bool) -> list[list
                     bool(word.stem),
                     any(0 <= at - each <= 5 for each in denials),
                     bool(denials),
-                    any(map(_denies, answer[:2])),
-                    any(map(_denies, answer)),
+                    any(map(denies, answer[:2])),
+                    any(map(denies, answer)),
                     bool(_YES.intersection(answer[:3])),
                     *(word.stem.startswith(each) for each in PERIODS[1:]),
                     *(word.kind == each for each in get_args(Kind)),
@@ -95,7 +95,7 @@ def _of_words(sentences: Sequence[Sentence], *, has_meanings: bool) -> list[list
     return rows
 
 
-def _denies(word: str) -> bool:
+def denies(word: str) -> bool:
     return word in _NO or word.endswith(("n't", "n’t"))
 
 
