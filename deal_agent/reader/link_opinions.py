@@ -55,14 +55,13 @@ def reconsidered(
     remark: Evidence, pairs: Sequence[Pair], logits: Floats, model: InferenceModel | None
 ) -> Floats:
     """The logits of those pairs, which stay as they were if the model cannot be had."""
+    if model is None:
+        return logits
     try:
-        states = model and model.states(pairs)
+        features = opinion_features(remark, logits, model.states(pairs))
     except ModelUnavailableError:
-        states = None
-    if states is None:
         return logits
     weights = load_weights(WEIGHTS)
-    features = opinion_features(remark, logits, states)
     return (features @ weights["weight"] + weights["bias"]).astype(np.float32)
 
 
