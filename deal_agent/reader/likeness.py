@@ -115,7 +115,7 @@ def _hedges(remark: Evidence, call: Call) -> tuple[bool, ...]:
 
 
 def is_conditional(remark: Evidence) -> bool:
-    """ "Get it cleared and I'll be content" settles nothing yet."""
+    """As in "Get it cleared and I'll be content", which settles nothing yet."""
     return bool(_CONDITIONAL.search(remark.quote))
 
 
