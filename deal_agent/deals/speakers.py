@@ -114,9 +114,12 @@ def with_doubts(reading: Reading, call: Call, doubted: Collection[str]) -> Readi
 def side_todos(workspace: Workspace, state: DealState) -> list[Todo]:
     """A question for each side that was only assumed."""
     doubted = people_in_doubt(state.calls)
+    speakers = (s for call in state.calls for s in call.speakers.values() if not is_anonymous(s.person))
+    given = {s.person: s.side for s in speakers if s.side_source != "speech"}
+    hedged = {(e.call, e.speaker) for e in state.evidence if e.doubtful and e.confidence >= SURE}
     todos = []
     for place, call in enumerate(state.calls):
-        if sides := _given_since(state, call):
+        if sides := _given_since(call, given, hedged):
             todos.append(read_too_early(call, sides))
         else:
             todos += side_todos_of(workspace, call, doubted, state.calls[:place], state.calls[place + 1 :])
@@ -130,17 +133,16 @@ def read_too_early(call: Call, sides: Mapping[str, Side]) -> Todo:
     return Todo(kind="side", subject=call.id, text=text, choices=(choice,))
 
 
-def _given_since(state: DealState, call: Call) -> dict[str, Side]:
+def _given_since(
+    call: Call, given: Mapping[str, Side], hedged: Collection[tuple[str, str | None]]
+) -> dict[str, Side]:
     """The sides that other calls have settled, where this call's reading says otherwise or still doubts."""
-    speakers = (s for each in state.calls for s in each.speakers.values() if not is_anonymous(s.person))
-    given = {s.person: s.side for s in speakers if s.side_source != "speech"}
-    sides = {}
-    for name, speaker in call.speakers.items():
-        if speaker.side_source == "speech" and (side := given.get(speaker.person)):
-            theirs = (each for each in state.evidence if (each.call, each.speaker) == (call.id, name))
-            if side != speaker.side or any(each.doubtful and each.confidence >= SURE for each in theirs):
-                sides[name] = side
-    return sides
+    return {
+        name: side
+        for name, speaker in call.speakers.items()
+        if speaker.side_source == "speech" and (side := given.get(speaker.person))
+        if side != speaker.side or (call.id, name) in hedged
+    }
 
 
 def side_todos_of(
