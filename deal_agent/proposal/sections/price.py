@@ -122,7 +122,7 @@ def _table(page: Builder, pricing: Pricing, total: Decimal, covers: tuple[str, .
     if pricing.discounts and is_divided:
         page.labels("Discounts", "", "", kind="subheading")
     for each in pricing.discounts:
-        basis = _basis(each, _what_it_is_on(each, [pricing.lines, *kinds.values()]))
+        basis = _basis(each, _what_it_is_on(each, pricing))
         page.row(figures.figure_id(each.id), [each.description, basis, f"−{money(each.amount)}"])
     label = f"Total over {counted(pricing.term_months, 'month')}" if pricing.per_year else "Total"
     cells = (label if pricing.complete else "Total so far", "", money(total))
@@ -154,12 +154,12 @@ def _basis(line: LineItem | Discount, scope: str = "") -> str:
     return line.basis + scope + (f" ({line.condition})" if line.condition else "")
 
 
-def _what_it_is_on(discount: Discount, subtotalled: Sequence[Sequence[LineItem]]) -> str:
-    """Nothing, if the sum that it comes off is one of the table's subtotals. The first holds every line."""
-    covered = set(discount.lines)
+def _what_it_is_on(discount: Discount, pricing: Pricing) -> str:
+    """Nothing, if the sum that it comes off is one of the table's subtotals."""
+    covered, subtotalled = set(discount.lines), [pricing.lines, *figures.lines_by_kind(pricing).values()]
     if not (discount.basis and covered) or any(covered == {e.id for e in lines} for lines in subtotalled):
         return ""
-    return f" for {listed(each.description for each in subtotalled[0] if each.id in covered)}"
+    return f" for {listed(each.description for each in pricing.lines if each.id in covered)}"
 
 
 def payment_todos(dossier: Dossier) -> Iterator[Todo]:
